@@ -1,0 +1,87 @@
+"""Sizing up a position from the rule set's own odds tables."""
+
+from ftsim.doctrine.moves import coast
+from ftsim.engine.compiler import entry
+from ftsim.engine.geometry import Facing, Located, distance, odds_at, sight, step_of
+from ftsim.engine.legal import shot_odds
+from ftsim.engine.state import Ship, System, View
+from ftsim.engine.terms import NEVER
+from ftsim.model.setup import EPSILON
+
+_GOAL_WEIGHT = 4.0
+
+
+@entry
+def nearest_enemy(view: View, place: Located) -> Ship:
+    """Of equally near ones, the first listed. With none in play, a stand-in to steer by."""
+    nearest, least = view.ships[0], 1e300
+    for enemy in view.enemies:
+        apart = distance(place, enemy)
+        if apart < least:
+            nearest, least = enemy, apart - EPSILON
+    if len(view.enemies) == 0 and len(view.side.enemy.ships):
+        return view.side.enemy.ships[0]
+    return nearest
+
+
+@entry
+def boxes_left(ship: Ship) -> int:
+    """Hull and armour."""
+    return ship.design.hull - ship.damage + ship.armour
+
+
+@entry
+def target_value(view: View, enemy: Ship) -> float:
+    """What a point of damage to this ship is worth: more if it is nearly gone, or is the goal."""
+    weight = 1.0
+    for ship_id in view.goal.destroy:
+        weight = _GOAL_WEIGHT if ship_id == enemy.id else weight
+    for ship_id in enemy.side.goal.protect:
+        weight = _GOAL_WEIGHT if ship_id == enemy.id else weight
+    return weight * max(1, enemy.design.points) / max(1, boxes_left(enemy))
+
+
+@entry
+def is_armed(weapon: System) -> bool:
+    """Working and not spent, though it may have fired already this turn."""
+    return weapon.ready_on < NEVER
+
+
+@entry
+def expected_damage(view: View, ship: Ship, start: Facing, target: Ship, end: Located) -> float:
+    """From all the guns of `ship`, if it stood at `start` and `target` stood at `end`."""
+    if ship.fire_controls == 0 or distance(start, end) > ship.design.reach + EPSILON:
+        return 0.0
+    line, total = sight(view.rules, start, end), 0.0
+    for weapon in ship.weapons:
+        if is_armed(weapon):
+            total += shot_odds(view.rules, weapon, target, line).worth
+    return total
+
+
+@entry
+def firepower(view: View, ship: Ship, target: Ship, apart: float) -> float:
+    """Expected damage at this range if every gun bore."""
+    step, total = step_of(view.rules, float(apart)), 0.0
+    for weapon in ship.weapons:
+        if is_armed(weapon):
+            total += odds_at(weapon.odds, target.profile, step).worth
+    return total if ship.fire_controls else 0.0
+
+
+@entry
+def damage_dealt(view: View, ship: Ship, move: Facing) -> float:
+    """Expected on the best target after this move, if the enemy keeps course and speed."""
+    best = 0.0
+    for enemy in view.enemies:
+        best = max(best, expected_damage(view, ship, move, enemy, coast(enemy)))
+    return best
+
+
+@entry
+def damage_taken(view: View, ship: Ship, move: Located) -> float:
+    """Expected after this move, if every enemy keeps course and speed and fires at this ship."""
+    total = 0.0
+    for enemy in view.enemies:
+        total += expected_damage(view, enemy, coast(enemy), ship, move)
+    return total

@@ -1,0 +1,146 @@
+"""Giving each of a doctrine's decisions an address that the engine can call."""
+
+import ctypes
+import linecache
+import operator
+import re
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import register_jitable
+
+from ftsim import doctrine
+from ftsim.doctrine.loading import PLAIN_SWITCH, Loaded
+from ftsim.engine.compiler import cache_folder, compiled
+from ftsim.engine.memory.handles import READ_ONLY, handle
+from ftsim.engine.memory.layout import Kind, kind_of
+from ftsim.engine.memory.lowering import numba_type
+from ftsim.engine.state import Flight, Ship, View
+from ftsim.engine.terms import Hook, Order
+from ftsim.errors import DoctrineError
+from ftsim.model.setup import Setup
+
+_ABOUT_FLIGHTS = (Hook.FLY_FIGHTERS, Hook.FLY_MISSILE, Hook.ATTACK)
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 4)
+_RAISED = 1
+
+last_raised = threading.local()
+"""`.error` is what a plain-Python doctrine raised on this thread, first."""
+
+
+def hooks_needed(setup: Setup) -> list[Hook]:
+    """Only the decisions that this battle can call for are compiled."""
+    hooks = [Hook.PLAN, Hook.HELM, Hook.URGENCY, Hook.FIRE, Hook.REPAIR]
+    hooks += [Hook.LAUNCH_FIGHTERS, Hook.FLY_FIGHTERS] * setup.has_fighters
+    hooks += [Hook.LAUNCH_MISSILES, Hook.FLY_MISSILE] * setup.has_missiles
+    return hooks + [Hook.ATTACK, Hook.DEFEND] * (setup.has_fighters or setup.has_missiles)
+
+
+def address_of(loaded: Loaded, hook: Hook, plain: bool) -> int:
+    """0 if neither the doctrine nor a default makes this decision."""
+    function = loaded.hooks.get(hook)
+    if function is None:
+        default = getattr(doctrine, f"default_{hook.name.lower()}", None)
+        return _native_address(default, hook)[0] if default else 0
+    if plain or loaded.is_plain:
+        return ctypes.cast(_callback(function, hook), ctypes.c_void_p).value or 0
+    return _compile(loaded, hook)[0]
+
+
+def _arguments(hook: Hook) -> list[Kind]:
+    subject = Flight if hook in _ABOUT_FLIGHTS else Ship
+    return [kind_of(View)] if hook is Hook.PLAN else [kind_of(View), kind_of(subject)]
+
+
+def _native_address(dispatcher: Any, hook: Hook) -> tuple[int, Any]:
+    """Also gives the type that the function returns."""
+    types = tuple(numba_type(kind, False) for kind in _arguments(hook))
+    dispatcher.compile(numba.float64(*types) if hook is Hook.URGENCY else types)
+    made = dispatcher.overloads[types]
+    return made.library.get_pointer_to_function(made.fndesc.llvm_func_name), made.signature.return_type
+
+
+@cache
+def _allow_in_compiled_code(function: Callable[..., Any]) -> None:
+    register_jitable(boundscheck=True)(function)
+
+
+@cache
+def _compile(loaded: Loaded, hook: Hook) -> tuple[int, Any]:
+    """The address, and the function that must be kept for as long as the address is used."""
+    for function in loaded.functions:
+        _allow_in_compiled_code(function)
+    function = loaded.hooks[hook]
+    dispatcher: Any = function
+    try:
+        if not hasattr(function, "py_func"):
+            folder = cache_folder() / "doctrines" / loaded.fingerprint
+            dispatcher = compiled(function, folder, boundscheck=True, no_cpython_wrapper=True)
+        address, returns = _native_address(dispatcher, hook)
+    except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
+        raise DoctrineError(_explain(error, loaded)) from None
+    returns = getattr(returns, "type", returns)  # a helm that may return nothing is caught in play
+    wanted = numba.typeof(Order(0, 0)) if hook is Hook.HELM else numba.none
+    if hook is not Hook.URGENCY and returns not in (wanted, numba.none):
+        raise DoctrineError(f"{loaded.source.path}: {_wrong_answer(hook)}")
+    return address, dispatcher
+
+
+def _wrong_answer(hook: Hook) -> str:
+    if hook is Hook.HELM:
+        return "helm must return Order(turn, accelerate), in whole numbers. Use int() or round()."
+    return f"{hook.name.lower()} gives its orders by calling functions, and must return nothing."
+
+
+def _explain(error: Exception, loaded: Loaded) -> str:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    own = {function.__code__.co_filename for function in loaded.functions}
+    names = "|".join(re.escape(Path(file).name) for file in own)
+    where = re.search(rf'({names})(?:", line | \()(\d+)', text)
+    place = f"{loaded.source.path}"
+    if where:
+        file = next(file for file in own if Path(file).name == where[1])
+        place = f"{file}, line {where[2]}: {linecache.getline(file, int(where[2])).strip()}"
+    lines = [line.strip() for line in text.splitlines()]
+    telling = (READ_ONLY, "Unknown attribute", "Untyped global", "is not defined", "Cannot unify")
+    reason = next((line for line in lines if any(sign in line for sign in telling)), None)
+    if reason is None:
+        lines = [line for line in lines if line and not line.startswith("Failed in ")]
+        reason = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
+    return (
+        f"{place}\nThis cannot be compiled: {reason[:240]}\nIf the code is right, add the line "
+        f"{PLAIN_SWITCH} = True at the top of the file to run it as plain Python, which is slower."
+    )
+
+
+@cache
+def _callback(function: Callable[..., Any], hook: Hook) -> Any:
+    kinds = _arguments(hook)
+
+    def ask(answer: int, _: int, *addresses: int) -> int:
+        try:
+            given = function(*map(handle, kinds, (False, False), addresses))
+            if hook is Hook.URGENCY:
+                ctypes.c_double.from_address(answer).value = given
+            elif hook is Hook.HELM and isinstance(given, Order):
+                (ctypes.c_int64 * 2).from_address(answer)[:] = [_whole(part) for part in given]
+            elif hook is Hook.HELM or given is not None:
+                raise TypeError(_wrong_answer(hook))
+        except BaseException as error:  # nothing may cross the compiled frames above
+            vars(last_raised).setdefault("error", error)
+            return _RAISED
+        return 0
+
+    return _CALLBACK(ask)
+
+
+def _whole(number: Any) -> int:
+    try:
+        return max(-(2**62), min(2**62, operator.index(number)))
+    except TypeError:
+        raise TypeError(_wrong_answer(Hook.HELM)) from None

@@ -1,0 +1,141 @@
+"""The SimPy clock, which drives a batch of battles in step through turns and timed events."""
+
+from collections import defaultdict
+from collections.abc import Callable, Generator
+from functools import cache, partial
+from typing import Any
+
+import numba
+import numpy as np
+import simpy
+
+from ftsim.engine import deployment, fighters, gunnery, helm, missiles, repairs, strikes, victory
+from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.memory.packing import Memory
+from ftsim.engine.muster import Commission, Muster
+from ftsim.engine.point_defence import point_defence_phase
+from ftsim.engine.state import Batch, Battle
+from ftsim.model.setup import Setup
+
+BATCH_BYTES = 1_500_000
+"""A batch that fits a core's cache is faster than a longer one."""
+MOST_IN_A_BATCH = 1024
+
+Step = Callable[[], Any]
+Watcher = Callable[[str], None]
+"""Called with a phase's name when it ends."""
+_Process = Generator[simpy.Event, None, None]
+
+
+class BattleFaultError(Exception):
+    """A doctrine stopped this battle."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.battle = battle
+
+
+@cache
+def _entry_point(function: Any, types: tuple[Any, ...]) -> Any:
+    return function.compile(types)
+
+
+def _bind(function: Any, *arguments: Any) -> Step:
+    """Compile or load now, and skip Numba's look-up of the argument types on every call."""
+    return partial(_entry_point(function, tuple(map(numba.typeof, arguments))), *arguments)
+
+
+class Arena:
+    """One scenario, rule set and pair of doctrines, ready to play any battle of any seed."""
+
+    def __init__(
+        self, setup: Setup, commission: Commission, batch_size: int = 0, logging: bool = False
+    ) -> None:
+        self.muster = Muster(setup, commission, logging)
+        most_bytes = 1 << 62 if batch_size else BATCH_BYTES
+        self.memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
+        addresses: Any = self.memory.addresses
+        batch = Batch(battles=list(addresses), active=list(addresses))
+        self._batch_memory = Memory(batch)
+        self.batch: Batch = self._batch_memory.handle_of(batch)
+        self._phases = self._sequence(setup)
+        self._events = self._timed_events(setup)
+        self._end_turn = _bind(victory.end_turn, self.batch)
+        self.play(0, 0, 0)
+
+    def play(self, seed: int, first: int, count: int, watch: Watcher | None = None) -> Integers:
+        """A row for each of `count` battles from number `first`. The tallies then cover these."""
+        rows = np.empty((count, len(COLUMNS) + 2 * len(SIDE_COLUMNS)), np.int64)
+        self.memory.reset_batch()
+        size = len(self.memory.addresses)
+        # A count of 0 goes through once too, which compiles everything.
+        for start in range(0, count or 1, size):
+            part = rows[start : start + size]
+            self.memory.reset_battles(len(part))
+            deployment.begin(self.batch, seed, first + start, len(part))
+            clock = simpy.Environment()
+            for turn, name, step in self._events:
+                clock.process(_at_turn(clock, turn, name, step, watch))
+            clock.run(clock.process(self._turns(clock, watch)))
+            if (faulty := deployment.write_up(self.batch, part)) >= 0:
+                raise BattleFaultError(self.batch.battles[faulty])
+        return rows
+
+    def _turns(self, clock: simpy.Environment, watch: Watcher | None) -> _Process:
+        """Turn n's events fall at time n, and its phases half a unit later."""
+        yield clock.timeout(1.5)
+        while True:
+            for name, phase in self._phases:
+                phase()
+                if watch:
+                    watch(name)
+            if not self._end_turn():
+                return
+            yield clock.timeout(1)
+
+    def _sequence(self, setup: Setup) -> list[tuple[str, Step]]:
+        """The rule set's phases, less those with nothing to do, which are never even compiled."""
+        has_fighters, has_missiles = setup.has_fighters, setup.has_missiles
+        has_flights = has_fighters or has_missiles
+        second_move = has_fighters and setup.rules.fighters.second_move > 0
+        phases: dict[str, tuple[Any, ...]] = {
+            "orders": (True, helm.orders_phase),
+            "missiles": (has_missiles, missiles.missiles_phase),
+            "movement": (True, helm.movement_phase),
+            "fighters": (has_fighters, fighters.fighters_phase, False),
+            "fighters-again": (second_move, fighters.fighters_phase, True),
+            "targets": (has_flights, strikes.targets_phase),
+            "dogfights": (has_fighters, strikes.dogfights_phase),
+            "point-defence": (has_flights, point_defence_phase),
+            "fire": (True, gunnery.fire_phase),
+            "strikes": (has_flights, strikes.strikes_phase),
+            "repairs": (True, repairs.repairs_phase),
+        }
+        return [
+            (name, _bind(phases[name][1], self.batch, *phases[name][2:]))
+            for name in setup.rules.sequence
+            if phases[name][0]
+        ]
+
+    def _timed_events(self, setup: Setup) -> list[tuple[int, str, Step]]:
+        ids = self.muster.ids
+        arrivals = defaultdict(list)
+        for ship, ship_id in ids.items():
+            arrivals[ship.squadron.arrives].append(ship_id)
+        events = [
+            (turn, "arrivals", _bind(deployment.arrive, self.batch, np.array(ships, np.int64)))
+            for turn, ships in arrivals.items()
+        ]
+        for event, view in zip(setup.scenario.events, self.muster.event_views, strict=True):
+            ships = np.array([ids[ship] for ship in setup.ships_in(event)[1]], np.int64)
+            step = _bind(deployment.befall, self.batch, ships, event.damage, event.withdraw, view)
+            events.append((event.turn, "events", step))
+        return events
+
+
+def _at_turn(
+    clock: simpy.Environment, turn: int, name: str, step: Step, watch: Watcher | None
+) -> _Process:
+    yield clock.timeout(turn)
+    step()
+    if watch:
+        watch(name)

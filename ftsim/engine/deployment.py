@@ -1,0 +1,109 @@
+"""Starting a battle, the scenario's timed events, and writing up the result."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.damage import absorb, settle, take_stock
+from ftsim.engine.log import note
+from ftsim.engine.luck import For, derive, draw
+from ftsim.engine.memory.lowering import resize
+from ftsim.engine.rosters import call_the_roll, remove_ship
+from ftsim.engine.state import Batch, Battle, Ship
+from ftsim.engine.terms import Fate, Happening
+
+Integers = NDArray[np.int64]
+COLUMNS = ("battle", "winner", "reason", "turns", "unit_turns", "first_shot")
+SIDE_COLUMNS = ("ships_lost", "points_lost", "hull_lost", "escaped")
+
+
+@kernel
+def _scatter(battle: Battle, ship: Ship) -> None:
+    """Anywhere within a circle, but on the table. No sines, which differ between machines."""
+    east, north, number = 1.0, 1.0, For.SCATTER.value
+    while math.sqrt(east * east + north * north) > 1:
+        east = 2 * draw(battle.key ^ ship.key, number) - 1
+        north = 2 * draw(battle.key ^ ship.key, number + 1) - 1
+        number += 2
+    ship.x, ship.y = ship.x + east * ship.scatter, ship.y + north * ship.scatter
+    if battle.table.bounded:
+        ship.x = max(0.0, min(battle.table.width, ship.x))
+        ship.y = max(0.0, min(battle.table.height, ship.y))
+
+
+@kernel
+def _deploy(battle: Battle, seed: int, number: int) -> None:
+    battle.number, battle.key, battle.turn = number, derive(derive(0, seed), number), 1
+    for side in battle.sides:
+        resize(side.in_play, 0)
+        call_the_roll(side.flying, side.flights)
+        for flight in side.flying:
+            flight.craft.tally.launched += flight.size
+        for at in range(len(side.views)):
+            # Two keys folded together, so that a doctrine cannot work back to the dice.
+            stream = For.DOCTRINE + 4 * at + 2 * side.number
+            side.views[at].sheet.luck = derive(battle.key, stream) ^ derive(battle.key, stream + 1)
+
+
+@entry
+def begin(batch: Batch, seed: int, first: int, count: int) -> None:
+    resize(batch.active, count)
+    for at in range(count):
+        batch.active[at] = batch.battles[at]
+        _deploy(batch.battles[at], seed, first + at)
+
+
+@entry
+def arrive(batch: Batch, ship_ids: Integers) -> None:
+    for battle in batch.active:
+        for ship_id in ship_ids:
+            ship = battle.ships[ship_id]
+            if ship.fate == Fate.NOT_ARRIVED:
+                ship.in_play, ship.fate = True, Fate.SURVIVED
+                ship.side.to_come -= 1
+                if ship.scatter:
+                    _scatter(battle, ship)
+                take_stock(ship)
+                note(battle, Happening.ARRIVES, ship.id, 0, 0)
+        for side in battle.sides:
+            call_the_roll(side.in_play, side.ships)
+
+
+@entry
+def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, view: int) -> None:
+    """A timed event. `view` is the place of the ships' new doctrine in side.views, if any."""
+    for battle in batch.active:
+        for ship_id in ship_ids:
+            ship = battle.ships[ship_id]
+            if view >= 0:
+                ship.command = ship.side.views[view]
+            if ship.in_play:
+                settle(battle, ship, absorb(ship, damage, 0), len(ship.tally.destroyed_by) - 1)
+            if withdraw and (ship.in_play or ship.fate == Fate.NOT_ARRIVED):
+                remove_ship(battle, ship, Fate.WITHDRAWN)
+
+
+@entry
+def write_up(batch: Batch, rows: Integers) -> int:
+    """Fill a row for each battle. Gives the place of the first with a fault, or -1."""
+    for at in range(len(rows)):
+        battle, row = batch.battles[at], rows[at]
+        if battle.fault:
+            return at
+        row[0], row[1], row[2] = battle.number, battle.winner, battle.reason
+        row[3], row[4], row[5] = battle.turn, battle.unit_turns, battle.first_shot
+        for side in battle.sides:
+            ships_lost, hull_lost = 0, 0
+            for ship in side.ships:
+                damage = min(ship.damage, ship.design.hull)
+                destroyed = ship.fate == Fate.DESTROYED
+                ships_lost, hull_lost = ships_lost + destroyed, hull_lost + damage
+                ship.tally.fates[ship.fate] += 1
+                ship.tally.damage += damage
+                ship.tally.destroyed_by[ship.destroyed_by] += destroyed
+            column = len(COLUMNS) + side.number * len(SIDE_COLUMNS)
+            row[column], row[column + 1] = ships_lost, side.points_lost
+            row[column + 2], row[column + 3] = hull_lost, side.escaped
+    return -1

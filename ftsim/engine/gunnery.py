@@ -1,0 +1,114 @@
+"""The fire phase: who fires when, and whether each declared shot is legal."""
+
+from ftsim.engine.asking import ask, consult, fault, system_fault
+from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.geometry import Sight, sight
+from ftsim.engine.legal import control_for, shot_odds, takes_a_control
+from ftsim.engine.luck import For, draw
+from ftsim.engine.memory.lowering import resize
+from ftsim.engine.shots import declare_shot, resolve_on_ships
+from ftsim.engine.state import Batch, Battle, Line, Ship, Side
+from ftsim.engine.terms import NOBODY, Act, Fault, Hook
+
+
+@kernel
+def initiative(battle: Battle) -> int:
+    """The number of the side that fires first this turn."""
+    lead = len(battle.sides[1].in_play) - len(battle.sides[0].in_play)
+    if battle.rules.most_ships_first and lead:
+        return int(lead > 0)
+    return int(draw(battle.luck, For.INITIATIVE.value) < 0.5)
+
+
+@kernel
+def weapon_fault(battle: Battle, ship: Ship, line: Line) -> Fault:
+    if line.act != Act.AIM:
+        return Fault.WRONG_ORDER
+    if system_fault(ship, line.owner, line.system) != Fault.NONE:
+        return Fault.NOT_ITS_SYSTEM
+    weapon = ship.systems[line.system]
+    if len(weapon.odds) == 0:
+        return Fault.NO_SHOT
+    return Fault.NONE if weapon.ready_on <= battle.turn else Fault.NOT_READY
+
+
+@kernel
+def ship_target_fault(battle: Battle, side: Side, target_id: int, named: int) -> Fault:
+    if not 0 <= target_id < len(battle.ships):
+        return Fault.NOT_AN_ENEMY
+    target = battle.ships[target_id]
+    if target.side is side or not target.in_play:
+        return Fault.NOT_AN_ENEMY
+    return Fault.NONE if NOBODY <= named < len(target.systems) else Fault.NOT_ITS_SYSTEM
+
+
+@kernel
+def _declare_fire(battle: Battle, ship: Ship) -> bool:
+    """Whether the ship declared any shot."""
+    if not ship.in_play or ship.jumping or len(ship.weapons) == 0:
+        return False
+    desk, lines = battle.desk, ship.command.sheet.lines
+    first, sighted, line_of_sight = desk.declared, NOBODY, Sight(0.0, 0, 0)
+    for at in range(consult(battle, Hook.FIRE, ship)):
+        line = lines[at]
+        problem = weapon_fault(battle, ship, line)
+        if problem == Fault.NONE:
+            problem = ship_target_fault(battle, ship.side, line.target, line.number)
+        if fault(battle, problem):
+            return False
+        weapon, target = ship.systems[line.system], battle.ships[line.target]
+        if target.id != sighted:
+            sighted, line_of_sight = target.id, sight(battle.rules, ship, target)
+        odds = shot_odds(battle.rules, weapon, target, line_of_sight)
+        control = control_for(weapon, target.id, line.number)
+        ship.controls_used += takes_a_control(desk.shots, first, desk.declared, control)
+        if odds.hit == 0 or (control and ship.controls_used > ship.fire_controls):
+            fault(battle, Fault.NO_SHOT if odds.hit == 0 else Fault.NO_FIRE_CONTROL)
+            return False
+        shot = declare_shot(battle, ship, weapon, target.id, odds, line_of_sight.distance)
+        shot.control, shot.named = control, line.number
+    return desk.declared > first
+
+
+@kernel
+def _line_up(battle: Battle, side: Side) -> None:
+    """Put a side's ships in firing order: most urgent first, and otherwise as listed."""
+    side.next_to_fire = 0
+    order = side.firing_order
+    resize(order, len(side.in_play))
+    for count in range(len(order)):
+        ship, at = side.in_play[count], count
+        ship.urgency = ask(battle, Hook.URGENCY, ship.command, ship.id, ship, 0.0)
+        while at > 0 and order[at - 1].urgency < ship.urgency:
+            order[at] = order[at - 1]
+            at -= 1
+        order[at] = ship
+
+
+@kernel
+def _next_go(battle: Battle, side: Side) -> bool:
+    """A ship with no shot does not use up its side's go."""
+    while side.next_to_fire < len(side.firing_order):
+        side.next_to_fire += 1
+        if _declare_fire(battle, side.firing_order[side.next_to_fire - 1]):
+            return True
+    return False
+
+
+@kernel
+def _exchange_fire(battle: Battle) -> None:
+    for side in battle.sides:
+        _line_up(battle, side)
+    side, passes = battle.sides[initiative(battle)], 0
+    while passes < 2:
+        passes = 0 if _next_go(battle, side) else passes + 1
+        if passes == 2 or not battle.rules.simultaneous:
+            resolve_on_ships(battle)
+        side = side.enemy
+
+
+@entry
+def fire_phase(batch: Batch) -> None:
+    for battle in batch.active:
+        if not battle.over:
+            _exchange_fire(battle)

@@ -1,0 +1,254 @@
+"""A design as the engine's structs: its systems, their odds, and the craft that it launches."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from itertools import accumulate
+
+from attrs import Factory, define, frozen
+
+from ftsim.engine.state import Craft, Design, Fit, FlightTally, OddsTable, WeaponTally
+from ftsim.engine.tables import Tables, Target, states_of
+from ftsim.engine.terms import NOBODY, UNLIMITED, Covers, Kind, Role
+from ftsim.model.mounts import Fighter, Mount
+from ftsim.model.scenario import Tech
+from ftsim.model.setup import Force, Setup
+from ftsim.model.shipyard import Build
+from ftsim.model.weapons import Weapon
+from ftsim.odds.armoury import Unit
+
+
+def key_of(*names: object) -> int:
+    """A key for the dice that depends only on who rolls, so that rule sets share their luck."""
+    return int.from_bytes(hashlib.sha256(repr(names).encode()).digest()[:8], signed=True)
+
+
+@frozen
+class Part:
+    """One system of a design, as every ship of the design starts with it."""
+
+    name: str
+    label: str
+    fit: Fit
+    odds: OddsTable = ()
+    arcs: int = 0
+    shots: int = UNLIMITED
+    craft: Craft | None = None
+    fires_at_ships: bool = False
+    defends: bool = False
+
+
+@define
+class Outfitter:
+    setup: Setup
+    tables: Tables
+    weapon_tallies: dict[tuple[str, str], WeaponTally] = Factory(dict)
+    flight_tallies: dict[tuple[str, str], FlightTally] = Factory(dict)
+    """Both by side and label."""
+    craft_names: dict[Craft, str] = Factory(dict)
+    _idle: WeaponTally = Factory(lambda: WeaponTally(number=NOBODY, ranges=[]))
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Outfitter":
+        weapons, targets = zip(*(_needs(force, setup) for force in setup.forces), strict=True)
+        return cls(setup, Tables(setup.rules, weapons[0] | weapons[1], targets[0] + targets[1]))
+
+    def design(self, build: Build, force: Force) -> tuple[Design, list[Part]]:
+        design, states = build.design, states_of(build, self.setup.rules, force.side.tech)
+        built_in = [
+            *[("drive", Role.DRIVE)] * bool(design.thrust),
+            *[("fire-control", Role.FIRE_CONTROL)] * build.free_fire_controls,
+            *[("screen", Role.SCREEN)] * design.screens,
+            *[("ftl", Role.FTL)] * design.has_ftl,
+        ]
+        parts = [
+            Part(name, name, Fit(role=role, key=key_of(name, built_in[:at].count((name, role))), tally=self._idle))
+            for at, (name, role) in enumerate(built_in)
+        ]
+        mounts = {
+            self._part(mount, at, build, force, states): mount
+            for at, mount in enumerate(build.mounts)
+            if mount.role not in ("structure", "repair-party")
+        }
+        parts = sorted([*parts, *mounts], key=_repair_order)
+        for part, mount in mounts.items():
+            if isinstance(mount.rule, Weapon) and mount.rule.salvo:
+                wanted = (mount.rule.salvo.magazine, mount.feed)
+                feeds = [p for p, other in mounts.items() if (other.type, other.feed) == wanted]
+                part.fit.feeds = tuple(map(parts.index, feeds))
+        return Design(
+            mass=design.mass,
+            points=build.price.points_with_fighters,
+            hull=sum(build.rows),
+            station=design.kind == "station",
+            merchant=design.kind == "merchant",
+            reach=max((part.fit.reach for part in parts if part.fires_at_ships), default=0),
+            row_ends=tuple(accumulate(build.rows)),
+            thresholds=build.thresholds,
+            crew_marks=build.crew_marks,
+            thrusts=build.thrusts,
+            turn_limits=build.turn_limits,
+            screens=states[-1].screens,
+            profiles=tuple(self.tables.profile_of["ships", state] for state in states),
+            launches=build.launches,
+            recoveries=build.recoveries,
+            odds_vary=any(part.fit.tables for part in parts),
+        ), parts
+
+    def fighters(self, fighter: Fighter, size: int, force: Force) -> Craft:
+        firer, guns = _fighter_unit(fighter, force.side.tech), fighter.weapon
+        first = fighter.ordnance or guns
+        label = f"{fighter.name} fighters"
+        craft = Craft(
+            kind=Kind.FIGHTERS,
+            size=size,
+            move=fighter.move,
+            turn=0,
+            endurance=fighter.endurance,
+            reach=max(self._reach(first, 1, kind, firer) for kind in ("ships", "fighters")),
+            profile=self.tables.profile_of["fighters", firer],
+            blind_arcs=0,
+            type=self._type(guns),
+            has_ordnance=fighter.ordnance is not None,
+            fresh=self.tables.table(first, guns, 1, firer),
+            guns=self.tables.table(guns, guns, 1, firer),
+            spent=self.tables.table(None, fighter.spent_weapon or guns, 1, firer),
+            tally=self._flight_tally(force, label),
+            guns_tally=self._tally(force, guns, self._reach(guns, 1, "ships", firer)),
+            ordnance_tally=self._tally(force, first, self._reach(first, 1, "ships", firer)),
+        )
+        self.craft_names[craft] = label
+        return craft
+
+    def close_tallies(self) -> None:
+        """Size the counts by weapon, now that every weapon is known."""
+        for tally in self.flight_tallies.values():
+            tally.shot_down = [0] * len(self.weapon_tallies)
+
+    def _part(self, mount: Mount, at: int, build: Build, force: Force, states: list[Unit]) -> Part:
+        if isinstance(mount.rule, Weapon):
+            return self._weapon(mount, mount.rule, key_of(at), build, force, states)
+        role = Role[mount.role.upper().replace("-", "_")]
+        fit = Fit(role=role, key=key_of(at), tally=self._idle)
+        if mount.fighter and mount.size:
+            fit.flights = 1
+            return Part(mount.type, mount.label, fit, craft=self.fighters(mount.fighter, mount.size, force))
+        return Part(mount.type, mount.label, fit, shots=mount.size if role is Role.MAGAZINE else UNLIMITED)
+
+    def _weapon(
+        self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, states: list[Unit]
+    ) -> Part:
+        rules, name, size, whole = self.setup.rules, mount.type, mount.class_, states[len(states) // 3 - 1]
+        flies = rule.flight or rule.salvo
+        reach = self._reach(name, size, "ships", whole)
+        cover = max(self._reach(name, size, kind, whole) for kind in rule.defences)
+        tables = tuple(self.tables.table(None if flies else name, name, size, by) for by in states)
+        flak = self.tables.armoury.fires_flak(name, size, whole)
+        fit = Fit(
+            role=Role.WEAPON,
+            key=key,
+            type=self._type(name),
+            reach=reach,
+            best_worth=self._best_worth(tables[0]),
+            tables=tables if any(table is not tables[0] for table in tables) else (),
+            channel={"none": NOBODY, "shared": 0, "own": self._type(name)}[rule.fire_control],
+            names_a_system=any(r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r),
+            covers=Covers.FLAK if flak else Covers[rule.covers.upper().replace("-", "_")],
+            cover_range=cover,
+            defence_needs_fire_control=rule.defence_needs_fire_control,
+            flights=min(rule.flight.turns, rule.shots or rule.flight.turns) if rule.flight else bool(flies),
+            uses_magazine=bool(rule.salvo and rule.salvo.magazine),
+            tally=self._tally(force, mount.label, reach),
+        )
+        blind = 0 if rule.fires_aft or build.fires_aft else rules.arc_mask(rules.fire.blind_arcs)
+        return Part(
+            name,
+            mount.label,
+            fit,
+            odds=tables[0],
+            arcs=rules.arc_mask(mount.arcs) & ~blind,
+            shots=UNLIMITED if fit.uses_magazine else rule.shots or UNLIMITED,
+            craft=self._ordnance(mount, rule, fit, force, whole) if flies else None,
+            fires_at_ships=reach > 0 and not flies,
+            defends=cover > 0,
+        )
+
+    def _ordnance(self, mount: Mount, rule: Weapon, fit: Fit, force: Force, firer: Unit) -> Craft:
+        flight, salvo, rules = rule.flight, rule.salvo, self.setup.rules
+        table = self.tables.table(mount.type, None, mount.class_, firer)
+        blind = flight is not None and not flight.attacks_astern
+        craft = Craft(
+            kind=Kind.SALVOS if salvo else Kind.MISSILES,
+            size=salvo.missiles if salvo else 1,
+            move=salvo.reach if salvo else flight.move if flight else 0,
+            turn=flight.turn if flight else 0,
+            endurance=flight.turns if flight else 1,
+            reach=fit.reach,
+            profile=self.tables.profile_of["salvos" if salvo else "missiles", Unit()],
+            blind_arcs=blind << len(rules.arcs) // 2,
+            type=fit.type,
+            has_ordnance=False,
+            fresh=table,
+            guns=table,
+            spent=table,
+            tally=self._flight_tally(force, mount.label),
+            guns_tally=fit.tally,
+            ordnance_tally=fit.tally,
+        )
+        self.craft_names[craft] = "salvo" if salvo else mount.label
+        return craft
+
+    def _best_worth(self, table: OddsTable) -> float:
+        profiles = {at for (kind, _), at in self.tables.profile_of.items() if kind == "ships"}
+        return max(odds.worth for at in profiles for odds in set(table[at]))
+
+    def _reach(self, weapon: str, class_: int, against: str, firer: Unit) -> float:
+        gun = self.tables.armoury.gun(weapon, class_, against, firer)
+        return float(gun.reach) if gun else 0.0
+
+    def _type(self, weapon: str) -> int:
+        return 1 + list(self.setup.rules.weapons).index(weapon)
+
+    def _tally(self, force: Force, label: str, reach: float) -> WeaponTally:
+        fresh = WeaponTally(number=len(self.weapon_tallies), ranges=[0] * (math.ceil(reach) + 2))
+        return self.weapon_tallies.setdefault((force.name, label), fresh)
+
+    def _flight_tally(self, force: Force, label: str) -> FlightTally:
+        return self.flight_tallies.setdefault((force.name, label), FlightTally(shot_down=[]))
+
+
+def _repair_order(part: Part) -> int:
+    """Drive, fire controls, screens, weapons as listed, the rest, and last the FTL drive."""
+    if part.fit.role == Role.WEAPON:
+        return Role.WEAPON if part.fit.reach else Role.IDLE
+    return Role.IDLE if Role.WEAPON < part.fit.role < Role.IDLE else part.fit.role
+
+
+def _fighter_unit(fighter: Fighter, tech: Tech) -> Unit:
+    return Unit(screens=fighter.screens, tech=tech)
+
+
+def _fighters_in(force: Force) -> Iterator[Fighter]:
+    yield from (fighter for _, fighter in force.fighters)
+    for build in {ship.build for ship in force.ships}:
+        yield from (mount.fighter for mount in build.mounts if mount.fighter)
+
+
+def _needs(force: Force, setup: Setup) -> tuple[set[tuple[str, int, Unit]], list[Target]]:
+    """The weapons that a force can fire, and the targets that it can present."""
+    weapons: set[tuple[str, int, Unit]] = set()
+    targets: list[Target] = []
+    for build in dict.fromkeys(ship.build for ship in force.ships):
+        states = states_of(build, setup.rules, force.side.tech)
+        targets += [("ships", state) for state in states]
+        for mount in build.mounts:
+            if isinstance(mount.rule, Weapon):
+                weapons |= {(mount.type, mount.class_, state) for state in states}
+                targets += [("missiles", Unit())] * bool(mount.rule.flight)
+                targets += [("salvos", Unit())] * bool(mount.rule.salvo)
+    for fighter in _fighters_in(force):
+        unit = _fighter_unit(fighter, force.side.tech)
+        targets.append(("fighters", unit))
+        names = (fighter.weapon, fighter.spent_weapon, fighter.ordnance)
+        weapons |= {(name, 1, unit) for name in names if name}
+    return weapons, targets

@@ -1,0 +1,62 @@
+"""Ships firing at fighters and missiles. Every mount is allocated before any is rolled."""
+
+from ftsim.engine.asking import consult, fault
+from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.geometry import distance
+from ftsim.engine.gunnery import weapon_fault
+from ftsim.engine.legal import (
+    defence_control,
+    defence_odds,
+    flight_of,
+    guards_friend,
+    takes_a_control,
+)
+from ftsim.engine.shots import declare_shot, resolve_on_flights
+from ftsim.engine.state import Batch, Battle, Ship
+from ftsim.engine.strikes import is_enemy_flight
+from ftsim.engine.terms import NOBODY, Fault, Hook
+
+
+@kernel
+def _allocate(battle: Battle, ship: Ship) -> Fault:
+    view, desk = ship.command, battle.desk
+    first, friends_covered = desk.declared, 0
+    for at in range(consult(battle, Hook.DEFEND, ship)):
+        line = view.sheet.lines[at]
+        problem = weapon_fault(battle, ship, line)
+        if problem != Fault.NONE:
+            return problem
+        if not is_enemy_flight(battle, ship.side, line.target):
+            return Fault.NOT_AN_ENEMY
+        weapon, flight = ship.systems[line.system], flight_of(view, line.target)
+        odds = defence_odds(view, ship, weapon, flight)
+        if odds.hit == 0:
+            return Fault.NO_SHOT
+        control = defence_control(view, ship, weapon, flight)
+        if takes_a_control(desk.shots, first, desk.declared, control):
+            ship.controls_used += control > 0
+            friends_covered += control < 0
+            if friends_covered > ship.area_fire_controls or (
+                control > 0 and ship.controls_used > ship.fire_controls
+            ):
+                return Fault.NO_FIRE_CONTROL
+        shot = declare_shot(battle, ship, weapon, flight.id, odds, distance(ship, flight))
+        shot.control = control
+        shot.named = flight.target if guards_friend(view, ship, flight) else NOBODY
+        flight.under_fire += odds.mean
+    return Fault.NONE
+
+
+@kernel
+def _defend(battle: Battle) -> None:
+    for ship in battle.ships:
+        if ship.in_play and len(ship.defences) and len(ship.side.enemy.flying):
+            fault(battle, _allocate(battle, ship))
+    resolve_on_flights(battle)
+
+
+@entry
+def point_defence_phase(batch: Batch) -> None:
+    for battle in batch.active:
+        if not battle.over:
+            _defend(battle)

@@ -1,0 +1,52 @@
+"""Damage control."""
+
+from ftsim.engine.asking import consult, fault, system_fault
+from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.damage import take_stock
+from ftsim.engine.legal import needs_repair
+from ftsim.engine.log import note
+from ftsim.engine.luck import For, draw
+from ftsim.engine.state import Batch, Battle, Sheet, Ship
+from ftsim.engine.terms import Act, Fault, Happening, Hook
+
+
+@kernel
+def _job_fault(battle: Battle, ship: Ship, sheet: Sheet, at: int, free: int) -> Fault:
+    line = sheet.lines[at]
+    if line.act != Act.ASSIGN:
+        return Fault.WRONG_ORDER
+    if system_fault(ship, line.owner, line.system) != Fault.NONE:
+        return Fault.NOT_ITS_SYSTEM
+    for earlier in range(at):
+        if sheet.lines[earlier].system == line.system:
+            return Fault.NOT_REPAIRABLE
+    if not needs_repair(ship.systems[line.system]):
+        return Fault.NOT_REPAIRABLE
+    most = min(free, len(battle.rules.repair_chances) - 1)
+    return Fault.NONE if 0 <= line.number <= most else Fault.TOO_MANY_PARTIES
+
+
+@kernel
+def _repair(battle: Battle, ship: Ship) -> None:
+    sheet, free = ship.command.sheet, ship.parties
+    for at in range(consult(battle, Hook.REPAIR, ship)):
+        if fault(battle, _job_fault(battle, ship, sheet, at, free)):
+            return
+        system, parties = ship.systems[sheet.lines[at].system], sheet.lines[at].number
+        free -= parties
+        chance = battle.rules.repair_chances[parties]
+        if draw(battle.luck ^ ship.key, For.REPAIR + at) < chance:
+            system.hits -= 1
+            system.working, system.ready_on = True, battle.turn + 1
+            ship.tally.repairs += 1
+            note(battle, Happening.REPAIRS, ship.id, system.number, parties)
+            take_stock(ship)
+
+
+@entry
+def repairs_phase(batch: Batch) -> None:
+    for battle in batch.active:
+        for side in battle.sides:
+            for ship in side.in_play:
+                if ship.repair_jobs and ship.parties and not battle.over:
+                    _repair(battle, ship)

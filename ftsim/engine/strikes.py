@@ -1,0 +1,174 @@
+"""Fighters and missiles choosing their targets, dogfighting and striking."""
+
+from ftsim.engine.asking import consult, fault
+from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.fighters import spend_endurance
+from ftsim.engine.geometry import distance
+from ftsim.engine.gunnery import initiative, ship_target_fault
+from ftsim.engine.legal import flight_of, strike_odds
+from ftsim.engine.log import new_entry, note
+from ftsim.engine.luck import For, roll
+from ftsim.engine.rosters import expire, set_flying
+from ftsim.engine.shots import declare_strike, resolve_on_flights, resolve_on_ships
+from ftsim.engine.state import Batch, Battle, Flight, Line, Ship, Side
+from ftsim.engine.terms import NOBODY, Act, Caught, Fault, Happening, Hook, Kind
+from ftsim.model.setup import EPSILON
+
+
+@kernel
+def is_enemy_flight(battle: Battle, side: Side, flight_id: int) -> bool:
+    at = flight_id - len(battle.ships)
+    if not 0 <= at < len(battle.flights):
+        return False
+    return battle.flights[at].in_play and battle.flights[at].side is side.enemy
+
+
+@kernel
+def _strike_fault(battle: Battle, flight: Flight, line: Line) -> Fault:
+    if line.act != Act.STRIKE:
+        return Fault.WRONG_ORDER
+    if is_enemy_flight(battle, flight.side, line.target):
+        odds = strike_odds(battle.rules, flight, flight_of(flight.command, line.target))
+    else:
+        problem = ship_target_fault(battle, flight.side, line.target, line.number)
+        if problem != Fault.NONE:
+            return problem
+        odds = strike_odds(battle.rules, flight, battle.ships[line.target])
+    return Fault.NONE if odds.hit else Fault.NO_SHOT
+
+
+@kernel
+def _choose_target(battle: Battle, flight: Flight) -> None:
+    if flight.craft.kind == Kind.SALVOS:
+        nearest = flight.craft.reach + 2 * EPSILON
+        for enemy in flight.side.enemy.in_play:
+            if distance(flight, enemy) < nearest - EPSILON:
+                flight.target, nearest = enemy.id, distance(flight, enemy)
+        if flight.target == NOBODY:
+            expire(battle, flight)
+    elif not flight.homing:
+        for at in range(consult(battle, Hook.ATTACK, flight)):
+            line = flight.command.sheet.lines[at]
+            if not fault(battle, _strike_fault(battle, flight, line)):
+                flight.target, flight.named = line.target, line.number
+    if battle.logging and flight.target != NOBODY:
+        new_entry(battle, Happening.TARGETS, flight.id, flight.target)
+
+
+@kernel
+def _choose_targets(battle: Battle) -> None:
+    for flight in battle.flights:
+        flight.target = flight.foe = flight.named = NOBODY
+        flight.under_fire, flight.fought = 0.0, False
+    for flight in battle.sides[initiative(battle)].enemy.flights:
+        if flight.in_play:
+            _choose_target(battle, flight)
+    for flight in battle.sides[initiative(battle)].flights:
+        if flight.in_play:
+            _choose_target(battle, flight)
+
+
+@kernel
+def _engage(battle: Battle, group: Flight, other: Flight) -> None:
+    """Groups in contact dogfight, and the one attacked must turn on its attacker."""
+    if other.craft.kind != Kind.FIGHTERS or distance(group, other) > battle.rules.contact + EPSILON:
+        return
+    caught = Caught.DOGFIGHT.value
+    if other.homing:
+        results = battle.rules.caught
+        caught = results[roll(battle.luck ^ other.key, For.CAUGHT.value, len(results)) - 1]
+    if caught == Caught.ESCAPES:
+        group.target = NOBODY
+        return
+    group.foe = other.id
+    if other.foe == NOBODY:
+        other.foe = group.id
+        other.target = group.id if caught == Caught.DOGFIGHT else NOBODY
+
+
+@kernel
+def _dogfight(battle: Battle) -> None:
+    """All fire between flights is declared before any is rolled."""
+    ships = len(battle.ships)
+    for group in battle.flights:
+        if group.in_play and group.target >= ships:
+            _engage(battle, group, battle.flights[group.target - ships])
+    for group in battle.flights:
+        if group.in_play and group.target >= ships:
+            other = battle.flights[group.target - ships]
+            odds = strike_odds(battle.rules, group, other)
+            declare_strike(battle, group, other.id, odds, distance(group, other))
+            group.fought = True
+    resolve_on_flights(battle)
+
+
+@kernel
+def _presses_home(battle: Battle, group: Flight) -> bool:
+    """With morale on, a group with losses must roll its strength or less."""
+    rules = battle.rules
+    if rules.morale and group.size < group.craft.size:
+        if roll(battle.luck ^ group.key, For.MORALE.value, 6) > group.size:
+            group.failed_morale += 1
+            group.homing = 0 < rules.morale_breaks_after <= group.failed_morale
+            note(battle, Happening.ABORTS, group.id, 0, group.failed_morale)
+            return False
+    group.failed_morale = 0
+    return True
+
+
+@kernel
+def _strike(battle: Battle, flight: Flight, target: Ship) -> None:
+    craft = flight.craft
+    if craft.kind == Kind.FIGHTERS and not _presses_home(battle, flight):
+        return
+    if craft.kind == Kind.SALVOS:
+        on_target = roll(battle.luck ^ flight.key, For.SALVO.value, craft.size)
+        hits = max(0, on_target - (craft.size - flight.size))
+        craft.tally.expired += flight.size - hits
+        flight.size = hits
+    odds = strike_odds(battle.rules, flight, target)
+    declare_strike(battle, flight, target.id, odds, distance(flight, target))
+    resolve_on_ships(battle)
+    craft.tally.struck += flight.size
+    if craft.kind == Kind.FIGHTERS:
+        flight.fought, flight.has_ordnance, flight.odds = True, False, craft.guns
+    else:
+        set_flying(flight, False)
+
+
+@kernel
+def _strike_and_tire(battle: Battle) -> None:
+    for flight in battle.flights:
+        if flight.in_play and 0 <= flight.target < len(battle.ships):
+            if battle.ships[flight.target].in_play:
+                _strike(battle, flight, battle.ships[flight.target])
+        if not flight.in_play:
+            continue
+        if flight.craft.kind != Kind.FIGHTERS:
+            flight.endurance -= 1
+            flight.lost_on = battle.turn if flight.endurance == 0 else 0
+        elif flight.fought:
+            spend_endurance(battle, flight)
+        if flight.lost_on == battle.turn:
+            expire(battle, flight)
+
+
+@entry
+def targets_phase(batch: Batch) -> None:
+    for battle in batch.active:
+        if not battle.over:
+            _choose_targets(battle)
+
+
+@entry
+def dogfights_phase(batch: Batch) -> None:
+    for battle in batch.active:
+        if not battle.over:
+            _dogfight(battle)
+
+
+@entry
+def strikes_phase(batch: Batch) -> None:
+    for battle in batch.active:
+        if not battle.over:
+            _strike_and_tire(battle)

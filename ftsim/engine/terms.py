@@ -1,0 +1,145 @@
+"""The engine's vocabulary: what a system is for, how a ship or a battle ended, what went wrong."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+ENGINE_VERSION = 1
+"""Goes up with any change that makes some battle come out differently."""
+
+NOBODY = -1
+"""In place of the id of a ship or flight, or the number of a system."""
+NEVER = 1_000_000
+UNLIMITED = -1
+NORTH, EAST, SOUTH, WEST, BY_FTL = 1, 2, 4, 8, 16
+
+
+class Order(NamedTuple):
+    """A ship's written order: points to starboard (port is negative), and the change of speed."""
+
+    turn: int
+    accelerate: int
+
+
+class Role(IntEnum):
+    DRIVE = 0
+    FIRE_CONTROL = 1
+    SCREEN = 2
+    WEAPON = 3
+    AREA_FIRE_CONTROL = 4
+    BAY = 5
+    MAGAZINE = 6
+    IDLE = 7
+    FTL = 8
+
+
+class Covers(IntEnum):
+    OWN_SHIP = 0
+    WITH_AREA_FIRE_CONTROL = 1
+    FRIENDS = 2
+    AREA = 3
+    FLAK = 4
+
+
+class Kind(IntEnum):
+    FIGHTERS = 0
+    MISSILES = 1
+    SALVOS = 2
+
+
+class Caught(IntEnum):
+    NO_REPLY = 0
+    ESCAPES = 1
+    DOGFIGHT = 2
+
+
+class Fate(IntEnum):
+    SURVIVED = 0
+    NOT_ARRIVED = 1
+    DESTROYED = 2
+    LEFT_THE_TABLE = 3
+    EXITED = 4
+    JUMPED = 5
+    WITHDRAWN = 6
+
+
+class Reason(IntEnum):
+    NO_SHIPS = 0
+    EXIT = 1
+    EXIT_STOPPED = 2
+    TARGET_DESTROYED = 3
+    BROKE = 4
+    HELD_OUT = 5
+    POINTS = 6
+    TIME_OUT = 7
+
+
+class Hook(IntEnum):
+    """The decisions that a doctrine can make, each a function of this name in its file."""
+
+    PLAN = 0
+    HELM = 1
+    URGENCY = 2
+    FIRE = 3
+    REPAIR = 4
+    LAUNCH_FIGHTERS = 5
+    LAUNCH_MISSILES = 6
+    FLY_FIGHTERS = 7
+    FLY_MISSILE = 8
+    ATTACK = 9
+    DEFEND = 10
+
+
+class Fault(IntEnum):
+    NONE = 0
+    RAISED = 1
+    TOO_SHARP = 2
+    TOO_MUCH_THRUST = 3
+    BACKWARDS = 4
+    CANNOT_JUMP = 5
+    NOT_ITS_SYSTEM = 6
+    NOT_READY = 7
+    NOT_AN_ENEMY = 8
+    NO_SHOT = 9
+    NO_FIRE_CONTROL = 10
+    TOO_FAR = 11
+    TOO_MANY_LAUNCHES = 12
+    NOT_REPAIRABLE = 13
+    TOO_MANY_PARTIES = 14
+    WRONG_ORDER = 15
+
+
+class Act(IntEnum):
+    """What a line of a doctrine's order sheet asks for."""
+
+    AIM = 0
+    LAUNCH = 1
+    HOLD_STEADY = 2
+    FLY = 3
+    GO_HOME = 4
+    STEER = 5
+    STRIKE = 6
+    ASSIGN = 7
+    JUMP = 8
+
+
+class Happening(IntEnum):
+    """What an entry of a replay's log records."""
+
+    ARRIVES = 0
+    MOVES = 1
+    LEAVES = 2
+    FIRES = 3
+    DAMAGED = 4
+    THRESHOLD = 5
+    LOSES = 6
+    LOSES_PARTIES = 7
+    DESTROYED = 8
+    REPAIRS = 9
+    LAUNCHES = 10
+    FLIES = 11
+    LANDS = 12
+    TARGETS = 13
+    SHOT_DOWN = 14
+    EXPIRES = 15
+    ABORTS = 16
+    WARMS_UP = 17

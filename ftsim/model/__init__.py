@@ -1,0 +1,1 @@
+"""Rule sets, designs and scenarios as frozen values, read and checked."""

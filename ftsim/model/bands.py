@@ -1,0 +1,48 @@
+"""A weapon's range bands."""
+
+import math
+from fractions import Fraction
+
+from ftsim.model.formula import Facts, Formula, Number, exact
+from ftsim.model.schema import formulas_in
+from ftsim.model.weapons import Attack
+
+LONGEST_RANGE = 500
+FINEST = 20
+"""Band edges are whole twentieths of a unit."""
+
+
+def band_edges(attack: Attack, facts: Facts) -> tuple[Number, ...]:
+    """The far edge of each band. The last is the weapon's range."""
+    if attack.bands:
+        edges = [exact(edge) for edge in attack.bands]
+        if edges != sorted(set(edges)):
+            raise (attack.place / "bands").error("must rise, as in [6, 18, 30].")
+    else:
+        edges = _even_bands(attack, facts)
+    if any((edge * FINEST) % 1 for edge in edges):
+        raise attack.place.error(f"ranges and bands must be multiples of {1 / FINEST}.")
+    return tuple(edges)
+
+
+def _even_bands(attack: Attack, facts: Facts) -> list[Number]:
+    width = attack.band(facts) if attack.band else None
+    if attack.range:
+        reach = attack.range(facts)
+    elif width and (lists := lists_by_band(attack)):
+        reach = width * len(lists[0].entries)
+    else:
+        raise (attack.place / "range").error("is missing. Add range = ... or bands = [...].")
+    if not 0 < reach <= LONGEST_RANGE:
+        raise (attack.place / "range").error(f"must be above 0 and at most {LONGEST_RANGE}.")
+    if width is None:
+        return [reach]
+    if width < Fraction(1, 2):
+        raise (attack.place / "band").error("must be at least 0.5.")
+    return [min(reach, width * band) for band in range(1, math.ceil(Fraction(reach, width)) + 1)]
+
+
+def lists_by_band(attack: Attack) -> list[Formula]:
+    rolls = {"hit": attack.hit, "damage": attack.damage, "second": attack.second_roll}
+    formulas = [*(formula for formula, _ in formulas_in(rolls)), attack.volley]
+    return [formula for formula in formulas if formula and formula.listed_by == "band"]

@@ -1,0 +1,48 @@
+"""A ship design, as a file states it. What it comes to under a rule set is in shipyard.py."""
+
+from typing import Annotated, Literal
+
+from attrs import frozen
+
+from ftsim.model.place import Place, place_field
+from ftsim.model.rules import Mass
+from ftsim.model.schema import Between, Name
+
+MOST_SYSTEMS = 500
+MOST_THRUST = 30
+
+
+@frozen(kw_only=True)
+class Fitting:
+    """One line of a design's systems."""
+
+    type: Name
+    arcs: tuple[Name, ...] | None = None
+    count: Annotated[int, Between(0, MOST_SYSTEMS)] = 1
+    class_: Annotated[int, Between(1, 12)] | None = None
+    size: Annotated[int, Between(0, 10_000)] | None = None
+    """A magazine's salvos, a hold's mass, or the fighters in a bay."""
+    fighters: Name | None = None
+    feed: str = ""
+    """A launcher draws on the magazines that have the same feed."""
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Design:
+    about: str = ""
+    mass: Mass
+    thrust: Annotated[int, Between(0, MOST_THRUST)] = 0
+    advanced_drive: bool = False
+    screens: Annotated[int, Between(0, 10)] = 0
+    armour: Annotated[int, Between(0, 10_000)] = 0
+    hull: Mass | None = None
+    rows: Annotated[int, Between(1, 20)] | None = None
+    kind: Literal["warship", "merchant", "station"] = "warship"
+    ftl: bool | None = None
+    systems: tuple[Fitting, ...] = ()
+    place: Place = place_field()
+
+    @property
+    def has_ftl(self) -> bool:
+        return self.kind != "station" if self.ftl is None else self.ftl

@@ -1,0 +1,174 @@
+"""From a scenario's name or file, with the caller's changes, to a Setup."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from attrs import evolve
+
+from ftsim.errors import InputError
+from ftsim.model.catalogue import Catalogue, check_edition
+from ftsim.model.design import Design
+from ftsim.model.files import files_in, locate, read_toml, shipped_folder
+from ftsim.model.formations import positions
+from ftsim.model.names import find, plain
+from ftsim.model.place import Origins, Place
+from ftsim.model.rulebook import layers_of, load_rules
+from ftsim.model.rules import RuleSet
+from ftsim.model.scenario import Scenario, Side, Squadron
+from ftsim.model.schema import keys_of, structure, unstructure
+from ftsim.model.settings import Changes, Setting, apply, get, parse_settings
+from ftsim.model.setup import Setup, set_up
+from ftsim.model.shipyard import build
+
+
+def shipped_scenarios() -> dict[str, Path]:
+    return files_in(shipped_folder("scenarios"))
+
+
+def locate_scenario(name: str | Path) -> Path:
+    return locate(str(name), shipped_scenarios(), "scenario")
+
+
+def load_setup(
+    scenario: str | Path,
+    rules: str | Path | None = None,
+    doctrines: Mapping[str, str] | None = None,
+    changes: Changes = None,
+) -> Setup:
+    """`doctrines` replaces the doctrine of each side that it names."""
+    path = locate_scenario(scenario)
+    raw = read_toml(path)
+    origins: Origins = {}
+    place = Place(str(path), origins=origins)
+    for key in ("terrain", "asteroids", "mines", "boarding"):
+        if get(raw, key) is not None:
+            raise (place / key).error(f"ftsim does not play {key} yet. Leave it out.")
+    written = structure(raw, Scenario, place)
+    for_scenario, for_rules = split_settings(changes)
+    own_rules = next((s.value for s in for_scenario if s.path == ("rules",)), written.rules)
+    try:
+        base = layers_of(str(own_rules), path.parent)
+    except InputError as error:
+        raise (place / "rules").error(str(error)) from None
+    beside = Path() if rules else path.parent
+    rule_set = load_rules(str(rules or own_rules), for_rules, base, beside)
+    check_edition(written.rules, path.parent, rule_set, place)
+
+    chosen = {
+        Place("--doctrine").choose(side, written.sides, "side"): name
+        for side, name in (doctrines or {}).items()
+    }
+    for side, name in chosen.items():
+        if plain(name) != plain(written.sides[side].doctrine):
+            # They were meant for the doctrine that the file names.
+            table = get(get(raw, "sides"), side)
+            table.pop(find("parameters", table), None)
+    for setting in for_scenario:
+        _make_room_for(setting, raw, _catalogue(written, rule_set, path), written)
+        apply(setting, raw, origins)
+    changed = structure(raw, Scenario, place) if for_scenario else written
+    _check_doctrines_are_names(changed)
+    sides = {
+        name: evolve(side, doctrine=chosen.get(name, side.doctrine))
+        for name, side in changed.sides.items()
+    }
+    changed = evolve(changed, name=changed.name or path.stem, sides=sides)
+    return set_up(_self_contained(changed, rule_set, path), rule_set)
+
+
+def split_settings(changes: Changes) -> tuple[list[Setting], list[Setting]]:
+    """Those for the scenario and those for the rules, told apart by their first key."""
+    for_scenario, for_rules = [], []
+    for setting in parse_settings(changes):
+        first = Place("--set").choose(
+            str(setting.path[0]), [*keys_of(Scenario), *keys_of(RuleSet)], "key"
+        )
+        if first == "rules" and len(setting.path) > 1:
+            for_rules.append(Setting(setting.path[1:], setting.value))
+        elif first in keys_of(Scenario):
+            for_scenario.append(setting)
+        else:
+            for_rules.append(setting)
+    return for_scenario, for_rules
+
+
+def _make_room_for(
+    setting: Setting, raw: dict[str, object], catalogue: Catalogue, written: Scenario
+) -> None:
+    """Check the side that a setting changes, or copy in the stock design that it changes."""
+    if len(setting.path) < 3:
+        return
+    section, name = plain(str(setting.path[0])), str(setting.path[1])
+    place = Place("--set", setting.path[:2])
+    if section == "sides":
+        place.choose(name, written.sides, "side")
+    elif section == "designs" and get(get(raw, "designs"), name) is None:
+        apply(Setting(setting.path[:2], unstructure(catalogue.look_up(name, place)[1])), raw, {})
+
+
+def check_doctrine_name(name: str, place: Place) -> None:
+    """A data file may name a doctrine or a file of parameters, but never point at code."""
+    if not (re.fullmatch(r"[\w -]+", name) or name.lower().endswith(".toml")):
+        raise place.error(
+            f'"{name}" is not a doctrine\'s name. Put the file in your ai/ folder and name it '
+            "without .py, or give its path with --doctrine."
+        )
+
+
+def _check_doctrines_are_names(scenario: Scenario) -> None:
+    squadrons = [squadron for side in scenario.sides.values() for squadron in side.ships]
+    for holder in (*scenario.sides.values(), *squadrons, *scenario.events):
+        if (name := getattr(holder, "doctrine")) is not None:  # noqa: B009
+            check_doctrine_name(name, getattr(holder, "place") / "doctrine")  # noqa: B009
+    for name in scenario.doctrines:
+        check_doctrine_name(name, scenario.place / "doctrines" / name)
+
+
+def _catalogue(scenario: Scenario, rules: RuleSet, path: Path) -> Catalogue:
+    catalogue = Catalogue(rules)
+    catalogue.add(scenario.designs.items())
+    for name in scenario.design_files:
+        catalogue.add_file(path.parent / name)
+    return catalogue
+
+
+def _self_contained(scenario: Scenario, rules: RuleSet, path: Path) -> Scenario:
+    catalogue = _catalogue(scenario, rules, path)
+    designs = dict(scenario.designs)
+    for name, design in designs.items():
+        build(name, design, rules)
+
+    def spell_out(side: Side) -> Iterator[Squadron]:
+        for squadron in side.ships:
+            if (squadron.design is None) == (squadron.fleet is None):
+                raise squadron.place.error('needs one of design = "..." and fleet = "...".')
+            if squadron.design is not None:
+                name, design = catalogue.look_up(squadron.design, squadron.place / "design")
+                yield evolve(squadron, design=_enter(designs, name, design))
+            else:
+                yield from _fleet(squadron, path.parent / str(squadron.fleet), rules, designs)
+
+    sides = {name: evolve(s, ships=tuple(spell_out(s))) for name, s in scenario.sides.items()}
+    return evolve(scenario, rules=rules.name, design_files=(), designs=designs, sides=sides)
+
+
+def _enter(designs: dict[str, Design], name: str, design: Design) -> str:
+    """Add the design, under a name of its own if another design has this one."""
+    while (taken := find(name, designs)) and designs[taken] != design:
+        name += "*"
+    designs[taken or name] = design
+    return taken or name
+
+
+def _fleet(
+    squadron: Squadron, path: Path, rules: RuleSet, designs: dict[str, Design]
+) -> Iterator[Squadron]:
+    if squadron.count is not None or squadron.budget is not None:
+        raise squadron.place.error("a fleet file sets its own numbers. Remove count and budget.")
+    catalogue = Catalogue(rules)
+    file = catalogue.add_file(path)
+    names = file.fleet or (*file.designs, *file.refused)
+    for wanted, at in zip(names, positions(squadron, len(names)), strict=True):
+        name, design = catalogue.look_up(wanted, squadron.place / "fleet")
+        yield evolve(squadron, fleet=None, design=_enter(designs, name, design), at=at)

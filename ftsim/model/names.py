@@ -1,0 +1,43 @@
+"""Matching names the way that people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+_SPELLINGS = {"armor": "armour", "defense": "defence"}
+_MOST_LISTED = 12
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """The form in which names are compared: "Heavy_Armor " is "heavy-armour"."""
+    folded = unicodedata.normalize("NFKC", name).casefold().strip()
+    folded = re.sub(r"[\s_\u2010-\u2015-]+", "-", re.sub("['\u2019]", "", folded))
+    for other, ours in _SPELLINGS.items():
+        folded = folded.replace(other, ours)
+    return folded
+
+
+def find(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that `name` means, as the choice spells it."""
+    wanted = plain(name)
+    return next((choice for choice in choices if plain(choice) == wanted), None)
+
+
+def nearest(name: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
+    spelt = {plain(choice): choice for choice in choices}
+    close = get_close_matches(plain(name[:100]), spelt, n=1, cutoff=likeness)
+    return spelt[close[0]] if close else None
+
+
+def suggest(name: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else lists the choices."""
+    known = list(choices)
+    if close := nearest(name, known):
+        return f'Did you mean "{close}"?'
+    if not known:
+        return "There are none to choose from."
+    more = f" and {len(known) - _MOST_LISTED} more" if len(known) > _MOST_LISTED else ""
+    return f"Choose from: {', '.join(known[:_MOST_LISTED])}{more}."

@@ -1,0 +1,127 @@
+"""A scenario, as a file states it."""
+
+from typing import Annotated, Any, Literal
+
+from attrs import Factory, frozen
+
+from ftsim.model.design import Design
+from ftsim.model.place import Place, place_field
+from ftsim.model.schema import Between, Distance, Name
+
+MOST_SHIPS = 1000
+MOST_TURNS = 1000
+DEFAULT_DOCTRINE = "charge"
+
+Turn = Annotated[int, Between(1, MOST_TURNS)]
+Length = Annotated[float, Between(1, 100_000)]
+Coordinate = Annotated[float, Between(-100_000, 100_000)]
+Parameters = dict[Name, bool | float]
+Formation = Literal["abreast", "astern", "wedge", "ring", "block"]
+
+
+@frozen(kw_only=True)
+class Table:
+    width: Length
+    height: Length
+
+
+@frozen(kw_only=True)
+class Goal:
+    """With nothing set, the goal is to destroy the enemy."""
+
+    exit: Literal["north", "east", "south", "west", "ftl"] | None = None
+    ships: Annotated[int, Between(1, MOST_SHIPS)] = 1
+    destroy: tuple[str, ...] = ()
+    protect: tuple[str, ...] = ()
+    hold_out: bool | Turn = False
+    points: bool = False
+    breaks_at: Annotated[float, Between(0, 1)] = 0
+    """The share of its points whose loss beats this side. 0 fights to the last."""
+    place: Place = place_field()
+
+    @staticmethod
+    def from_word(word: str, place: Place) -> dict[str, Any]:
+        word = place.choose(word, ("destroy", "points", "hold-out"), "goal")
+        return {} if word == "destroy" else {word: True}
+
+
+@frozen(kw_only=True)
+class Tech:
+    hit: Annotated[int, Between(-100, 100)] = 0
+    damage: Annotated[int, Between(-20, 20)] = 0
+    rows: Annotated[int, Between(-10, 10)] = 0
+
+
+@frozen(kw_only=True)
+class Squadron:
+    """One line of a side's ships: a ship, several alike, or a fleet from a file."""
+
+    design: str | None = None
+    fleet: str | None = None
+    name: str = ""
+    count: Annotated[int, Between(0, MOST_SHIPS)] | None = None
+    budget: Annotated[float, Between(0, 1e6)] | None = None
+    """In place of a count: as many as these points buy."""
+    at: tuple[Coordinate, Coordinate]
+    course: Annotated[int, Between(0, 12)] = 12
+    speed: Annotated[int, Between(0, 1000)] = 0
+    formation: Formation = "abreast"
+    spacing: Distance = 3
+    scatter: Distance = 0
+    arrives: Turn = 1
+    damage: Annotated[int, Between(0, 10_000)] = 0
+    lost: tuple[Name, ...] = ()
+    doctrine: str | None = None
+    parameters: Parameters = Factory(dict)
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Group:
+    """Fighters that start in flight."""
+
+    at: tuple[Coordinate, Coordinate]
+    size: Annotated[int, Between(1, 20)] | None = None
+    type: Name = "standard"
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Side:
+    doctrine: str = DEFAULT_DOCTRINE
+    parameters: Parameters = Factory(dict)
+    goal: Goal = Goal()
+    tech: Tech = Tech()
+    ships: tuple[Squadron, ...] = ()
+    fighters: tuple[Group, ...] = ()
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Event:
+    """Something that happens at the start of a turn, to a side's ships or the ones named."""
+
+    turn: Turn
+    side: str
+    ships: tuple[str, ...] = ()
+    damage: Annotated[int, Between(0, 10_000)] = 0
+    withdraw: bool = False
+    doctrine: str | None = None
+    parameters: Parameters = Factory(dict)
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Scenario:
+    name: str = ""
+    about: str = ""
+    rules: str = "ft2"
+    turns: Turn = 30
+    table: Table | None = None
+    design_files: tuple[str, ...] = ()
+    designs: dict[str, Design] = Factory(dict)
+    sides: dict[str, Side]
+    events: tuple[Event, ...] = ()
+    doctrines: dict[str, Parameters] = Factory(dict)
+    """Parameters for a doctrine, wherever it flies."""
+    place: Place = place_field()

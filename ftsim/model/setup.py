@@ -1,0 +1,220 @@
+"""A scenario under a rule set, with every ship built, named and placed."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from ftsim.model.formations import positions
+from ftsim.model.mounts import Fighter, Mount, fighter_of
+from ftsim.model.names import plain
+from ftsim.model.place import Place
+from ftsim.model.rules import RuleSet
+from ftsim.model.scenario import MOST_SHIPS, Event, Group, Scenario, Side, Squadron
+from ftsim.model.schema import formulas_in
+from ftsim.model.shipyard import Build, build
+from ftsim.model.weapons import Weapon
+
+MOST_SYSTEMS_IN_BATTLE = 50_000
+EPSILON = 1e-6
+"""Allowed on every comparison of ranges, arcs and table edges."""
+
+
+@frozen(eq=False)
+class PlacedShip:
+    name: str
+    build: Build
+    x: float
+    y: float
+    squadron: Squadron
+
+
+@frozen(eq=False)
+class Force:
+    name: str
+    side: Side
+    ships: tuple[PlacedShip, ...]
+    fighters: tuple[tuple[Group, Fighter], ...]
+
+    @property
+    def points(self) -> int:
+        return sum(ship.build.price.points_with_fighters for ship in self.ships)
+
+    def named(self, names: Iterable[str], place: Place) -> list[PlacedShip]:
+        """The ships that go by these names, their own or their squadron's."""
+        labels = [(ship.name, ship.squadron.name or ship.build.name) for ship in self.ships]
+        known = dict.fromkeys(label for pair in labels for label in pair)
+        wanted = {plain(place.choose(name, known, "ship", f" on side {self.name}")) for name in names}
+        return [s for s, pair in zip(self.ships, labels, strict=True) if wanted & {*map(plain, pair)}]
+
+
+@frozen(eq=False)
+class Setup:
+    scenario: Scenario
+    """With every design that it uses written out, so that it needs no other file."""
+    rules: RuleSet
+    forces: tuple[Force, ...]
+
+    def ships_in(self, event: Event) -> tuple[Force, list[PlacedShip]]:
+        forces = {force.name: force for force in self.forces}
+        force = forces[(event.place / "side").choose(event.side, forces, "side")]
+        named = force.named(event.ships, event.place / "ships") if event.ships else force.ships
+        return force, list(named)
+
+    @property
+    def mounts(self) -> list[Mount]:
+        builds = dict.fromkeys(ship.build for force in self.forces for ship in force.ships)
+        return [mount for built in builds for mount in built.mounts]
+
+    @property
+    def has_fighters(self) -> bool:
+        return any(f.fighters for f in self.forces) or any(m.fighter for m in self.mounts)
+
+    @property
+    def has_missiles(self) -> bool:
+        return any(isinstance(m.rule, Weapon) and (m.rule.flight or m.rule.salvo) for m in self.mounts)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the result should know about the forces."""
+        builds = {ship.build.name: ship.build for force in self.forces for ship in force.ships}
+        notes = []
+        if illegal := [name for name, built in builds.items() if not built.price.legal]:
+            notes.append(
+                f"Not legal under {self.rules.name}, and fought as they are: "
+                f"{', '.join(illegal)}. ftsim check says why."
+            )
+        for force in self.forces:
+            for key in ("hit", "damage"):
+                if getattr(force.side.tech, key) and not any(
+                    f"firer.tech_{key}" in formula.names for formula, _ in formulas_in(self.rules)
+                ):
+                    notes.append(f"sides.{force.name}.tech.{key} does nothing under {self.rules.name}.")
+        return notes
+
+
+def set_up(scenario: Scenario, rules: RuleSet) -> Setup:
+    """`scenario` must hold all its designs and name no fleet files."""
+    if len(scenario.sides) != 2:
+        raise (scenario.place / "sides").error(
+            f"must be two, not {len(scenario.sides)}. Write [sides.blue] and [sides.red]."
+        )
+    squadrons = {name: _muster(side, scenario, rules) for name, side in scenario.sides.items()}
+    _check_size(scenario, [line for lines in squadrons.values() for line in lines])
+    forces = tuple(
+        Force(name, side, _deploy(squadrons[name], scenario), _in_flight(side, scenario, rules))
+        for name, side in scenario.sides.items()
+    )
+    setup = Setup(scenario, rules, forces)
+    for force, enemy in (forces, forces[::-1]):
+        _check_goal(force, enemy, scenario)
+    for event in scenario.events:
+        setup.ships_in(event)
+        _check_turn(event.turn, scenario, event.place / "turn")
+        if not (event.damage or event.withdraw or event.doctrine):
+            raise event.place.error("does nothing. Give it damage, withdraw or doctrine.")
+    return setup
+
+
+_Line = tuple[Squadron, Build, int]
+
+
+def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:
+    builds: dict[str, Build] = {}
+    lines = []
+    for squadron in side.ships:
+        name = (squadron.place / "design").choose(squadron.design or "", scenario.designs, "design")
+        if name not in builds:
+            builds[name] = build(name, scenario.designs[name], rules, side.tech.rows)
+        count = 1 if squadron.count is None else squadron.count
+        if squadron.budget is not None:
+            if squadron.count is not None:
+                raise squadron.place.error("has both count and budget. Keep one.")
+            count = int(squadron.budget // max(1, builds[name].price.points_with_fighters))
+        _check_squadron(squadron, builds[name], scenario)
+        lines.append((squadron, builds[name], count))
+    if not side.fighters and not any(count for *_, count in lines):
+        raise (side.place / "ships").error("has no ships. Give the side at least one.")
+    return lines
+
+
+def _check_size(scenario: Scenario, lines: list[_Line]) -> None:
+    groups = sum(len(side.fighters) for side in scenario.sides.values())
+    ships = groups + sum(count for *_, count in lines)
+    systems = sum((len(built.mounts) + built.free_fire_controls) * n for _, built, n in lines)
+    for count, most, what in (
+        (ships, MOST_SHIPS, "ships"),
+        (systems, MOST_SYSTEMS_IN_BATTLE, "systems"),
+    ):
+        if count > most:
+            raise (scenario.place / "sides").error(
+                f"have {count:,} {what} between them. The limit is {most:,}."
+            )
+
+
+def _check_turn(turn: int, scenario: Scenario, place: Place) -> None:
+    if turn > scenario.turns:
+        raise place.error(f"is after the last turn, {scenario.turns}. Lower it or raise turns.")
+
+
+def _check_squadron(squadron: Squadron, built: Build, scenario: Scenario) -> None:
+    place, design = squadron.place, built.design
+    _check_turn(squadron.arrives, scenario, place / "arrives")
+    if squadron.damage >= sum(built.rows):
+        raise (place / "damage").error(f"must be under the ship's {sum(built.rows)} hull boxes.")
+    fitted = Counter(m.type for m in built.mounts if m.role not in ("structure", "repair-party"))
+    fitted += {
+        "drive": 2 * bool(design.thrust),
+        "screen": design.screens,
+        "ftl": design.has_ftl,
+        "fire-control": built.free_fire_controls,
+    }  # type: ignore[assignment]
+    for name, times in Counter(squadron.lost).items():
+        if times > fitted[(place / "lost").choose(name, fitted, "system", " on this ship")]:
+            raise (place / "lost").error(f'can name "{name}" at most {fitted[name]} times.')
+
+
+def _check_on_table(x: float, y: float, scenario: Scenario, place: Place) -> None:
+    table = scenario.table
+    if table and min(x, y, table.width - x, table.height - y) < -EPSILON:
+        raise (place / "at").error(
+            f"puts a ship at [{x:g}, {y:g}], off the table. Keep x from 0 to {table.width:g} "
+            f"and y from 0 to {table.height:g}."
+        )
+
+
+def _deploy(lines: list[_Line], scenario: Scenario) -> tuple[PlacedShip, ...]:
+    totals: Counter[str] = Counter()
+    for squadron, built, count in lines:
+        totals[squadron.name or built.name] += count
+    seen: Counter[str] = Counter()
+    ships = []
+    for squadron, built, count in lines:
+        label = squadron.name or built.name
+        for x, y in positions(squadron, count):
+            _check_on_table(x, y, scenario, squadron.place)
+            seen[label] += 1
+            name = f"{label} {seen[label]}" if totals[label] > 1 else label
+            ships.append(PlacedShip(name, built, x, y, squadron))
+    return tuple(ships)
+
+
+def _in_flight(side: Side, scenario: Scenario, rules: RuleSet) -> tuple[tuple[Group, Fighter], ...]:
+    for group in side.fighters:
+        _check_on_table(*group.at, scenario, group.place)
+        if (group.size or 0) > rules.fighters.group:
+            raise (group.place / "size").error(f"must be at most {rules.fighters.group}.")
+    return tuple((g, fighter_of(g.type, rules, g.place / "type")) for g in side.fighters)
+
+
+def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
+    goal = force.side.goal
+    enemy.named(goal.destroy, goal.place / "destroy")
+    force.named(goal.protect, goal.place / "protect")
+    _check_turn(goal.hold_out, scenario, goal.place / "hold_out")
+    if goal.exit not in (None, "ftl") and scenario.table is None:
+        raise (goal.place / "exit").error("needs an edge. Add a [table] with width and height.")
+    if goal.ships > 1 and not goal.exit:
+        raise (goal.place / "ships").error('counts ships that exit. Add exit = "north" or the like.')
+    if goal.exit and goal.ships > len(force.ships):
+        raise (goal.place / "ships").error(f"must be at most the side's {len(force.ships)} ships.")

@@ -1,0 +1,1 @@
+"""A weapon's dice as exact outcome tables, which the engine, doctrines and `odds` all read."""

@@ -1,0 +1,1 @@
+"""Playing battles in bulk, and turning their rows into answers."""

@@ -1,0 +1,80 @@
+"""Telling the user which doctrine went wrong, where, and how to see it again."""
+
+import shlex
+
+from attrs import evolve
+
+from ftsim.doctrine.linking import last_raised
+from ftsim.doctrine.loading import users_line
+from ftsim.engine.clock import Arena, BattleFaultError
+from ftsim.engine.state import Battle
+from ftsim.engine.terms import NOBODY, Fault, Hook
+from ftsim.errors import DoctrineError
+from ftsim.study.match import Match
+
+_ILLEGAL = {
+    Fault.TOO_SHARP: "a sharper turn than it can make",
+    Fault.TOO_MUCH_THRUST: "more thrust than it has",
+    Fault.BACKWARDS: "a speed below 0",
+    Fault.CANNOT_JUMP: "a jump, which needs a working FTL drive and no other thrust",
+    Fault.NOT_ITS_SYSTEM: "a system that the ship does not have",
+    Fault.NOT_READY: "a system that is lost, empty or already used this turn",
+    Fault.NOT_AN_ENEMY: "a target that is not an enemy in play",
+    Fault.NO_SHOT: "a shot that is out of arc or range, or has no chance to hit",
+    Fault.NO_FIRE_CONTROL: "more targets than it has fire controls for",
+    Fault.TOO_FAR: "a longer move than it can make",
+    Fault.TOO_MANY_LAUNCHES: "more groups than it can launch in a turn",
+    Fault.NOT_REPAIRABLE: "a repair that is not needed, not possible or already ordered",
+    Fault.TOO_MANY_PARTIES: "more repair parties than it has, or than may share a job",
+    Fault.WRONG_ORDER: "an order that belongs to another decision",
+}
+
+
+def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> DoctrineError:
+    """An error about the question that `battle` last put to a doctrine."""
+    muster = arena.muster
+    doctrine = match.doctrines[_asked(arena, battle)].name
+    side = match.sides[battle.asked.side.number]
+    subject = f"side {side}" if battle.subject == NOBODY else f"{muster.names[battle.subject]} ({side})"
+    replay = ["ftsim", "replay", *match.request.arguments(), "--seed", seed, "--battle", battle.number]
+    return DoctrineError(
+        f'Doctrine "{doctrine}", in {Hook(battle.hook).name.lower()} for {subject} on turn '
+        f"{battle.turn}, {what}\nThe run is stopped and nothing from it is scored. To see the battle:\n"
+        f"  {shlex.join(map(str, replay))}"
+    )
+
+
+def _asked(arena: Arena, battle: Battle) -> str:
+    side = battle.asked.side
+    view = arena.muster.sides[side.number].views[list(side.views).index(battle.asked)]
+    return arena.muster.commands[view].name
+
+
+def explain(match: Match, arena: Arena, battle: Battle, seed: int) -> DoctrineError:
+    error = vars(last_raised).pop("error", None)
+    if battle.fault != Fault.RAISED:
+        return blame(match, arena, battle, seed, _illegal(battle))
+    source = match.doctrines[_asked(arena, battle)].source
+    if isinstance(error, KeyboardInterrupt):
+        raise error
+    if not match.plain and (error is None or len(arena.memory.addresses) > 1):
+        # Compiled code leaves no traceback, so play the battle again as Python to get one.
+        try:
+            Arena(match.setup, evolve(match, plain=True).commission, 1).play(seed, battle.number, 1)
+        except BattleFaultError:
+            error = vars(last_raised).pop("error", error)
+    what = "raised an error." if error is None else (
+        f"raised {type(error).__name__}: {error}\n{users_line(error, source)}"
+    )
+    return blame(match, arena, battle, seed, what)
+
+
+def _illegal(battle: Battle) -> str:
+    what = f"gave an illegal order: {_ILLEGAL[Fault(battle.fault)]}."
+    if battle.hook != Hook.HELM:
+        return what
+    ship = battle.ships[battle.subject]
+    return (
+        f"{what} It ordered turn {ship.turn} and accelerate {ship.accelerate}, at speed "
+        f"{ship.speed}, with thrust {ship.thrust} of which {ship.turn_limit} may go on turning."
+    )

@@ -1,0 +1,88 @@
+"""One job: a stretch of consecutive battles of one match, played wherever it lands."""
+
+import threading
+import time
+from collections import Counter
+from concurrent.futures import Future, wait
+from typing import Any
+
+from attrs import frozen
+
+from ftsim.engine.clock import Arena, BattleFaultError
+from ftsim.engine.compiler import is_compiling
+from ftsim.engine.deployment import Integers
+from ftsim.engine.tallies import Tallies, read_tallies
+from ftsim.study.faults import blame, explain
+from ftsim.study.match import Match
+
+HANG_SECONDS = 10.0
+"""The longest that a doctrine may take over one decision."""
+_MOST_ARENAS = 4
+
+_mine = threading.local()
+_building = threading.Lock()
+
+
+@frozen
+class Job:
+    match: Match
+    seed: int
+    first: int
+    count: int
+    batch_size: int = 0
+
+
+@frozen(eq=False)
+class Played:
+    rows: Integers
+    """A row for each battle: deployment.COLUMNS, then SIDE_COLUMNS for each side."""
+    tallies: Tallies
+
+
+def arena_for(match: Match, batch_size: int = 0) -> Arena:
+    """Each thread keeps the arenas of its last few matches."""
+    arenas: dict[Any, Arena] = vars(_mine).setdefault("arenas", {})
+    key = (match.key, match.plain, batch_size)
+    if key not in arenas:
+        if len(arenas) >= _MOST_ARENAS:
+            del arenas[next(iter(arenas))]
+        with _building:
+            arenas[key] = Arena(match.setup, match.commission, batch_size)
+    return arenas[key]
+
+
+def play(job: Job) -> Played:
+    return _play(job, arena_for(job.match, job.batch_size))
+
+
+def _play(job: Job, arena: Arena) -> Played:
+    try:
+        rows = arena.play(job.seed, job.first, job.count)
+    except BattleFaultError as fault:
+        raise explain(job.match, arena, fault.battle, job.seed) from None
+    return Played(rows, read_tallies(arena.muster, arena.memory) if job.count else Counter())
+
+
+def play_watched(job: Job) -> Played:
+    """For a worker process, which its caller kills if this reports a doctrine that hangs."""
+    arena = arena_for(job.match, job.batch_size)
+    result: Future[Played] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(_play(job, arena))
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    question, since = None, time.monotonic()
+    while not wait([result], timeout=0.25).done:
+        battle = next((battle for battle in arena.batch.battles if battle.asking), None)
+        now_asking = battle and (battle.number, battle.turn, battle.hook, battle.subject)
+        if battle is None or now_asking != question or is_compiling():
+            question, since = now_asking, time.monotonic()
+        elif time.monotonic() - since > HANG_SECONDS:
+            vars(_mine).clear()
+            what = f"gave no answer in {HANG_SECONDS:g} seconds. Look for a loop that never ends."
+            raise blame(job.match, arena, battle, job.seed, what)
+    return result.result()
