@@ -34,7 +34,9 @@ def pick(view: View, count: int) -> int:
 
 
 def near(view: View, place: Ship, spread: float) -> Point:
-    return Point(place.x + spread * (2 * chance(view) - 1), place.y + spread * (2 * chance(view) - 1))
+    return Point(
+        place.x + spread * (2 * chance(view) - 1), place.y + spread * (2 * chance(view) - 1)
+    )
 
 
 def helm(view: View, ship: Ship) -> Order:

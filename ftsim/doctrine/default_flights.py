@@ -2,7 +2,15 @@
 
 from ftsim.doctrine.forecast import boxes_left, nearest_enemy, target_value
 from ftsim.doctrine.moves import coast, on_table
-from ftsim.doctrine.orders import can_launch, fly_towards, go_home, hold_steady, launch, steer_towards, strike
+from ftsim.doctrine.orders import (
+    can_launch,
+    fly_towards,
+    go_home,
+    hold_steady,
+    launch,
+    steer_towards,
+    strike,
+)
 from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.geometry import Point, bearing, distance, odds_at, towards, travel
 from ftsim.engine.legal import can_place, flight_of, strike_odds

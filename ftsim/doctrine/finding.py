@@ -86,7 +86,9 @@ def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0
     if isinstance(where, str):
         spec = find_spec(where)
         if spec is None or spec.origin is None:
-            raise place.error(f'the plug-in "{title}" names a module, {where}, that is not installed.')
+            raise place.error(
+                f'the plug-in "{title}" names a module, {where}, that is not installed.'
+            )
         return Found(title, evolve(_read(Path(spec.origin), place), module=where))
     if where.suffix.lower() == ".py":
         return Found(title, _read(where, place))

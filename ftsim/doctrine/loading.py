@@ -59,7 +59,11 @@ def load(source: Source, afresh: bool = False) -> Loaded:
         if afresh or key not in _loaded:
             loaded = _survey(*_run(source))
             key = (source.path, loaded.source.digest)
-            if key not in _loaded or loaded.is_plain or _loaded[key].fingerprint != loaded.fingerprint:
+            if (
+                key not in _loaded
+                or loaded.is_plain
+                or _loaded[key].fingerprint != loaded.fingerprint
+            ):
                 _loaded[key] = loaded
         return _loaded[key]
 
@@ -67,10 +71,16 @@ def load(source: Source, afresh: bool = False) -> Loaded:
 def users_line(error: BaseException, source: Source) -> str:
     """Where in the doctrine's own files the error arose, as "my.py, line 7: code"."""
     names = {source.path.name, *(name for name, _ in source.companions)}
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).name in names]
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).name in names
+    ]
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}"
-    return f"{frames[-1].filename}, line {frames[-1].lineno}: {frames[-1].line}" if frames else str(source.path)
+    return (
+        f"{frames[-1].filename}, line {frames[-1].lineno}: {frames[-1].line}"
+        if frames
+        else str(source.path)
+    )
 
 
 def _run(source: Source) -> tuple[Source, ModuleType]:
@@ -94,7 +104,9 @@ def _run(source: Source) -> tuple[Source, ModuleType]:
 def _is_on_disk(source: Source) -> bool:
     files = [(source.path.name, source.text), *source.companions]
     try:
-        return all((source.path.parent / name).read_text("utf-8-sig") == text for name, text in files)
+        return all(
+            (source.path.parent / name).read_text("utf-8-sig") == text for name, text in files
+        )
     except (OSError, UnicodeDecodeError):
         return False
 
@@ -133,7 +145,9 @@ def _importing_from(folder: Path) -> Iterator[list[tuple[str, str]]]:
 
 
 def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]:
-    hooks = {hook: vars(module)[hook.name.lower()] for hook in Hook if hook.name.lower() in vars(module)}
+    hooks = {
+        hook: vars(module)[hook.name.lower()] for hook in Hook if hook.name.lower() in vars(module)
+    }
     if Hook.HELM not in hooks:
         own = [name for name, item in vars(module).items() if inspect.isfunction(item)]
         close = nearest("helm", own)

@@ -65,7 +65,9 @@ def _has_order(view: View, weapon: System) -> bool:
 
 
 @entry
-def has_control_for(view: View, ship: Ship, weapon: System, target: Ship, system: int = NOBODY) -> bool:
+def has_control_for(
+    view: View, ship: Ship, weapon: System, target: Ship, system: int = NOBODY
+) -> bool:
     """Whether a fire control is free for this shot, or already on this target."""
     return _has_control(view, ship, control_for(weapon, target.id, system))
 
@@ -122,14 +124,18 @@ def can_launch(view: View, ship: Ship, system: System) -> bool:
     """Whether a bay or launcher can launch, given what the ship has launched so far."""
     if not is_loaded(view, ship, system) or _has_order(view, system):
         return False
-    left = ship.design.launches if system.fit.role == Role.BAY else int(not system.fit.uses_magazine)
+    left = (
+        ship.design.launches if system.fit.role == Role.BAY else int(not system.fit.uses_magazine)
+    )
     for number in system.fit.feeds:
         left += ship.systems[number].shots * ship.systems[number].working
     for at in range(view.sheet.written):
         line = view.sheet.lines[at]
         if line.act == Act.LAUNCH:
             fit = ship.systems[line.system].fit
-            same_feed = len(fit.feeds) and len(system.fit.feeds) and fit.feeds[0] == system.fit.feeds[0]
+            same_feed = (
+                len(fit.feeds) and len(system.fit.feeds) and fit.feeds[0] == system.fit.feeds[0]
+            )
             left -= fit.role == Role.BAY or bool(same_feed)
     return left > 0
 

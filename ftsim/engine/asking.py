@@ -34,7 +34,9 @@ def _call(typing: Any, address: Any, unanswered: Any, view: Any, subject: Any) -
         result = [returned, model.from_return(builder, builder.load(answer))]
         return context.make_tuple(builder, signature.return_type, result)
 
-    return types.Tuple([types.boolean, unanswered])(types.int64, unanswered, view, subject), generate
+    return types.Tuple([types.boolean, unanswered])(
+        types.int64, unanswered, view, subject
+    ), generate
 
 
 call = intrinsic(_call)

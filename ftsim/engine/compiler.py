@@ -88,7 +88,9 @@ def _without_vectors(compile_: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 def kernel(function: F) -> F:
     """Compiled, for other compiled code to call."""
-    made: F = compiled(function, None, error_model="numpy", no_cpython_wrapper=True, forceinline=True)
+    made: F = compiled(
+        function, None, error_model="numpy", no_cpython_wrapper=True, forceinline=True
+    )
     return made
 
 

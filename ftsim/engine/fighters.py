@@ -74,7 +74,9 @@ def _head_home(battle: Battle, group: Flight) -> None:
         return
     carrier = battle.ships[group.carrier]
     _fly_to(battle, group, towards(group, carrier, group.allowance))
-    steady = (carrier.turn == 0 and carrier.accelerate == 0) or not battle.rules.carrier_holds_steady
+    steady = (
+        carrier.turn == 0 and carrier.accelerate == 0
+    ) or not battle.rules.carrier_holds_steady
     has_room = carrier.systems[group.bay].working and carrier.recovered < carrier.design.recoveries
     if group.in_play and steady and has_room and distance(group, carrier) <= EPSILON:
         _land(battle, group)

@@ -3,7 +3,7 @@
 from ftsim.engine.asking import ask, consult, fault, system_fault
 from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.geometry import edges_crossed, travel
-from ftsim.engine.legal import is_loaded, flight_of, order_fault
+from ftsim.engine.legal import flight_of, is_loaded, order_fault
 from ftsim.engine.log import note
 from ftsim.engine.luck import derive
 from ftsim.engine.rosters import remove_ship
@@ -78,7 +78,13 @@ def _move(battle: Battle, ship: Ship) -> None:
     ship.speed += ship.accelerate
     ship.x, ship.y, ship.course = travel(ship, ship.turn, ship.speed * (0.5 if jumps else 1.0))
     ship.jumping = ship.jump
-    note(battle, Happening.WARMS_UP if ship.jump else Happening.MOVES, ship.id, ship.turn, ship.accelerate)
+    note(
+        battle,
+        Happening.WARMS_UP if ship.jump else Happening.MOVES,
+        ship.id,
+        ship.turn,
+        ship.accelerate,
+    )
     way_out = BY_FTL if jumps else edges_crossed(battle.table, ship)
     if way_out:
         otherwise = Fate.JUMPED if jumps else Fate.LEFT_THE_TABLE

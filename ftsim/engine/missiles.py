@@ -4,7 +4,7 @@ from ftsim.engine.asking import consult, fault, system_fault
 from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.geometry import travel
 from ftsim.engine.gunnery import initiative
-from ftsim.engine.legal import is_loaded, can_place, flight_of, magazine_for
+from ftsim.engine.legal import can_place, flight_of, is_loaded, magazine_for
 from ftsim.engine.log import note
 from ftsim.engine.rosters import set_flying
 from ftsim.engine.shots import use

@@ -58,7 +58,9 @@ class Muster:
         self._launched: Counter[tuple[int, str]] = Counter()
         table = setup.scenario.table
         self._table = state.Table(
-            bounded=bool(table), width=table.width if table else 0, height=table.height if table else 0
+            bounded=bool(table),
+            width=table.width if table else 0,
+            height=table.height if table else 0,
         )
         self._rules = _rules(setup, self.outfitter)
         self.sides = [self._side(number, force) for number, force in enumerate(setup.forces)]
@@ -241,7 +243,9 @@ class Muster:
     def _desk(self, logging: bool) -> state.Desk:
         systems = sum(len(ship.systems) for ship in self._ships)
         no_shot, tally = self._rules.no_shot, state.WeaponTally(number=NOBODY, ranges=[])
-        shots = [state.Shot(odds=no_shot, tally=tally) for _ in range(systems + len(self._flights) + 1)]
+        shots = [
+            state.Shot(odds=no_shot, tally=tally) for _ in range(systems + len(self._flights) + 1)
+        ]
         hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
         entries = 8 * systems + 50 * len(self._flights) + hulls
         return state.Desk(shots=shots, log=[state.Entry() for _ in range(entries * logging)])

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from attrs import Factory, define, frozen
 
+from ftsim.dice.armoury import Unit
 from ftsim.engine.state import Craft, Design, Fit, FlightTally, OddsTable, WeaponTally
 from ftsim.engine.tables import Tables, Target, states_of
 from ftsim.engine.terms import NOBODY, UNLIMITED, Covers, Kind, Role
@@ -15,7 +16,6 @@ from ftsim.model.scenario import Tech
 from ftsim.model.setup import Force, Setup
 from ftsim.model.shipyard import Build
 from ftsim.model.weapons import Weapon
-from ftsim.odds.armoury import Unit
 
 
 def key_of(*names: object) -> int:
@@ -62,7 +62,13 @@ class Outfitter:
             *[("ftl", Role.FTL)] * design.has_ftl,
         ]
         parts = [
-            Part(name, name, Fit(role=role, key=key_of(name, built_in[:at].count((name, role))), tally=self._idle))
+            Part(
+                name,
+                name,
+                Fit(
+                    role=role, key=key_of(name, built_in[:at].count((name, role))), tally=self._idle
+                ),
+            )
             for at, (name, role) in enumerate(built_in)
         ]
         mounts = {
@@ -132,13 +138,22 @@ class Outfitter:
         fit = Fit(role=role, key=key_of(at), tally=self._idle)
         if mount.fighter and mount.size:
             fit.flights = 1
-            return Part(mount.type, mount.label, fit, craft=self.fighters(mount.fighter, mount.size, force))
-        return Part(mount.type, mount.label, fit, shots=mount.size if role is Role.MAGAZINE else UNLIMITED)
+            return Part(
+                mount.type, mount.label, fit, craft=self.fighters(mount.fighter, mount.size, force)
+            )
+        return Part(
+            mount.type, mount.label, fit, shots=mount.size if role is Role.MAGAZINE else UNLIMITED
+        )
 
     def _weapon(
         self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, states: list[Unit]
     ) -> Part:
-        rules, name, size, whole = self.setup.rules, mount.type, mount.class_, states[len(states) // 3 - 1]
+        rules, name, size, whole = (
+            self.setup.rules,
+            mount.type,
+            mount.class_,
+            states[len(states) // 3 - 1],
+        )
         flies = rule.flight or rule.salvo
         reach = self._reach(name, size, "ships", whole)
         cover = max(self._reach(name, size, kind, whole) for kind in rule.defences)
@@ -152,11 +167,15 @@ class Outfitter:
             best_worth=self._best_worth(tables[0]),
             tables=tables if any(table is not tables[0] for table in tables) else (),
             channel={"none": NOBODY, "shared": 0, "own": self._type(name)}[rule.fire_control],
-            names_a_system=any(r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r),
+            names_a_system=any(
+                r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
+            ),
             covers=Covers.FLAK if flak else Covers[rule.covers.upper().replace("-", "_")],
             cover_range=cover,
             defence_needs_fire_control=rule.defence_needs_fire_control,
-            flights=min(rule.flight.turns, rule.shots or rule.flight.turns) if rule.flight else bool(flies),
+            flights=min(rule.flight.turns, rule.shots or rule.flight.turns)
+            if rule.flight
+            else bool(flies),
             uses_magazine=bool(rule.salvo and rule.salvo.magazine),
             tally=self._tally(force, mount.label, reach),
         )

@@ -122,7 +122,10 @@ def _apply_volley_rule(shot: Shot, on_armour: int, on_hull: int) -> tuple[int, i
 def _comes_before(shot: Shot, other: Shot) -> bool:
     if shot.target != other.target:
         return shot.firer == other.firer and shot.target < other.target
-    volley, others = shot.type * (len(shot.odds.volley) > 0), other.type * (len(other.odds.volley) > 0)
+    volley, others = (
+        shot.type * (len(shot.odds.volley) > 0),
+        other.type * (len(other.odds.volley) > 0),
+    )
     return shot.firer == other.firer and volley < others
 
 
@@ -149,7 +152,9 @@ def resolve_on_ships(battle: Battle) -> None:
         target = battle.ships[shot.target]
         armour, hull = _roll_at_ship(battle, shot, target)
         on_armour, on_hull = on_armour + armour, on_hull + hull
-        goes_on = (at + 1 < last) & (following.firer == shot.firer) & (following.target == target.id)
+        goes_on = (
+            (at + 1 < last) & (following.firer == shot.firer) & (following.target == target.id)
+        )
         if len(shot.odds.volley):
             if goes_on and following.type == shot.type:
                 continue

@@ -9,15 +9,15 @@ from itertools import accumulate
 
 from attrs import evolve
 
+from ftsim.dice.armoury import Armoury, Unit
+from ftsim.dice.gun import Gun
+from ftsim.dice.outcome import NO_SHOT, Table
 from ftsim.engine.state import GUIDE, Odds, OddsTable, Result
 from ftsim.errors import InputError
 from ftsim.model.formula import Facts, Number
 from ftsim.model.rules import RuleSet
 from ftsim.model.scenario import Tech
 from ftsim.model.shipyard import Build
-from ftsim.odds.armoury import Armoury, Unit
-from ftsim.odds.gun import Gun
-from ftsim.odds.outcome import NO_SHOT, Table
 
 MOST_CELLS = 3_000_000
 _SYSTEM_WORTH = 3
@@ -40,7 +40,9 @@ def states_of(build: Build, rules: RuleSet, tech: Tech) -> list[Unit]:
         tech=tech,
     )
     levels = range(min(design.screens, rules.damage.most_screens) + 1)
-    return [evolve(whole, thrust=thrust, screens=level) for thrust in build.thrusts for level in levels]
+    return [
+        evolve(whole, thrust=thrust, screens=level) for thrust in build.thrusts for level in levels
+    ]
 
 
 class Tables:
@@ -52,7 +54,9 @@ class Tables:
         self.armoury = Armoury(rules)
         targets = list(dict.fromkeys(targets))
         kinds = dict.fromkeys(kind for kind, _ in targets)
-        guns = {self.armoury.gun(name, size, kind, by) for name, size, by in weapons for kind in kinds}
+        guns = {
+            self.armoury.gun(name, size, kind, by) for name, size, by in weapons for kind in kinds
+        }
         edges = [edge for gun in guns if gun for edge in gun.edges]
         self.steps_per_unit = math.lcm(*(Fraction(edge).denominator for edge in edges))
         read = sorted({name for gun in guns if gun for name in gun.reads if "target." in name})
@@ -74,7 +78,9 @@ class Tables:
         self._tables: dict[tuple[object, ...], OddsTable] = {}
         self._cells = 0
 
-    def table(self, at_ships: str | None, at_flights: str | None, class_: int, by: Unit) -> OddsTable:
+    def table(
+        self, at_ships: str | None, at_flights: str | None, class_: int, by: Unit
+    ) -> OddsTable:
         """For a mount or a flight that fires one weapon at ships, and one at everything else."""
         guns = {}
         for kind, _ in self._profiles:
@@ -131,7 +137,11 @@ def _odds(table: Table) -> Odds:
         up_to=tuple(up_to),
         guide=tuple(bisect_right(up_to, at / GUIDE) for at in range(GUIDE)),
         results=tuple(
-            Result(**o._asdict(), harms=o.harms, has_effect=bool(o.knock_out or o.threshold_check or o.burn_out))
+            Result(
+                **o._asdict(),
+                harms=o.harms,
+                has_effect=bool(o.knock_out or o.threshold_check or o.burn_out),
+            )
             for o, _ in table.chances
         ),
         volley=table.volley,

@@ -33,5 +33,11 @@ def read_tallies(muster: Muster, memory: Memory) -> Tallies:
     fates = [fate.name.lower().replace("_", "-") for fate in Fate]
     for force, side in zip(muster.setup.forces, muster.sides, strict=True):
         for at, ship in enumerate(side.ships):
-            read(("ship", force.name, at), ship.tally, "damage repairs", fates=fates, destroyed_by=causes)
+            read(
+                ("ship", force.name, at),
+                ship.tally,
+                "damage repairs",
+                fates=fates,
+                destroyed_by=causes,
+            )
     return tallies

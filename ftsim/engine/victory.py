@@ -51,7 +51,9 @@ def _count_destroyed(battle: Battle, ship_ids: tuple[int, ...]) -> int:
 def _why_beaten(battle: Battle, side: Side) -> int:
     goal, enemy = side.goal, side.enemy
     hunted = enemy.goal.destroy
-    if _count_destroyed(battle, goal.protect) or 0 < len(hunted) == _count_destroyed(battle, hunted):
+    if _count_destroyed(battle, goal.protect) or 0 < len(hunted) == _count_destroyed(
+        battle, hunted
+    ):
         return Reason.TARGET_DESTROYED.value
     if not _has_ships(side):
         has_hope = _has_ships(enemy) and _still_threatens(side) and battle.turn < battle.turns

@@ -173,7 +173,9 @@ def _check_modifiers(rules: RuleSet) -> None:
 
 def _check_fighters(rules: RuleSet) -> None:
     place = rules.place / "fighters"
-    standard = rules.fighters.types[(place / "types").choose("standard", rules.fighters.types, "type")]
+    standard = rules.fighters.types[
+        (place / "types").choose("standard", rules.fighters.types, "type")
+    ]
     for key in ("move", "endurance", "weapon"):
         if getattr(standard, key) is None:
             raise (standard.place / key).error(f"is missing. Add {key} = ...")

@@ -59,9 +59,7 @@ def unstructure(value: Any) -> Any:
         return value.as_written()
     if attrs.has(type(value)):
         held = ((key, f, getattr(value, f.name)) for key, f in keys_of(type(value)).items())
-        return {
-            key: unstructure(item) for key, f, item in held if item != f.default and item != {}
-        }
+        return {key: unstructure(item) for key, f, item in held if item != f.default and item != {}}
     if isinstance(value, Mapping):
         return {key: unstructure(item) for key, item in value.items()}
     return [unstructure(item) for item in value] if isinstance(value, tuple) else value

@@ -44,8 +44,12 @@ class Force:
         """The ships that go by these names, their own or their squadron's."""
         labels = [(ship.name, ship.squadron.name or ship.build.name) for ship in self.ships]
         known = dict.fromkeys(label for pair in labels for label in pair)
-        wanted = {plain(place.choose(name, known, "ship", f" on side {self.name}")) for name in names}
-        return [s for s, pair in zip(self.ships, labels, strict=True) if wanted & {*map(plain, pair)}]
+        wanted = {
+            plain(place.choose(name, known, "ship", f" on side {self.name}")) for name in names
+        }
+        return [
+            s for s, pair in zip(self.ships, labels, strict=True) if wanted & {*map(plain, pair)}
+        ]
 
 
 @frozen(eq=False)
@@ -72,7 +76,9 @@ class Setup:
 
     @property
     def has_missiles(self) -> bool:
-        return any(isinstance(m.rule, Weapon) and (m.rule.flight or m.rule.salvo) for m in self.mounts)
+        return any(
+            isinstance(m.rule, Weapon) and (m.rule.flight or m.rule.salvo) for m in self.mounts
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -89,7 +95,9 @@ class Setup:
                 if getattr(force.side.tech, key) and not any(
                     f"firer.tech_{key}" in formula.names for formula, _ in formulas_in(self.rules)
                 ):
-                    notes.append(f"sides.{force.name}.tech.{key} does nothing under {self.rules.name}.")
+                    notes.append(
+                        f"sides.{force.name}.tech.{key} does nothing under {self.rules.name}."
+                    )
         return notes
 
 
@@ -215,6 +223,8 @@ def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
     if goal.exit not in (None, "ftl") and scenario.table is None:
         raise (goal.place / "exit").error("needs an edge. Add a [table] with width and height.")
     if goal.ships > 1 and not goal.exit:
-        raise (goal.place / "ships").error('counts ships that exit. Add exit = "north" or the like.')
+        raise (goal.place / "ships").error(
+            'counts ships that exit. Add exit = "north" or the like.'
+        )
     if goal.exit and goal.ships > len(force.ships):
         raise (goal.place / "ships").error(f"must be at most the side's {len(force.ships)} ships.")

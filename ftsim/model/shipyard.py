@@ -81,7 +81,9 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
         armour_boxes=design.armour if boxed else 0,
         free_fire_controls=int(facts["fire_controls"]),
         parties=parties + sum(mount.role == "repair-party" for mount in mounts),
-        crew_marks=_crew_marks(boxes, parties) if rules.repair.parties_lost_to == "hull-damage" else (),
+        crew_marks=_crew_marks(boxes, parties)
+        if rules.repair.parties_lost_to == "hull-damage"
+        else (),
         fires_aft=[False, *(a.fires_aft for a in layers if a.fires_aft is not None)][-1],
         thrusts=thrusts,
         turn_limits=tuple(

@@ -92,7 +92,9 @@ class Match:
     def key(self) -> str:
         return hashlib.sha256(json.dumps(self.inputs).encode()).hexdigest()[:16]
 
-    def parameters(self, side: Side, holder: Squadron | Event | None) -> tuple[str, dict[str, float]]:
+    def parameters(
+        self, side: Side, holder: Squadron | Event | None
+    ) -> tuple[str, dict[str, float]]:
         """The doctrine of a side, squadron or event, and the value of each of its parameters."""
         name = holder.doctrine if holder and holder.doctrine else side.doctrine
         found, scenario = self.doctrines[name], self.setup.scenario
@@ -124,7 +126,9 @@ class Match:
         linked: dict[Loaded, tuple[int, ...]] = vars(self).setdefault("_linked", {})
         if loaded not in linked:
             needed = hooks_needed(self.setup)
-            linked[loaded] = tuple(address_of(loaded, h, self.plain) if h in needed else 0 for h in Hook)
+            linked[loaded] = tuple(
+                address_of(loaded, h, self.plain) if h in needed else 0 for h in Hook
+            )
         return linked[loaded]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -151,7 +155,9 @@ def prepare(
     """Read and check everything that a battle needs."""
     chosen = {side: str(name) for side, name in (doctrines or {}).items()}
     changed = as_mapping(changes)
-    request = Request(str(scenario), rules and str(rules), tuple(chosen.items()), tuple(changed.items()))
+    request = Request(
+        str(scenario), rules and str(rules), tuple(chosen.items()), tuple(changed.items())
+    )
     setup = load_setup(scenario, rules, chosen, changed)
     folder = locate_scenario(scenario).parent
     found: dict[str, Found] = {}

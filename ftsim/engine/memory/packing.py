@@ -87,7 +87,9 @@ def _pointers(value: Any, kind: Kind) -> list[tuple[int, Any, Kind]]:
     """What `value` points at, each with its word. The words of a struct come first in it."""
     if kind.cls:
         fields = enumerate(layout_of(kind.cls).fields.items())
-        return [(at, getattr(value, name), f.kind) for at, (name, f) in fields if f.kind.code == "Q"]
+        return [
+            (at, getattr(value, name), f.kind) for at, (name, f) in fields if f.kind.code == "Q"
+        ]
     if kind.item and kind.item.code == "Q":
         return [(at, item, kind.item) for at, item in enumerate(value, start=2)]
     return []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from icepool import Die
 
-from ftsim.odds.outcome import Outcome
+from ftsim.dice.outcome import Outcome
 
 MOST_DICE = 100
 _MOST_REROLLS = 40

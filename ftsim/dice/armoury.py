@@ -2,11 +2,11 @@
 
 from attrs import evolve, frozen
 
+from ftsim.dice.gun import Gun
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier, RuleSet
 from ftsim.model.scenario import Tech
 from ftsim.model.weapons import KINDS, UNIT_FACTS, Attack, DamageRoll
-from ftsim.odds.gun import Gun
 
 
 @frozen
@@ -68,7 +68,9 @@ class Armoury:
         rules, rule = self.rules, self.rules.weapons[weapon]
         if against == "ships":
             labels = rules.labels(weapon)
-            return rule, tuple(m for m in rules.modifiers.values() if labels.intersection(m.weapons))
+            return rule, tuple(
+                m for m in rules.modifiers.values() if labels.intersection(m.weapons)
+            )
         if not (flak and rules.flak):
             return rule.defences[against], ()
         kills_one = DamageRoll(score=Formula.of(1))

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from icepool import Die
 
+from ftsim.dice import dice
+from ftsim.dice.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
+from ftsim.dice.rolls import Roll
 from ftsim.model.bands import band_edges
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
 from ftsim.model.schema import formulas_in
 from ftsim.model.weapons import SHOT_FACTS, Attack, DamageRoll, Dice, HitRoll
-from ftsim.odds import dice
-from ftsim.odds.dice import Roll
-from ftsim.odds.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
 
 _MOST_SCORE = 10_000
 _UNLIMITED = 10**6
@@ -96,7 +96,9 @@ class Gun:
             found.append(_Hit(chance, hits, rolls, stoppable))
         return found
 
-    def _ways_to_hit(self, roll: HitRoll | None, facts: Facts) -> list[tuple[int, Number, Fraction]]:
+    def _ways_to_hit(
+        self, roll: HitRoll | None, facts: Facts
+    ) -> list[tuple[int, Number, Fraction]]:
         """Each result as its number of hits, its margin and its chance."""
         if roll is None:
             return [(1, 0, Fraction(1))]
@@ -185,7 +187,9 @@ def _amounts(rolls: tuple[Roll, ...]) -> list[int]:
 def _outcomes(
     hits: int, rolls: tuple[Roll, ...], stoppable: tuple[tuple[int, int], ...], burn_out_dice: int
 ) -> dict[Outcome, Fraction]:
-    passed = {damage: (damage - share) * (dice.PIERCING - dice.DAMAGE) for damage, share in stoppable}
+    passed = {
+        damage: (damage - share) * (dice.PIERCING - dice.DAMAGE) for damage, share in stoppable
+    }
     routed = _one_hit(rolls).map(lambda worth: worth + passed[dice.damage_in(worth)])
     ways: dict[Outcome, int] = defaultdict(int)
     for worth, quantity in dice.times(hits, routed).items():

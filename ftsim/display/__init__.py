@@ -1,0 +1,1 @@
+"""Showing answers: terminal tables, charts, the HTML report and the replay viewer."""
