@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from icepool import Die
 
-from ftsim.dice import dice
+from ftsim.dice import pools
 from ftsim.dice.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
-from ftsim.dice.rolls import Roll
+from ftsim.dice.pools import Roll
 from ftsim.model.bands import band_edges
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
@@ -72,7 +72,7 @@ class Gun:
             try:
                 hits = tuple(self._hits(facts))
                 table = _table(hits, self.rolls[0].burn_out_dice, self.attack.hit is not None)
-            except dice.TooLargeError:
+            except pools.TooLargeError:
                 raise self.attack.place.error(
                     "its dice have too many results to list. Use fewer dice, sides or re-rolls."
                 ) from None
@@ -106,7 +106,7 @@ class Gun:
         if roll.percent:
             return [(1, 0, Fraction(max(0, min(100, roll.percent(facts) + bonus)), 100))]
         faces = tuple(range(1, roll.sides + 1))
-        chances = dice.chances_of(dice.total_of(_roll(roll, roll.dice, faces, faces, facts)))
+        chances = pools.chances_of(pools.total_of(_roll(roll, roll.dice, faces, faces, facts)))
         if roll.need:
             need = roll.need(facts) - bonus
             return [(total >= need, total - need, chance) for total, chance in chances.items()]
@@ -135,11 +135,11 @@ class Gun:
         pierces = roll.rerolls_pierce and not facts["first"]
         score = max(0, roll.score.whole(facts, high=_MOST_SCORE))
         worth: int = (
-            score * (dice.PIERCING if pierces else dice.DAMAGE)
-            + bool(roll.knock_out(facts)) * dice.KNOCK_OUT
-            + bool(roll.burn_out(facts)) * dice.BURN_OUT
-            + bool(roll.backfire(facts)) * dice.BACKFIRE
-            + dice.check_on(roll.threshold_check.whole(facts, 0, 6))
+            score * (pools.PIERCING if pierces else pools.DAMAGE)
+            + bool(roll.knock_out(facts)) * pools.KNOCK_OUT
+            + bool(roll.burn_out(facts)) * pools.BURN_OUT
+            + bool(roll.backfire(facts)) * pools.BACKFIRE
+            + pools.check_on(roll.threshold_check.whole(facts, 0, 6))
         )
         return worth
 
@@ -164,7 +164,7 @@ class Gun:
 def _roll(
     roll: Dice, count: Formula, first: tuple[int, ...], again: tuple[int, ...], facts: Facts
 ) -> Roll:
-    number = max(0, count.whole(facts, high=dice.MOST_DICE))
+    number = max(0, count.whole(facts, high=pools.MOST_DICE))
     best = roll.best.whole(facts, 1) if roll.best else number
     rerolls = roll.rerolls.whole(facts, 0) if roll.rerolls else _UNLIMITED
     return Roll(number, best, first, again, roll.reroll_on, rerolls)
@@ -174,13 +174,13 @@ def _roll(
 def _one_hit(rolls: tuple[Roll, ...]) -> Die[int]:
     total: Die[int] = Die([0])
     for roll in rolls:
-        total = dice.add(total, dice.total_of(roll))
+        total = pools.add(total, pools.total_of(roll))
     return total
 
 
 @lru_cache(maxsize=4096)
 def _amounts(rolls: tuple[Roll, ...]) -> list[int]:
-    return sorted({dice.damage_in(worth) for worth in _one_hit(rolls).outcomes()})
+    return sorted({pools.damage_in(worth) for worth in _one_hit(rolls).outcomes()})
 
 
 @lru_cache(maxsize=4096)
@@ -188,12 +188,12 @@ def _outcomes(
     hits: int, rolls: tuple[Roll, ...], stoppable: tuple[tuple[int, int], ...], burn_out_dice: int
 ) -> dict[Outcome, Fraction]:
     passed = {
-        damage: (damage - share) * (dice.PIERCING - dice.DAMAGE) for damage, share in stoppable
+        damage: (damage - share) * (pools.PIERCING - pools.DAMAGE) for damage, share in stoppable
     }
-    routed = _one_hit(rolls).map(lambda worth: worth + passed[dice.damage_in(worth)])
+    routed = _one_hit(rolls).map(lambda worth: worth + passed[pools.damage_in(worth)])
     ways: dict[Outcome, int] = defaultdict(int)
-    for worth, quantity in dice.times(hits, routed).items():
-        ways[dice.outcome_of(worth, burn_out_dice)] += quantity
+    for worth, quantity in pools.times(hits, routed).items():
+        ways[pools.outcome_of(worth, burn_out_dice)] += quantity
     total = sum(ways.values())
     return {outcome: Fraction(quantity, total) for outcome, quantity in ways.items()}
 
