@@ -1,0 +1,252 @@
+"""A replay told in words, as a player would note down the game."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ftsim.study.recording import Record
+from ftsim.study.replay import Replay
+
+_PHASES = {
+    "arrivals": "Arrivals",
+    "events": "Events",
+    "orders": "Orders",
+    "missiles": "Missiles",
+    "movement": "Movement",
+    "fighters": "Fighters",
+    "fighters-again": "Fighters' second move",
+    "targets": "Attack runs",
+    "dogfights": "Dogfights",
+    "point-defence": "Point defence",
+    "fire": "Fire",
+    "strikes": "Strikes",
+    "repairs": "Damage control",
+}
+_DEPARTURES = {
+    "left-the-table": "leaves the table",
+    "exited": "gets away",
+    "jumped": "jumps to FTL",
+    "withdrawn": "withdraws",
+}
+_REASONS = {
+    "no-ships": "{loser} has no ships left",
+    "exit": "it got its ships out",
+    "exit-stopped": "{loser} did not get its ships out",
+    "target-destroyed": "it destroyed its target",
+    "broke": "{loser} broke under its losses",
+    "held-out": "it held out",
+    "points": "it destroyed more points",
+}
+_DRAWS = {
+    "no-ships": "neither side has any ships left",
+    "points": "the points are level",
+    "time-out": "time ran out",
+}
+_CONSEQUENCES = ("damaged", "threshold", "loses", "loses-parties", "destroyed", "shot-down")
+
+
+class Line(NamedTuple):
+    turn: int
+    phase: str
+    """As a heading."""
+    type: str
+    side: str
+    """Empty for what a doctrine printed."""
+    text: str
+    units: tuple[int, ...]
+    """The ids of the ships and flights that it is about."""
+
+    @property
+    def is_consequence(self) -> bool:
+        return self.type in _CONSEQUENCES
+
+
+def heading(replay: Replay) -> str:
+    sides = " against ".join(f"{side} ({name})" for side, name in replay.doctrines.items())
+    return f"{sides}, under {replay.rules}. Seed {replay.seed}, battle {replay.battle}."
+
+
+def verdict(replay: Replay) -> str:
+    if replay.reason is None:
+        return f"Stopped on turn {replay.turns} by a fault in a doctrine."
+    if replay.winner is None:
+        why = _DRAWS.get(replay.reason, "neither side did better than the other")
+        return f"A draw on turn {replay.turns}: {why}."
+    loser = next(side for side in replay.doctrines if side != replay.winner)
+    why = _REASONS[replay.reason].format(loser=loser)
+    return f"{replay.winner} wins on turn {replay.turns}: {why}."
+
+
+def account(replay: Replay) -> list[Line]:
+    lines = []
+    for events in _sentences(replay.events):
+        first = events[0]
+        units = dict.fromkeys(e[key] for e in events for key in ("id", "target_id") if key in e)
+        is_deployment = first["type"] == "arrives" and first["turn"] == 1
+        lines.append(
+            Line(
+                0 if is_deployment else first["turn"],
+                "Deployment" if is_deployment else _PHASES[first["phase"]],
+                first["type"],
+                first.get("side", ""),
+                _sentence(events, replay),
+                tuple(units),
+            )
+        )
+    return lines
+
+
+def as_text(replay: Replay) -> str:
+    """The whole account, ending with how each ship stands and who won."""
+    text = [replay.scenario, heading(replay)]
+    for turn, in_turn in groupby(account(replay), lambda line: line.turn):
+        text += ["", f"Turn {turn}"] if turn else [""]
+        for phase, lines in groupby(in_turn, lambda line: line.phase):
+            text.append(f"  {phase}" if turn else phase)
+            text += [f"    {'  ' * line.is_consequence}{line.text}" for line in lines]
+    text += ["", "At the end"]
+    for ship, state in zip(replay.ships, replay.frames[-1]["ships"], strict=True):
+        text.append(f"    {ship['side']} {ship['name']}: {_condition(ship, state)}")
+    return "\n".join([*text, "", verdict(replay)])
+
+
+def _condition(ship: Record, state: Record) -> str:
+    if state["fate"] != "in-play":
+        return str(state["fate"]).replace("-", " ").replace("exited", "got away")
+    hull = sum(ship["rows"])
+    lost = [ship["systems"][number]["name"] for number in state["lost"]]
+    text = f"{hull - state['damage']} of {hull} hull"
+    return f"{text}; lost {_listed(lost)}" if lost else text
+
+
+def _sentences(events: list[Record]) -> list[list[Record]]:
+    runs: list[list[Record]] = []
+    for event in events:
+        if runs and _continues(runs[-1][0], event):
+            runs[-1].append(event)
+        else:
+            runs.append([event])
+    return runs
+
+
+def _continues(first: Record, event: Record) -> bool:
+    """One ship's fire on one target is told as a whole, with the harm that it did."""
+    if first["type"] == "fires" and event["type"] in ("damaged", "shot-down"):
+        return bool(event["id"] == first["target_id"] and event["phase"] == first["phase"])
+    keys = ("turn", "phase", "type", "id", "target_id")
+    can_join = event["type"] in ("fires", "loses", "loses-parties")
+    return can_join and all(event.get(key) == first.get(key) for key in keys)
+
+
+def _sentence(events: list[Record], replay: Replay) -> str:
+    event = events[0]
+    if event["type"] == "prints":
+        return f"> {event['text']}"
+    return f"{event['side']} {event['name']} {_deed(events, replay)}."
+
+
+def _deed(events: list[Record], replay: Replay) -> str:
+    event = events[0]
+    at = "({:.1f}, {:.1f})".format(*event["at"])
+    match event["type"]:
+        case "arrives":
+            verb = "starts" if event["turn"] == 1 else "arrives"
+            return f"{verb} at {at}, course {event['course']}, speed {event['speed']}"
+        case "moves" if event["speed"] == event["turned"] == event["accelerated"] == 0:
+            return f"lies still at {at}, facing {event['course']}"
+        case "moves":
+            return f"{_order(event)}: to {at}, course {event['course']}, speed {event['speed']}"
+        case "warms-up":
+            return f"warms up its FTL drive, and coasts to {at}"
+        case "leaves":
+            return _DEPARTURES[event["fate"]]
+        case "fires":
+            return _fire(events, replay)
+        case "damaged":
+            return f"takes {event['damage']}, with {event['hull_left']} hull left"
+        case "threshold":
+            return f"makes a threshold check, failing on {min(6, event['lost_on'])}+"
+        case "loses":
+            return f"loses {_listed([_loss(one) for one in events])}"
+        case "loses-parties":
+            parties = sum(one["parties"] for one in events)
+            return f"loses {_count(parties, 'repair party', 'repair parties')}"
+        case "destroyed":
+            return "is destroyed"
+        case "repairs":
+            return (
+                f"repairs its {event['system']} with {_count(event['parties'], 'party', 'parties')}"
+            )
+        case _:
+            return _flight_deed(event, at, replay)
+
+
+def _flight_deed(event: Record, at: str, replay: Replay) -> str:
+    kind = replay.flights[event["id"] - len(replay.ships)]["kind"]
+    match event["type"]:
+        case "launches" if kind == "salvos":
+            return f"is fired from {event['carrier']} at the point {at}"
+        case "launches":
+            strength = f", {event['size']} strong" if kind == "fighters" else ""
+            return f"launches from {event['carrier']}{strength}"
+        case "flies":
+            return f"flies to {at}"
+        case "lands":
+            return f"lands on {event['carrier']}, {event['size']} strong"
+        case "targets":
+            return f"goes for {event['target_side']} {event['target']}"
+        case "shot-down" if event["size"]:
+            return f"loses {event['kills']}, with {event['size']} left"
+        case "shot-down":
+            return "is wiped out" if kind == "fighters" else "is shot down"
+        case "aborts":
+            return "loses its nerve and breaks off"
+        case _:
+            return "finds no target" if kind == "salvos" else "runs out of fuel"
+
+
+def _order(event: Record) -> str:
+    def parts() -> Iterator[str]:
+        if turn := event["turned"]:
+            yield f"turns {abs(turn)} to {'starboard' if turn > 0 else 'port'}"
+        if change := event["accelerated"]:
+            yield f"{'accelerates' if change > 0 else 'slows'} by {abs(change)}"
+
+    return " and ".join(parts()) or "holds its course"
+
+
+def _fire(events: list[Record], replay: Replay) -> str:
+    first, last = events[0], events[-1]
+    shots = [event for event in events if event["type"] == "fires"]
+    target = f"{first['target_side']} {first['target']} at range {first['range']:.1f}"
+    if "damage" in first:
+        total = sum(shot["damage"] for shot in shots)
+        result = f"{total or 'no'} damage"
+        through = sum(event["damage"] for event in events if event["type"] == "damaged")
+        if through != total:
+            result += f" ({through or 'none'} to the hull)"
+        if last.get("hull_left"):
+            result += f", {last['hull_left']} hull left"
+    else:
+        hits = [event for event in events if event["type"] == "shot-down"]
+        kills = sum(hit["kills"] for hit in hits)
+        left = f"{kills} shot down, {hits[-1]['size'] or 'none'} left" if hits else ""
+        result = left or "no kills"
+    if first["id"] < len(replay.ships):
+        return f"fires {_listed([shot['weapon'] for shot in shots])} on {target}: {result}"
+    strength = f", {first['shots']} strong" if first["shots"] > 1 else ""
+    return f"attacks {target}{strength}: {result}"
+
+
+def _loss(event: Record) -> str:
+    is_first_drive_hit = event["system"] == "drive" and event["hits"] == 1
+    return "half its drive" if is_first_drive_hit else str(event["system"])
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"{n} x {name}" if n > 1 else name for name, n in Counter(names).items())

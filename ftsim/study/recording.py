@@ -1,0 +1,171 @@
+"""Turning the log and state of one battle into plain values, phase by phase."""
+
+import io
+from enum import IntEnum
+from typing import Any
+
+from ftsim.engine.clock import Arena
+from ftsim.engine.state import Entry, Flight, Ship
+from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role
+
+Record = dict[str, Any]
+
+_EXTRA_FIELDS = {
+    Happening.DAMAGED: {"damage": "detail", "hull_left": "amount"},
+    Happening.THRESHOLD: {"lost_on": "amount"},
+    Happening.LOSES: {"hits": "amount"},
+    Happening.LOSES_PARTIES: {"parties": "amount"},
+    Happening.REPAIRS: {"parties": "amount"},
+    Happening.LAUNCHES: {"size": "amount"},
+    Happening.LANDS: {"size": "amount"},
+    Happening.SHOT_DOWN: {"kills": "amount", "size": "detail"},
+    Happening.EXPIRES: {"size": "amount"},
+    Happening.MOVES: {"turned": "detail", "accelerated": "amount"},
+    Happening.FIRES: {"shots": "count"},
+}
+
+
+def word_for(term: IntEnum) -> str:
+    return term.name.lower().replace("_", "-")
+
+
+def _place(unit: Ship | Flight) -> list[float]:
+    return [round(unit.x, 3), round(unit.y, 3)]
+
+
+class Recorder:
+    """`watch` is the arena's watcher. What a doctrine prints should go to `printed`."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._muster, self._battle = arena.muster, arena.batch.battles[0]
+        self._sides = [force.name for force in arena.muster.setup.forces]
+        self._weapons = [label for _, label in arena.muster.outfitter.weapon_tallies]
+        self._places: dict[int, list[float]] = {}
+        self._frames: dict[int, Record] = {}
+        self._has_begun = False
+        self.events: list[Record] = []
+        self.printed = io.StringIO()
+
+    @property
+    def frames(self) -> list[Record]:
+        """The deployment as turn 0, then the end of each turn."""
+        return list(self._frames.values())
+
+    def watch(self, phase: str) -> None:
+        battle, desk = self._battle, self._battle.desk
+        when = {"turn": battle.turn, "phase": phase}
+        lines = self.printed.getvalue().splitlines()
+        self.events += [when | {"type": "prints", "text": line} for line in lines]
+        self.printed.seek(0)
+        self.printed.truncate()
+        self.events += [when | self._event(desk.log[at]) for at in range(desk.logged)]
+        changed, desk.logged = desk.logged > 0, 0
+        # Until the first orders have been written, the ships are only being set out.
+        turn = battle.turn if self._has_begun else 0
+        self._has_begun |= phase not in ("arrivals", "events")
+        if changed or turn not in self._frames or phase == "strikes":
+            self._frames[turn] = self._frame(turn)
+
+    def ships(self) -> list[Record]:
+        """What does not change about each ship."""
+        arcs = self._muster.setup.rules.arcs
+        return [
+            self._who(ship_id)
+            | {
+                "design": placed.build.name,
+                "kind": placed.build.design.kind,
+                "mass": placed.build.design.mass,
+                "points": placed.build.price.points_with_fighters,
+                "rows": list(placed.build.rows),
+                "armour": placed.build.armour_boxes,
+                "systems": [
+                    {
+                        "name": part.label,
+                        "role": word_for(Role(part.fit.role)),
+                        "arcs": [arc for at, arc in enumerate(arcs) if part.arcs >> at & 1],
+                        "reach": part.fit.reach if part.fires_at_ships else 0,
+                    }
+                    for part in self._muster.parts[ship_id]
+                ],
+            }
+            for placed, ship_id in self._muster.ids.items()
+        ]
+
+    def flights(self) -> list[Record]:
+        return [
+            self._who(flight.id) | {"kind": word_for(Kind(flight.craft.kind))}
+            for flight in self._muster.battle.flights
+        ]
+
+    def _unit(self, unit_id: int) -> Ship | Flight:
+        ships = self._battle.ships
+        return (
+            ships[unit_id] if unit_id < len(ships) else self._battle.flights[unit_id - len(ships)]
+        )
+
+    def _who(self, unit_id: int) -> Record:
+        muster = self._muster.battle
+        ships = len(muster.ships)
+        unit = muster.ships[unit_id] if unit_id < ships else muster.flights[unit_id - ships]
+        side = self._sides[unit.side.number]
+        return {"id": unit_id, "name": self._muster.names[unit_id], "side": side}
+
+    def _other(self, role: str, unit_id: int) -> Record:
+        known = self._who(unit_id) | {"at": _place(self._unit(unit_id))}
+        return {role: known.pop("name")} | {f"{role}_{key}": item for key, item in known.items()}
+
+    def _event(self, entry: Entry) -> Record:
+        happening, unit = Happening(entry.happening), self._unit(entry.actor)
+        event = {"type": word_for(happening), **self._who(unit.id), "at": _place(unit)}
+        event |= {key: getattr(entry, f) for key, f in _EXTRA_FIELDS.get(happening, {}).items()}
+        if entry.target != NOBODY:
+            event |= self._other("target", entry.target)
+        match happening:
+            case Happening.ARRIVES | Happening.MOVES | Happening.WARMS_UP:
+                ship = self._battle.ships[unit.id]
+                event |= {"course": ship.course, "speed": ship.speed}
+            case Happening.FIRES:
+                result = "damage" if entry.target < len(self._battle.ships) else "kills"
+                event |= {"weapon": self._weapons[entry.detail], result: entry.amount}
+                event["range"] = round(entry.distance, 3)
+            case Happening.LOSES | Happening.REPAIRS:
+                part = self._muster.parts[unit.id][entry.detail]
+                event |= {"system": part.label, "system_number": entry.detail}
+            case Happening.LAUNCHES | Happening.LANDS:
+                event |= self._other("carrier", entry.detail)
+            case Happening.LEAVES:
+                event["fate"] = word_for(Fate(entry.detail))
+        if happening in (Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
+            event["from"] = self._places.get(unit.id, _place(unit))
+        if happening in (Happening.ARRIVES, Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
+            self._places[unit.id] = event["at"]
+        elif happening is Happening.LAUNCHES:
+            self._places[unit.id] = event["carrier_at"]
+        return event
+
+    def _frame(self, turn: int) -> Record:
+        flights = [flight for flight in self._battle.flights if flight.in_play]
+        self._places |= {flight.id: _place(flight) for flight in flights}
+        return {
+            "turn": turn,
+            "ships": [self._ship_state(ship) for ship in self._battle.ships],
+            "flights": [
+                {"id": f.id, "at": _place(f), "course": f.course, "size": f.size} for f in flights
+            ],
+        }
+
+    def _ship_state(self, ship: Ship) -> Record:
+        systems = list(ship.systems)
+        return {
+            "id": ship.id,
+            "at": _place(ship),
+            "course": ship.course,
+            "speed": ship.speed,
+            "fate": "in-play" if ship.in_play else word_for(Fate(ship.fate)),
+            "damage": min(ship.damage, ship.design.hull),
+            "armour": ship.armour,
+            "thrust": ship.thrust,
+            "parties": ship.parties,
+            "lost": [system.number for system in systems if not system.working],
+            "spent": [s.number for s in systems if s.working and s.shots == 0],
+        }
