@@ -6,43 +6,58 @@ from pathlib import Path
 
 from attrs import Factory, define, frozen
 
-from ftsim.model.design import Design
-from ftsim.model.files import DATA, files_in, read_toml
+from ftsim.errors import InputError
+from ftsim.model.builder_file import read_builder_file
+from ftsim.model.design import Design, DesignFile
+from ftsim.model.files import DATA, read_toml
 from ftsim.model.names import find, plain
-from ftsim.model.place import Place, place_field
-from ftsim.model.rulebook import edition_of, layers_of
+from ftsim.model.place import Place
+from ftsim.model.rulebook import Layer, edition_of, layers_of
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import structure
 
 
 @frozen(kw_only=True)
-class DesignFile:
+class WrittenDesigns:
+    """A design file in TOML."""
+
+    name: str = ""
     about: str = ""
-    rules: str
+    rules: str | None = None
     designs: dict[str, Design]
-    refused: dict[str, str] = Factory(dict)
-    """Designs that ftsim cannot play, each with the reason."""
-    fleet: tuple[str, ...] = ()
-    """The file's ships, a design named once for each. By default, one of every design."""
-    place: Place = place_field()
 
 
 def read_designs(path: Path) -> DesignFile:
-    return structure(read_toml(path), DesignFile, Place(str(path)))
+    """A TOML design file, or JSON from the ship builder."""
+    if path.suffix.lower() == ".json":
+        return read_builder_file(path)
+    written = structure(read_toml(path), WrittenDesigns, Place(str(path)))
+    return DesignFile(written.designs, {}, {path.stem: tuple(written.designs)}, written.rules)
+
+
+def stock_files() -> list[Path]:
+    return sorted((DATA / "designs").glob("*/*.toml"))
 
 
 @cache
 def stock_designs(edition: str) -> dict[str, Design]:
-    folder = find(edition, [path.name for path in (DATA / "designs").iterdir()])
-    files = files_in(DATA / "designs" / folder).values() if folder else ()
+    files = [path for path in stock_files() if path.parent.name == plain(edition)]
     return {name: design for path in files for name, design in read_designs(path).designs.items()}
 
 
-def check_edition(written_for: str, beside: Path, rules: RuleSet, place: Place) -> None:
+def own_layers(rules: str, path: Path) -> list[Layer]:
+    """The rule files behind the `rules` key of the file at `path`."""
+    try:
+        return layers_of(rules, path.parent)
+    except InputError as error:
+        raise Place(str(path), ("rules",)).error(str(error)) from None
+
+
+def check_edition(written_for: str | None, path: Path, rules: RuleSet) -> None:
     """A design belongs to the edition of its file's rules."""
-    edition = edition_of(layers_of(written_for, beside))
+    edition = edition_of(own_layers(written_for, path)) if written_for else None
     if edition not in (None, rules.edition):
-        raise (place / "rules").error(
+        raise Place(str(path)).error(
             f"its designs are made for {edition}, and {rules.name} is another edition, with other "
             f"hulls, arcs and systems. Choose rules that build on {edition}."
         )
@@ -61,7 +76,7 @@ class Catalogue:
 
     def add_file(self, path: Path) -> DesignFile:
         file = read_designs(path)
-        check_edition(file.rules, path.parent, self.rules, file.place)
+        check_edition(file.rules, path, self.rules)
         self.add([*file.designs.items(), *file.refused.items()])
         return file
 
@@ -69,10 +84,10 @@ class Catalogue:
         if plain(name) not in self.designs:
             self.add(stock_designs(self.rules.edition).items())
         if plain(name) not in self.designs:
-            for folder in (DATA / "designs").iterdir():
-                if find(name, stock_designs(folder.name)):
+            for edition in {path.parent.name for path in stock_files()}:
+                if find(name, stock_designs(edition)):
                     raise place.error(
-                        f'"{name}" is a {folder.name} design, and cannot fight under '
+                        f'"{name}" is a {edition} design, and cannot fight under '
                         f"{self.rules.name}. See ftsim list designs --rules {self.rules.edition}."
                     )
             known = [written for written, _ in self.designs.values()]

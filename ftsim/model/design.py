@@ -10,6 +10,7 @@ from ftsim.model.schema import Between, Name
 
 MOST_SYSTEMS = 500
 MOST_THRUST = 30
+MOST_SCREENS = 10
 
 
 @frozen(kw_only=True)
@@ -31,10 +32,12 @@ class Fitting:
 @frozen(kw_only=True)
 class Design:
     about: str = ""
+    notes: tuple[str, ...] = ()
+    """Cautions that go with any result that the design takes part in."""
     mass: Mass
     thrust: Annotated[int, Between(0, MOST_THRUST)] = 0
     advanced_drive: bool = False
-    screens: Annotated[int, Between(0, 10)] = 0
+    screens: Annotated[int, Between(0, MOST_SCREENS)] = 0
     armour: Annotated[int, Between(0, 10_000)] = 0
     hull: Mass | None = None
     rows: Annotated[int, Between(1, 20)] | None = None
@@ -46,3 +49,16 @@ class Design:
     @property
     def has_ftl(self) -> bool:
         return self.kind != "station" if self.ftl is None else self.ftl
+
+
+@frozen
+class DesignFile:
+    """What a file of designs holds, in whichever format it was written."""
+
+    designs: dict[str, Design]
+    refused: dict[str, str]
+    """Designs that ftsim cannot play, each with the reason."""
+    fleets: dict[str, tuple[str, ...]]
+    """Each fleet's ships, a design named once for each."""
+    rules: str | None
+    """The rule set that the designs were made for, if the file says."""

@@ -1,21 +1,21 @@
 """From a scenario's name or file, with the caller's changes, to a Setup."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from attrs import evolve
 
 from ftsim.errors import InputError
-from ftsim.model.catalogue import Catalogue, check_edition
+from ftsim.model.catalogue import Catalogue, check_edition, own_layers
 from ftsim.model.design import Design
 from ftsim.model.files import files_in, locate, read_toml, shipped_folder
 from ftsim.model.formations import positions
-from ftsim.model.names import find, plain
+from ftsim.model.names import find, plain, suggest
 from ftsim.model.place import Origins, Place
-from ftsim.model.rulebook import layers_of, load_rules
+from ftsim.model.rulebook import load_rules
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import Scenario, Side, Squadron
+from ftsim.model.scenario import Event, Scenario, Side, Squadron
 from ftsim.model.schema import keys_of, structure, unstructure
 from ftsim.model.settings import Changes, Setting, apply, get, parse_settings
 from ftsim.model.setup import Setup, set_up
@@ -47,13 +47,8 @@ def load_setup(
     written = structure(raw, Scenario, place)
     for_scenario, for_rules = split_settings(changes)
     own_rules = next((s.value for s in for_scenario if s.path == ("rules",)), written.rules)
-    try:
-        base = layers_of(str(own_rules), path.parent)
-    except InputError as error:
-        raise (place / "rules").error(str(error)) from None
-    beside = Path() if rules else path.parent
-    rule_set = load_rules(str(rules or own_rules), for_rules, base, beside)
-    check_edition(written.rules, path.parent, rule_set, place)
+    rule_set = rules_for(path, str(own_rules), rules, for_rules)
+    check_edition(get(raw, "rules"), path, rule_set)
 
     chosen = {
         Place("--doctrine").choose(side, written.sides, "side"): name
@@ -75,6 +70,14 @@ def load_setup(
     }
     changed = evolve(changed, name=changed.name or path.stem, sides=sides)
     return set_up(_self_contained(changed, rule_set, path), rule_set)
+
+
+def rules_for(
+    path: Path, own_rules: str, chosen: str | Path | None, settings: Sequence[Setting]
+) -> RuleSet:
+    """The caller's choice of rules, or else those that the file at `path` names."""
+    beside = Path() if chosen else path.parent
+    return load_rules(str(chosen or own_rules), settings, own_layers(own_rules, path), beside)
 
 
 def split_settings(changes: Changes) -> tuple[list[Setting], list[Setting]]:
@@ -117,10 +120,11 @@ def check_doctrine_name(name: str, place: Place) -> None:
 
 
 def _check_doctrines_are_names(scenario: Scenario) -> None:
-    squadrons = [squadron for side in scenario.sides.values() for squadron in side.ships]
-    for holder in (*scenario.sides.values(), *squadrons, *scenario.events):
-        if (name := getattr(holder, "doctrine")) is not None:  # noqa: B009
-            check_doctrine_name(name, getattr(holder, "place") / "doctrine")  # noqa: B009
+    holders: list[Side | Squadron | Event] = [*scenario.sides.values(), *scenario.events]
+    holders += [squadron for side in scenario.sides.values() for squadron in side.ships]
+    for holder in holders:
+        if holder.doctrine is not None:
+            check_doctrine_name(holder.doctrine, holder.place / "doctrine")
     for name in scenario.doctrines:
         check_doctrine_name(name, scenario.place / "doctrines" / name)
 
@@ -128,9 +132,16 @@ def _check_doctrines_are_names(scenario: Scenario) -> None:
 def _catalogue(scenario: Scenario, rules: RuleSet, path: Path) -> Catalogue:
     catalogue = Catalogue(rules)
     catalogue.add(scenario.designs.items())
-    for name in scenario.design_files:
-        catalogue.add_file(path.parent / name)
+    for at, name in enumerate(scenario.design_files):
+        catalogue.add_file(_file_beside(path, name, scenario.place / "design_files" / at))
     return catalogue
+
+
+def _file_beside(scenario: Path, name: str, place: Place) -> Path:
+    try:
+        return locate(name.replace("\\", "/"), {}, "design file", scenario.parent)
+    except InputError as error:
+        raise place.error(str(error)) from None
 
 
 def _self_contained(scenario: Scenario, rules: RuleSet, path: Path) -> Scenario:
@@ -144,10 +155,13 @@ def _self_contained(scenario: Scenario, rules: RuleSet, path: Path) -> Scenario:
             if (squadron.design is None) == (squadron.fleet is None):
                 raise squadron.place.error('needs one of design = "..." and fleet = "...".')
             if squadron.design is not None:
+                if squadron.fleet_name is not None:
+                    raise (squadron.place / "fleet_name").error("goes with fleet. Remove it.")
                 name, design = catalogue.look_up(squadron.design, squadron.place / "design")
                 yield evolve(squadron, design=_enter(designs, name, design))
             else:
-                yield from _fleet(squadron, path.parent / str(squadron.fleet), rules, designs)
+                file = _file_beside(path, str(squadron.fleet), squadron.place / "fleet")
+                yield from _fleet(squadron, file, rules, designs)
 
     sides = {name: evolve(s, ships=tuple(spell_out(s))) for name, s in scenario.sides.items()}
     return evolve(scenario, rules=rules.name, design_files=(), designs=designs, sides=sides)
@@ -167,8 +181,14 @@ def _fleet(
     if squadron.count is not None or squadron.budget is not None:
         raise squadron.place.error("a fleet file sets its own numbers. Remove count and budget.")
     catalogue = Catalogue(rules)
-    file = catalogue.add_file(path)
-    names = file.fleet or (*file.designs, *file.refused)
+    fleets, place = catalogue.add_file(path).fleets, squadron.place / "fleet_name"
+    if squadron.fleet_name is not None:
+        names = fleets[place.choose(squadron.fleet_name, fleets, "fleet", f" in {path.name}")]
+    elif len(fleets) > 1:
+        raise place.error(f"is missing, and {path.name} has several fleets. {suggest('', fleets)}")
+    else:
+        (names,) = fleets.values()
     for wanted, at in zip(names, positions(squadron, len(names)), strict=True):
         name, design = catalogue.look_up(wanted, squadron.place / "fleet")
-        yield evolve(squadron, fleet=None, design=_enter(designs, name, design), at=at)
+        name = _enter(designs, name, design)
+        yield evolve(squadron, fleet=None, fleet_name=None, design=name, at=at)

@@ -58,6 +58,8 @@ class Squadron:
 
     design: str | None = None
     fleet: str | None = None
+    fleet_name: str | None = None
+    """Which fleet, where the file holds several."""
     name: str = ""
     count: Annotated[int, Between(0, MOST_SHIPS)] | None = None
     budget: Annotated[float, Between(0, 1e6)] | None = None

@@ -84,7 +84,7 @@ class Setup:
     def notes(self) -> list[str]:
         """What a reader of the result should know about the forces."""
         builds = {ship.build.name: ship.build for force in self.forces for ship in force.ships}
-        notes = []
+        notes = [f"{name}: {note}" for name, built in builds.items() for note in built.design.notes]
         if illegal := [name for name, built in builds.items() if not built.price.legal]:
             notes.append(
                 f"Not legal under {self.rules.name}, and fought as they are: "
@@ -171,12 +171,8 @@ def _check_squadron(squadron: Squadron, built: Build, scenario: Scenario) -> Non
     if squadron.damage >= sum(built.rows):
         raise (place / "damage").error(f"must be under the ship's {sum(built.rows)} hull boxes.")
     fitted = Counter(m.type for m in built.mounts if m.role not in ("structure", "repair-party"))
-    fitted += {
-        "drive": 2 * bool(design.thrust),
-        "screen": design.screens,
-        "ftl": design.has_ftl,
-        "fire-control": built.free_fire_controls,
-    }  # type: ignore[assignment]
+    fitted += Counter(drive=2 * bool(design.thrust), screen=design.screens, ftl=int(design.has_ftl))
+    fitted += Counter({"fire-control": built.free_fire_controls})
     for name, times in Counter(squadron.lost).items():
         if times > fitted[(place / "lost").choose(name, fitted, "system", " on this ship")]:
             raise (place / "lost").error(f'can name "{name}" at most {fitted[name]} times.')
