@@ -11,6 +11,7 @@ from ftsim.model.schema import Between, Distance, Name
 MOST_SHIPS = 1000
 MOST_TURNS = 1000
 DEFAULT_DOCTRINE = "charge"
+DEFAULT_RULES = "ft2"
 
 Turn = Annotated[int, Between(1, MOST_TURNS)]
 Length = Annotated[float, Between(1, 100_000)]
@@ -117,7 +118,7 @@ class Event:
 class Scenario:
     name: str = ""
     about: str = ""
-    rules: str = "ft2"
+    rules: str = DEFAULT_RULES
     turns: Turn = 30
     table: Table | None = None
     design_files: tuple[str, ...] = ()

@@ -1,0 +1,261 @@
+"""`check`: is this file right, and what do its designs cost?"""
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, frozen
+
+from ftsim.dice.armoury import Armoury, Unit
+from ftsim.doctrine.finding import Variant, known_doctrines
+from ftsim.errors import InputError
+from ftsim.model.catalogue import Catalogue, WrittenDesigns, check_edition, read_designs, stock_files
+from ftsim.model.design import Design
+from ftsim.model.files import locate, read_toml
+from ftsim.model.loading import rules_for, shipped_scenarios, split_settings
+from ftsim.model.names import find, nearest, suggest
+from ftsim.model.place import Place
+from ftsim.model.rulebook import edition_of, layers_of, load_rules, shipped_rules
+from ftsim.model.rules import RuleSet
+from ftsim.model.scenario import DEFAULT_RULES, Scenario
+from ftsim.model.schema import keys_of
+from ftsim.model.settings import Changes, Setting, get
+from ftsim.model.shipyard import Build, build
+
+
+@frozen(kw_only=True)
+class Checked:
+    """One file or name that passed."""
+
+    name: str
+    kind: str
+    rules: str | None = None
+    summary: tuple[str, ...] = ()
+    designs: dict[str, Build] = Factory(dict)
+    refused: dict[str, str] = Factory(dict)
+    """Ships that ftsim cannot play, each with the reason."""
+
+
+@frozen
+class CheckResult:
+    files: tuple[Checked, ...]
+
+    @property
+    def designs(self) -> dict[str, Build]:
+        """Every file's designs. A name that an earlier file took gets its own file's added."""
+        designs: dict[str, Build] = {}
+        for file in self.files:
+            for name, built in file.designs.items():
+                designs[f"{name} ({file.name})" if name in designs else name] = built
+        return designs
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "files": [
+                {"file": f.name, "kind": f.kind, "rules": f.rules, "summary": list(f.summary)}
+                for f in self.files
+            ],
+            "designs": {name: _design_json(built) for name, built in self.designs.items()},
+            "refused": {name: why for file in self.files for name, why in file.refused.items()},
+        }
+
+
+def _design_json(built: Build) -> dict[str, Any]:
+    price = built.price
+    return {
+        "points": price.points,
+        "legal": price.legal,
+        "faults": list(price.faults),
+        "notes": list(built.design.notes),
+        "points_with_fighters": price.points_with_fighters,
+        **built.other_prices,
+        "mass": built.design.mass,
+        "fitted_mass": price.fitted_mass,
+        "capacity": price.capacity,
+        "thrust": built.design.thrust,
+        "hull_rows": list(built.rows),
+        "repair_parties": built.parties,
+    }
+
+
+@frozen
+class _Options:
+    rules: str | Path | None
+    changes: Changes
+
+    @property
+    def rule_settings(self) -> list[Setting]:
+        for_scenario, for_rules = split_settings(self.changes)
+        if for_scenario:
+            place = Place("--set", for_scenario[0].path)
+            raise place.error("changes a scenario. Check a scenario with it, or leave it out.")
+        return for_rules
+
+
+def check(*files: str | Path, rules: str | Path | None = None, set: Changes = None) -> CheckResult:
+    """Validate any files that ftsim reads, or shipped names, and price their designs.
+
+    A design that is well formed but illegal is no error: its price lists the faults.
+    """
+    if not files:
+        raise InputError("name a file to check, as in: ftsim check my-fleet.toml")
+    names = (str(file).strip() for file in files)
+    return CheckResult(tuple(_checker_for(name)(name, _Options(rules, set)) for name in names))
+
+
+_Checker = Callable[[str, _Options], Checked]
+
+
+def _checker_for(name: str) -> _Checker:
+    shipped = {
+        **dict.fromkeys(known_doctrines(), _doctrine),
+        **dict.fromkeys(shipped_rules(), _rule_set),
+        **dict.fromkeys(shipped_scenarios(), _scenario),
+    }
+    if found := find(name, shipped):
+        return shipped[found]
+    try:
+        path = locate(name, {}, "shipped name")
+    except InputError:
+        stock = [design for file in stock_files() for design in read_designs(file).designs]
+        if find(name, stock):
+            return _stock_design
+        if {"+", "~"} & {*Path(name).name}:
+            return _rule_set
+        if nearest(name, [*shipped, *stock], 0.8):
+            raise InputError(f'no file "{name}". {suggest(name, [*shipped, *stock])}') from None
+        raise
+    by_suffix = {".py": _doctrine, ".json": _design_file}
+    return by_suffix.get(path.suffix.lower()) or _checker_by_keys(path)
+
+
+def _checker_by_keys(path: Path) -> _Checker:
+    """The kind of file that has most of these keys, so that a slip is named in its own terms."""
+    raw = read_toml(path)
+    if not raw:
+        raise InputError(f"{path}: is empty. For a file to start from, run: ftsim new scenario")
+    for key, checker in (("command", _study), ("sides", _scenario)):
+        if get(raw, key) is not None:
+            return checker
+    kinds: dict[_Checker, list[str]] = {
+        _rule_set: [*keys_of(RuleSet), "extends", "groups", "under", "when"],
+        _design_file: [*keys_of(WrittenDesigns)],
+        _scenario: [*keys_of(Scenario)],
+        _doctrine: [*keys_of(Variant)],
+    }
+
+    def likeness(kind: _Checker) -> int:
+        return sum(bool(find(k, kinds[kind])) + bool(nearest(k, kinds[kind], 0.8)) for k in raw)
+
+    return max(kinds, key=likeness)
+
+
+def _scenario(name: str, options: _Options) -> Checked:
+    from ftsim.study.match import prepare
+
+    match = prepare(name, options.rules, changes=options.changes)
+    setup = match.setup
+    _try_dice(setup.rules, {(m.type, m.class_) for m in setup.mounts if m.role == "weapon"})
+    sides = [
+        f"{force.name}: {_counted(len(force.ships), 'ship')}, {force.points:,} points, "
+        f"doctrine {match.doctrine_names[force.name]}"
+        for force in setup.forces
+    ]
+    return Checked(
+        name=name,
+        kind="scenario",
+        rules=setup.rules.name,
+        summary=tuple(sides),
+        designs=_built(setup.scenario.designs, setup.rules),
+    )
+
+
+def _design_file(name: str, options: _Options) -> Checked:
+    path = locate(name, {}, "design file")
+    file = read_designs(path)
+    if not file.designs:
+        reasons = "".join(f"\n  {ship}: {why}" for ship, why in file.refused.items())
+        raise InputError(f"{path}: has no design that ftsim can play.{reasons}")
+    rules = rules_for(path, file.rules or DEFAULT_RULES, options.rules, options.rule_settings)
+    check_edition(file.rules, path, rules)
+    designs = _built(file.designs, rules)
+    fleets = [
+        f"{title}: {_counted(len(ships), 'ship')}, "
+        f"{sum(designs[ship].price.points_with_fighters for ship in ships):,} points"
+        for title, ships in file.fleets.items()
+        if all(ship in designs for ship in ships)
+    ]
+    return Checked(
+        name=name,
+        kind="design file",
+        rules=rules.name,
+        summary=tuple(fleets),
+        designs=designs,
+        refused=file.refused,
+    )
+
+
+def _stock_design(name: str, options: _Options) -> Checked:
+    """Where two editions have a ship of this name, the rules choose."""
+    asked = edition_of(layers_of(str(options.rules or DEFAULT_RULES))) or DEFAULT_RULES
+    paths = [path for path in stock_files() if find(name, read_designs(path).designs)]
+    path = max(paths, key=lambda path: path.parent.name == asked)
+    file = read_designs(path)
+    rules = rules_for(path, str(file.rules), options.rules, options.rule_settings)
+    catalogue = Catalogue(rules)
+    designs = _built(dict([catalogue.look_up(name, Place())]), rules)
+    return Checked(name=name, kind="stock design", rules=rules.name, designs=designs)
+
+
+def _rule_set(name: str, options: _Options) -> Checked:
+    """An overlay is tried on the rules asked for, or else on each edition."""
+    bases: list[str | Path | None] = [None]
+    if edition_of(layers_of(name)) is None:
+        editions = sorted({path.parent.name for path in stock_files()}, key=DEFAULT_RULES.__ne__)
+        bases = [options.rules] if options.rules else [*editions]
+    lines, errors = [], []
+    for base in bases:
+        try:
+            rules = load_rules(name, options.rule_settings, layers_of(str(base)) if base else ())
+            classes = {gun: range(1, (rule.classes or 1) + 1) for gun, rule in rules.weapons.items()}
+            _try_dice(rules, [(gun, class_) for gun in classes for class_ in classes[gun]])
+        except InputError as error:
+            errors.append(error)
+            lines.append(f"does not work on {base}: {error}")
+        else:
+            lines.append(f"{rules.name}: {len(rules.weapons)} weapons, edition {rules.edition}")
+    if len(errors) == len(bases):
+        raise errors[0]
+    return Checked(name=name, kind="rule set", summary=tuple(lines))
+
+
+def _doctrine(name: str, options: _Options) -> Checked:
+    from ftsim.study.contract import check_doctrine
+
+    return Checked(name=name, kind="doctrine", summary=tuple(check_doctrine(name)))
+
+
+def _study(name: str, options: _Options) -> Checked:
+    from ftsim.study.study_file import check_study
+
+    return Checked(name=name, kind="study", summary=(check_study(locate(name, {}, "study")),))
+
+
+def _built(designs: Mapping[str, Design], rules: RuleSet) -> dict[str, Build]:
+    return {name: build(name, design, rules) for name, design in designs.items()}
+
+
+def _try_dice(rules: RuleSet, weapons: Iterable[tuple[str, int]]) -> None:
+    """Some faults in a weapon's dice show only when its tables are worked out."""
+    armoury = Armoury(rules)
+    ship = Unit(mass=50, thrust=4, rated_thrust=4, hull=25, kind="warship")
+    facts = ship.facts("firer") | ship.facts("target")
+    for (weapon, class_), against in product(weapons, ("ships", "fighters", "missiles", "salvos")):
+        if gun := armoury.gun(weapon, class_, against, ship):
+            for edge in gun.edges:
+                gun.table(edge, facts)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,90 @@
+"""`new`: a commented file to start from."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from ftsim.errors import InputError
+from ftsim.model.files import DATA
+from ftsim.model.place import Place
+from ftsim.model.rulebook import edition_of, layers_of, shipped_rules
+from ftsim.model.scenario import DEFAULT_RULES
+
+_STARTERS = DATA / "starters"
+
+
+@frozen
+class _Kind:
+    suffix: str
+    next_step: str
+    folder: str = ""
+
+
+_KINDS = {
+    "scenario": _Kind(".toml", "ftsim run {path}"),
+    "designs": _Kind(".toml", "ftsim check {path}"),
+    "rules": _Kind(".toml", "ftsim odds lance --rules {path}"),
+    "doctrine": _Kind(".py", "ftsim run duel --doctrine blue={name}", "ai"),
+    "study": _Kind(".toml", "ftsim study {path}"),
+}
+
+
+@frozen
+class NewFile:
+    path: Path
+    next_step: str
+    """A command that tries the file out."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": str(self.path), "next_step": self.next_step}
+
+
+def new(kind: str, name: str | Path | None = None, *, rules: str | None = None) -> NewFile:
+    """Write a starter scenario, designs, rules, doctrine or study file. Nothing is overwritten.
+
+    `rules` picks the rule set of a scenario, a design file or a rule file.
+    """
+    kind = Place().choose(kind, _KINDS, "kind of file")
+    path = _path_for(_KINDS[kind], str(name or f"my-{kind}").strip())
+    text = _starter(kind, rules)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise InputError(f"{error.filename}: already exists. Give another name.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+    return NewFile(path, _KINDS[kind].next_step.format(path=_quoted(path), name=_quoted(path.stem)))
+
+
+def _path_for(kind: _Kind, name: str) -> Path:
+    given = Path(name)
+    stem = given.stem if given.suffix.lower() == kind.suffix else given.name
+    # Other marks mean something in --rules or --doctrine, or to the shell.
+    if not re.fullmatch(r"[^\W_][\w -]*", stem):
+        raise InputError(f'"{name}" will not do as a name. Use letters, digits, spaces, - and _.')
+    return (given.parent if len(given.parts) > 1 else Path(kind.folder)) / f"{stem}{kind.suffix}"
+
+
+def _starter(kind: str, rules: str | None) -> str:
+    if not (_STARTERS / DEFAULT_RULES / f"{kind}.toml").exists():
+        if rules:
+            raise InputError(f"--rules: a starter {kind} is the same for all rules. Leave it out.")
+        return next(_STARTERS.glob(f"{kind}.*")).read_text(encoding="utf-8")
+    shipped = [
+        Place("--rules").choose(part, shipped_rules(), "shipped rule set")
+        for part in (rules or DEFAULT_RULES).split("+")
+    ]
+    if edition_of(layers_of("+".join(shipped))) is None:
+        shipped.insert(0, DEFAULT_RULES)
+    edition = str(edition_of(layers_of(spec := "+".join(shipped))))
+    text = (_STARTERS / edition / f"{kind}.toml").read_text(encoding="utf-8")
+    return text.replace(f'= "{edition}"', f'= "{spec}"', 1)
+
+
+def _quoted(word: str | Path) -> str:
+    """Double quotes, which every shell knows."""
+    return f'"{word}"' if " " in str(word) else str(word)
