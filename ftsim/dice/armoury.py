@@ -74,6 +74,6 @@ class Armoury:
         if not (flak and rules.flak):
             return rule.defences[against], ()
         kills_one = DamageRoll(score=Formula.of(1))
-        attack = evolve(rule, damage=kills_one, second_roll=None, volley=None, volley_armour=None)
+        attack = evolve(rule, damage=kills_one, second_roll=None, per_hit=None, volley=None)
         penalty = rules.flak.fighters if against == "fighters" else rules.flak.missiles
         return attack, (Modifier(weapons=(weapon,), hit=penalty),)

@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -21,6 +21,16 @@ _Step = Callable[[Facts], Any]
 
 MOST_CHARACTERS = 400
 _LARGEST = 10**9
+_SIGNS = str.maketrans(
+    {"\u00d7": "*", "\u00f7": "/", "\u2212": "-", "\u2013": "-", "\u2264": "<=", "\u2265": ">="}
+)
+_SLIPS = (
+    (r"\b\d*d\d+\b", "Give dice as keys of the roll, as dice = 2, sides = 6"),
+    (r"(?<![<>=!])=(?!=)", "Write == for equals, and >= or <= for the like"),
+    (r"\.(kind|type)\b", "Test a ship's kind by name, as target.station or firer.merchant"),
+    (r"^\s*if\b|\bthen\b|\bif\b(?![\s\S]*\belse\b)", "Write a choice as A if TEST else B"),
+)
+"""Common mistakes, each with its remedy."""
 
 
 def exact(value: float) -> Number:
@@ -89,6 +99,9 @@ def _interpret(node: ast.expr, names: set[str]) -> _Step:
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             function, arguments = _OPERATORS[type(op)], parts(left, right)
         case ast.Call(ast.Name(id=called), given, []) if called in _FUNCTIONS:
+            several = called in ("min", "max", "pick")
+            if not given or (len(given) > 1) != several:
+                raise SyntaxError(f"{called} takes {'two values or more' if several else 'one'}")
             function, arguments = _FUNCTIONS[called], parts(*given)
         case ast.Compare(left, ops, others) if all(type(op) in _OPERATORS for op in ops):
             tests, terms = [_OPERATORS[type(op)] for op in ops], parts(left, *others)
@@ -108,7 +121,7 @@ def _interpret(node: ast.expr, names: set[str]) -> _Step:
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> tuple[_Step, frozenset[str]]:
-    source = " ".join(text.lower().replace("armor", "armour").split())
+    source = " ".join(text.lower().translate(_SIGNS).replace("armor", "armour").split())
     source = re.sub(r"\bclass\b", "class_", source)
     names: set[str] = set()
     return _interpret(ast.parse(source, mode="eval").body, names), frozenset(names)
@@ -132,13 +145,14 @@ class Formula:
         listed = {self.listed_by} if self.listed_by else set()
         return frozenset(listed.union(*(_parse(entry)[1] for entry in self.entries)))
 
-    def check(self, known: Iterable[str]) -> None:
+    def check(self, known: Collection[str]) -> None:
         """Refuse bad syntax, and names other than `known`."""
         for text in self.entries:
             if len(text) > MOST_CHARACTERS:
                 raise self.place.error(f"is over the limit of {MOST_CHARACTERS} characters.")
-            if re.search(r"\b\d*d\d+\b", text, re.IGNORECASE):
-                raise self.place.error(f'"{text}": give dice as two keys, as dice = 2, sides = 6.')
+            for pattern, remedy in _SLIPS:
+                if re.search(pattern, text, re.IGNORECASE):
+                    raise self.place.error(f'"{text}" is not a formula. {remedy}.')
             try:
                 _parse(text)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -147,9 +161,23 @@ class Formula:
                     f'"{text}" is not a formula: {reason}. Use numbers, + - * / **, comparisons, '
                     f"and, or, not, A if TEST else B, and {', '.join(_FUNCTIONS)}."
                 ) from None
-        allowed = sorted(known)
-        for name in sorted(self.names.difference(allowed)):
-            raise self.place.error(f'cannot read "{name}" here. {suggest(name, allowed)}')
+        for name in sorted(self.names.difference(known)):
+            raise self.place.error(f'cannot read "{name}" here. {self._remedy(name, known)}')
+
+    def _remedy(self, name: str, known: Collection[str]) -> str:
+        owner, _, fact = name.rpartition(".")
+        for joined in re.findall(r"[\w.]+(?:-[\w.]+)+", " ".join(self.entries).lower()):
+            if joined.replace("-", "_") in known:
+                return f"In a formula, write {joined} as {joined.replace('-', '_')}."
+        alike = [other for other in sorted(known, reverse=True) if other.split(".")[-1] == fact]
+        if alike:
+            return f"Write {' or '.join(alike)}."
+        if fact in ("escort", "cruiser", "capital", "supership", "class") and owner:
+            return f"Test a hull's size by its mass, as {owner}.mass <= 18."
+        family = [other for other in known if other.startswith(f"{owner}.")]
+        if owner and family:
+            return suggest(fact, sorted(other.removeprefix(f"{owner}.") for other in family))
+        return suggest(name, sorted(known))
 
     def __call__(self, facts: Facts) -> Number:
         position = min(int(facts[self.listed_by]), len(self.entries)) if self.listed_by else 1

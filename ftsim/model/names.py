@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 _SPELLINGS = {"armor": "armour", "defense": "defence"}
-_MOST_LISTED = 12
+_MOST_LISTED = 32
 
 
 @lru_cache(maxsize=4096)

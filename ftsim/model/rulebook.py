@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ftsim.errors import InputError
 from ftsim.model.files import DATA, Raw, files_in, locate, read_toml
@@ -15,10 +16,17 @@ from ftsim.model.rule_checks import check_rules
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import checked_table, keys_of, structure
 from ftsim.model.settings import MOST_DEPTH, Setting, apply, get, parse_path
-from ftsim.model.weapons import Attack
+from ftsim.model.weapons import Attack, Weapon
 
 MOST_FILES = 50
 _NOT_RULES = ("extends", "groups", "under", "when")
+_ATTACK_KEYS = frozenset(map(plain, keys_of(Attack)))
+_DISPLACES = {
+    "bands": {"band", "range"},
+    "fires-like": _ATTACK_KEYS,
+    "like": {"fires-like", *map(plain, keys_of(Weapon))},
+}
+"""Keys that make others, inherited from below, beside the point."""
 
 
 @frozen
@@ -58,9 +66,26 @@ def load_rules(
                 'line such as extends = "ft2".'
             )
         layers, name = [*base, *layers], f"{base[-1].path.stem}+{name}"
+    return _resolve(_Stack(name, layers, settings, repr((layers, settings))))
+
+
+@frozen
+class _Stack:
+    name: str
+    layers: Sequence[Layer] = field(eq=False)
+    settings: Sequence[Setting] = field(eq=False)
+    text: str
+    """All that the files and settings say, so that a study resolves each rule set only once."""
+
+
+@lru_cache(maxsize=64)
+def _resolve(stack: _Stack) -> RuleSet:
+    name, layers, settings = stack.name, stack.layers, stack.settings
     # Sections depend on switches, which a later file or a setting may change.
-    switches = get(_stack(layers, settings, {})[0], "switches", {})
-    raw, origins, section_switches = _stack(layers, settings, switches)
+    raw, origins, section_switches = _stack(layers, settings, {})
+    switches = get(raw, "switches", {})
+    if any(get(switches, switch) for switch in section_switches):
+        raw, origins, section_switches = _stack(layers, settings, switches)
     place = Place(layers[-1].place.file, origins=origins)
     _expand_likes(raw, place)
     raw[find("name", raw) or "name"] = name
@@ -99,33 +124,41 @@ def _gather(spec: str, beside: Path, layers: list[Layer], chain: tuple[Path, ...
         if len(layers) + len(chain) >= MOST_FILES:
             raise InputError(f"{path}: a rule set may be stacked from at most {MOST_FILES} files.")
         if any(path.samefile(layer.path) for layer in layers):
+            if left_out:
+                raise InputError(f'"{part}" comes after a file that uses all of it. Put it first.')
             continue
-        layer = Layer(path, read_toml(path))
+        layer = Layer(path, _read_shipped(path) if path.is_relative_to(DATA) else read_toml(path))
         if (parent := get(layer.raw, "extends")) is not None:
             parent = structure(parent, str, layer.place / "extends")
             _gather(parent, path.parent, layers, (*chain, path))
-        for group in left_out:
-            _leave_out(layer, group)
-        if left_out:
-            layer = Layer(path, layer.raw, whole=False)
-        layers.append(layer)
+        layers.append(_without(layer, left_out) if left_out else layer)
 
 
-def _leave_out(layer: Layer, group: str) -> None:
-    groups = layer.groups
-    place = layer.place / "groups"
-    for key in groups[place.choose(group, groups, "rule group")]:
-        _delete(layer.raw, parse_path(key))
+_read_shipped = cache(read_toml)
 
 
-def _delete(table: Any, path: KeyPath) -> None:
-    """A * in the path stands for every key."""
+def _without(layer: Layer, left_out: list[str]) -> Layer:
+    raw, groups, place = deepcopy(layer.raw), layer.groups, layer.place / "groups"
+    for group in left_out:
+        for key in groups[place.choose(group, groups, "rule group")]:
+            if not _delete(raw, parse_path(key)) and not _delete(
+                deepcopy(layer.raw), parse_path(key)
+            ):
+                raise (place / group).error(f'names "{key}", which this file does not set.')
+    return Layer(layer.path, raw, whole=False)
+
+
+def _delete(table: Any, path: KeyPath) -> bool:
+    """Whether there was anything to delete. A * in the path stands for every key."""
+    found = False
     for key in list(table) if isinstance(table, dict) else ():
         if path[0] == "*" or plain(key) == plain(str(path[0])):
             if len(path) > 1:
-                _delete(table[key], path[1:])
+                found |= _delete(table[key], path[1:])
             else:
                 del table[key]
+                found = True
+    return found
 
 
 def edition_of(layers: Sequence[Layer]) -> str | None:
@@ -180,17 +213,24 @@ def merge(base: Raw, changes: Raw, place: Place, origins: Origins, marks: bool =
     """
     if len(place.path) > MOST_DEPTH:
         raise place.error("is nested too deeply.")
+    stem, spelt = plain_path(place.path), {plain(key): key for key in base}
+    if stem[:1] == ("weapons",) and len(stem) > 1:
+        for written in changes:
+            for displaced in spelt.keys() & _DISPLACES.get(plain(written), set()):
+                del base[spelt.pop(displaced)]
     for written, value in checked_table(changes, place).items():
-        key = find(written, base) or written
-        origins[plain_path((*place.path, key))] = place.file
+        key = spelt.get(plain(written), written)
+        origins[*stem, plain(key)] = place.file
         if not isinstance(value, dict):
             if marks or plain(key) not in ("replace", "remove"):
-                base[key] = deepcopy(value)
+                base[key] = deepcopy(value) if isinstance(value, list) else value
             continue
-        replace, remove = (
-            structure(get(value, mark, False), bool, place / key / mark)
-            for mark in ("replace", "remove")
-        )
+        marked = {
+            plain(mark): structure(setting, bool, place / key / mark)
+            for mark, setting in value.items()
+            if plain(mark) in ("replace", "remove")
+        }
+        replace, remove = marked.get("replace"), marked.get("remove")
         old = base.get(key)
         if replace or remove or not isinstance(old, dict) or get(old, "remove"):
             base[key] = {"replace": True} if marks and get(old, "remove") else {}
@@ -200,10 +240,13 @@ def merge(base: Raw, changes: Raw, place: Place, origins: Origins, marks: bool =
             merge(base[key], value, place / key, origins, marks)
 
 
+def _is_removed(name: str, weapon: Any) -> bool:
+    return plain(name) == "replace" or get(weapon, "remove") is True
+
+
 def _expand_likes(raw: Raw, place: Place) -> None:
     """Fill in weapons from those they are `like` or that they fire like, and drop the marks."""
     weapons = checked_table(get(raw, "weapons", {}), place / "weapons")
-    attack_keys = {plain(key) for key in keys_of(Attack)}
     done: dict[str, Raw] = {}
 
     def expand(name: str, chain: tuple[str, ...]) -> Raw:
@@ -222,16 +265,15 @@ def _expand_likes(raw: Raw, place: Place) -> None:
 
         like, fires_like = model("like") or {}, model("fires_like")
         whole = {key: item for key, item in like.items() if plain(key) != "also-called"}
-        merge(whole, own, here, {}, marks=False)
         if fires_like is not None:
-            whole = {key: item for key, item in whole.items() if plain(key) not in attack_keys}
-            whole |= {key: item for key, item in fires_like.items() if plain(key) in attack_keys}
+            whole = {key: item for key, item in whole.items() if plain(key) not in _ATTACK_KEYS}
+            whole |= {key: item for key, item in fires_like.items() if plain(key) in _ATTACK_KEYS}
+        merge(whole, own, here, {}, marks=False)
         done[name] = whole
         return whole
 
-    for name in [name for name, weapon in weapons.items() if get(weapon, "remove")]:
+    for name in [name for name, weapon in weapons.items() if _is_removed(name, weapon)]:
         del weapons[name]
     weapons.update({name: expand(name, ()) for name in weapons})
-    marked = dict(raw)
-    raw.clear()
+    marked = {key: raw.pop(key) for key in list(raw) if plain(key) != "weapons"}
     merge(raw, marked, place, {}, marks=False)

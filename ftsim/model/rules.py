@@ -10,8 +10,9 @@ from ftsim.model.schema import Between, Count, Distance, Name, Reads
 from ftsim.model.weapons import (
     DESIGN_FACTS,
     FIRER_FACTS,
+    SAYS_THE_TEST,
+    SHOT_FACTS,
     ZERO,
-    ByDie,
     ByShot,
     ByTotal,
     Equipment,
@@ -135,7 +136,9 @@ class Modifier:
 
     weapons: tuple[Name, ...]
     hit: ByShot | None = None
-    damage: ByDie | None = None
+    dice: ByShot | None = None
+    damage: Annotated[Formula, Reads((*SHOT_FACTS, "first", "natural"), "band")] | None = None
+    per_hit: ByTotal | None = None
     volley: ByTotal | None = None
     place: Place = place_field()
 
@@ -154,7 +157,7 @@ class Flak:
 @frozen(kw_only=True)
 class DesignLimit:
     ok: ByFit
-    says: str
+    says: str = SAYS_THE_TEST
 
 
 @frozen(kw_only=True)
@@ -205,8 +208,10 @@ class RuleSet:
         return {**mounted, **self.systems}
 
     def labels(self, name: str) -> set[str]:
-        """The words by which a rule can pick out a weapon or system: its name and its tags."""
-        return {name, *(self.weapons.get(name) or self.systems[name]).tags}
+        """The words by which a rule can pick out a weapon or system: its name, its tags, "all"."""
+        if weapon := self.weapons.get(name):
+            return {name, "all", *weapon.tags}
+        return {name, *self.systems[name].tags}
 
     def arc_mask(self, arcs: tuple[str, ...]) -> int:
         """One bit for each arc, the bow's lowest."""

@@ -1,6 +1,7 @@
 """Raw tables to attrs values and back, with errors that name the file, the key and the remedy."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from types import NoneType, UnionType
@@ -10,11 +11,25 @@ import attrs
 from attrs import frozen
 
 from ftsim.model.formula import Formula
-from ftsim.model.names import plain
+from ftsim.model.names import find, plain
 from ftsim.model.place import Place
 
 T = TypeVar("T")
 MOST_CHARACTERS = 2000
+_OTHER_WORDS = {
+    "cost": "points",
+    "price": "points",
+    "weight": "mass",
+    "to-hit": "hit",
+    "explode": "reroll_on",
+    "explodes": "reroll_on",
+    "explode-on": "reroll_on",
+    "keep": "best",
+    "best-of": "best",
+    "max-range": "range",
+    "ammo": "shots",
+    "shields": "screens",
+}
 
 
 @frozen
@@ -70,15 +85,26 @@ def formulas_in(value: Any, reads: Reads | None = None) -> Iterator[tuple[Formul
     if isinstance(value, Formula):
         assert reads is not None
         yield value, reads
-    elif attrs.has(type(value)):
-        for field in keys_of(type(value)).values():
-            yield from formulas_in(getattr(value, field.name), _reads_in(field.type))
-    elif isinstance(value, Mapping):
+    elif isinstance(value, dict):
         for item in value.values():
             yield from formulas_in(item, reads)
+    elif attrs.has(type(value)):
+        for name, inner in _formula_fields(type(value)):
+            if (item := getattr(value, name)) and not isinstance(item, int | str | tuple):
+                yield from formulas_in(item, inner)
+
+
+def names_read(*values: Any) -> frozenset[str]:
+    """Every name that these formulas, or the formulas inside these values, read."""
+    found = formulas_in(dict(enumerate(values)), Reads(()))
+    return frozenset[str]().union(*(formula.names for formula, _ in found))
 
 
 @cache
+def _formula_fields(kind: type) -> list[tuple[str, Reads | None]]:
+    return [(field.name, _reads_in(field.type)) for field in keys_of(kind).values()]
+
+
 def _reads_in(kind: Any) -> Reads | None:
     if isinstance(kind, Reads):
         return kind
@@ -101,6 +127,8 @@ def _convert(raw: Any, kind: Any, place: Place) -> Any:
         kind, mark = get_args(kind)
     origin, inner = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
+        if bool in inner and isinstance(raw, str) and str not in inner:
+            raise _wrong(raw, "true, false or a number, without quotes", place)
         return _convert(raw, _member_for(raw, inner), place)
     if origin is Literal:
         return place.choose(_convert(raw, str, place), inner, "choice")
@@ -148,7 +176,9 @@ def _formula(raw: Any, reads: Reads, place: Place) -> Formula:
     entries = []
     for entry in raw if listed else [raw]:
         if isinstance(entry, str):
-            entries.append(dict(reads.words).get(plain(entry), entry))
+            # Players write a roll that is needed as 4+, and a chance as 40%.
+            text = re.sub(r"^\s*([0-9]+)\s*[+%]\s*$", r"\1", entry)
+            entries.append(dict(reads.words).get(plain(text), text))
         elif isinstance(entry, int | float) and abs(entry) < 1e9 and math.isfinite(entry):
             entries.append(str(entry).lower())
         else:
@@ -185,13 +215,31 @@ def _named(raw: Any, key_kind: Any, item_kind: Any, place: Place) -> dict[str, A
     }
 
 
+def _key_meant(key: str, kind: type, place: Place) -> str:
+    fields = keys_of(kind)
+    if found := find(key, fields):
+        return found
+    word = _OTHER_WORDS.get(plain(key), key)
+    meant = [name for name in [find(word, fields)] if name] or [
+        f"{outer}.{name}"
+        for outer, field in fields.items()
+        for inner in (field.type, *get_args(field.type))
+        if attrs.has(inner) and get_origin(field.type) in (None, Union, UnionType)
+        if (name := find(word, keys_of(inner)))
+    ]
+    if meant:
+        choices = " or ".join(f'"{name}"' for name in meant[:2])
+        raise place.error(f'no key "{key}" here. Did you mean {choices}?')
+    return place.choose(key, fields, "key")
+
+
 def _table(raw: Any, kind: Any, place: Place) -> Any:
     if isinstance(raw, str) and hasattr(kind, "from_word"):
         raw = kind.from_word(raw, place)
     fields = keys_of(kind)
     values: dict[str, Any] = {"place": place} if hasattr(attrs.fields(kind), "place") else {}
     for key, item in checked_table(raw, place).items():
-        field = fields.get(key) or fields[(place / key).choose(key, fields, "key")]
+        field = fields.get(key) or fields[_key_meant(key, kind, place / key)]
         values[field.name] = _convert(item, field.type, place / key)
     for key, field in fields.items():
         if field.default is attrs.NOTHING and field.name not in values:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import Any
 
 from attrs import frozen
@@ -82,7 +83,7 @@ def apply(setting: Setting, raw: Raw, origins: Origins) -> None:
         is_new = isinstance(holder, dict) and key not in holder
         if is_new or depth == len(setting.path):
             origins[plain_path(place.path)] = _ORIGIN
-            holder[key] = setting.value if depth == len(setting.path) else {}
+            holder[key] = deepcopy(setting.value) if depth == len(setting.path) else {}
         holder = holder[key]
     written = plain_path(place.path)
     for path in [path for path in origins if path[: len(written)] == written]:

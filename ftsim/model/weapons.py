@@ -1,6 +1,7 @@
 """What a rule file says about a weapon or any other system."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal
 
 from attrs import Factory, frozen
 
@@ -12,7 +13,8 @@ KINDS = ("warship", "merchant", "station")
 UNIT_FACTS = ("mass", "thrust", "rated_thrust", "screens", "armour", "armour_boxes", "hull", *KINDS)
 FIRER_FACTS = tuple(f"firer.{name}" for name in (*UNIT_FACTS, "tech_hit", "tech_damage"))
 SHOT_FACTS = ("range", "band", "class", *FIRER_FACTS, *(f"target.{name}" for name in UNIT_FACTS))
-DIE_FACTS = (*SHOT_FACTS, "margin", "first", "natural")
+HIT_FACTS = (*SHOT_FACTS, "margin", "hit_roll")
+DIE_FACTS = (*HIT_FACTS, "damage", "first", "natural")
 DESIGN_FACTS = ("mass", "thrust", "screens", "armour", "hull", "ftl", "advanced_drive", *KINDS)
 MOUNT_FACTS = (
     *("class", "size", "arcs", "adjacent", "fore", "aft"),
@@ -22,15 +24,23 @@ _SHARES = (("all", "damage"), ("half", "ceil(damage / 2)"), ("one", "1"), ("none
 
 ByClass = Annotated[Formula, Reads(("class",), "class")]
 ByShot = Annotated[Formula, Reads(SHOT_FACTS, "band")]
-ByHit = Annotated[Formula, Reads((*SHOT_FACTS, "margin"), "band")]
+ByThrow = Annotated[Formula, Reads((*SHOT_FACTS, "natural", "roll", "need"), "band")]
+ByHit = Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band")]
 ByDie = Annotated[Formula, Reads(DIE_FACTS, "band")]
 ByRoll = Annotated[Formula, Reads((*DIE_FACTS, "roll", "face"), "band")]
 ByTotal = Annotated[Formula, Reads((*SHOT_FACTS, "total"), "band")]
-Share = Annotated[Formula, Reads((*SHOT_FACTS, "damage"), words=_SHARES)]
+Share = Annotated[Formula, Reads((*SHOT_FACTS, "damage"), "band", _SHARES)]
 ByMount = Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class")]
 
 ZERO, ONE = Formula.of(0), Formula.of(1)
+SAYS_THE_TEST = Factory(lambda limit: f"needs {limit.ok.as_written()}", takes_self=True)
 Sides = Annotated[int, Between(1, 100)]
+Faces = tuple[tuple[Count, ...] | Count, ...]
+
+
+def rows_of(faces: Faces) -> tuple[tuple[int, ...], ...]:
+    flat = tuple(face for face in faces if isinstance(face, int))
+    return (flat,) * bool(flat) + tuple(row for row in faces if isinstance(row, tuple))
 
 
 @frozen(kw_only=True)
@@ -38,6 +48,9 @@ class Dice:
     sides: Sides = 6
     best: ByShot | None = None
     """Keep only this many of the dice, the highest."""
+    worst: ByShot | None = None
+    retry_on: tuple[Sides, ...] = ()
+    """Natural faces that do not count: the die is thrown once more, and that stands."""
     reroll_on: tuple[Sides, ...] = ()
     """Natural faces that count and earn another die."""
     rerolls: ByShot | None = None
@@ -47,39 +60,59 @@ class Dice:
 
 @frozen(kw_only=True)
 class HitRoll(Dice):
-    """The dice are added up. One of `need`, `percent` and `hits` says what the total means."""
+    """The dice's total against `need` or `when`, each die by its `hits`, or a plain `percent`."""
 
     dice: ByShot = ONE
     modifier: ByShot = ZERO
     need: ByShot | None = None
+    when: ByThrow | None = None
     percent: ByShot | None = None
-    hits: tuple[Annotated[int, Between(0, 20)], ...] = ()
-    """How many hits each face of one die scores."""
+    hits: Faces = ()
+    """How many hits each face scores, or several such rows."""
+    row: Annotated[Formula, Reads((*SHOT_FACTS, "first"), "band")] = ZERO
+    tries: ByShot = ONE
+    burn_out: ByThrow | None = None
 
 
 @frozen(kw_only=True)
 class DamageRoll(Dice):
-    """Each die is scored by itself, and the scores are added up."""
+    """Each die is scored by itself, unless they `add_up` to one roll."""
 
     dice: ByHit = ONE
+    add_up: bool = False
     modifier: ByDie = ZERO
-    faces: tuple[tuple[Count, ...] | Count, ...] = ()
+    faces: Faces = ()
     """The score for each modified roll, or several such rows."""
     row: ByDie = ZERO
     lowest: Annotated[int, Between(-100, 100)] = 1
     highest: Annotated[int, Between(-100, 200)] | None = None
     score: ByRoll = Formula.of("face")
+    pierce: ByRoll | None = None
     rerolls_pierce: bool = False
     knock_out: ByRoll = ZERO
-    threshold_check: ByRoll = ZERO
-    backfire: ByRoll = ZERO
-    burn_out: ByRoll = ZERO
+    threshold_check: ByRoll | None = None
+    backfire: ByRoll | None = None
+    burn_out: ByRoll | None = None
     burn_out_dice: Annotated[int, Between(1, 100)] = 1
 
-    @property
-    def rows(self) -> tuple[tuple[int, ...], ...]:
-        flat = tuple(face for face in self.faces if isinstance(face, int))
-        return (flat,) * bool(flat) + tuple(row for row in self.faces if isinstance(row, tuple))
+    @staticmethod
+    def from_word(word: str, place: Place) -> dict[str, Any]:
+        if not (dice := re.fullmatch(r"([0-9]{0,4})d([0-9]{1,4})", word.strip().lower())):
+            raise place.error(
+                'must be plain dice, as "2d6", or a table, as '
+                '{ dice = 2, sides = 6, modifier = 1 } or { score = "2 * class" }.'
+            )
+        return {"dice": int(dice[1] or 1), "sides": int(dice[2])}
+
+
+@frozen(kw_only=True)
+class SecondRoll(DamageRoll):
+    """Its formulas read the first roll's total as `damage`."""
+
+    after: ByRoll | None = None
+    """It is made once for each die of the first roll that passes this test, or else once."""
+    instead: bool = False
+    """Its score replaces the first roll's."""
 
 
 @frozen(kw_only=True)
@@ -90,10 +123,15 @@ class Attack:
     band: ByClass | None = None
     bands: tuple[Distance, ...] = ()
     """The far edge of each band, where they are not all one width."""
+    attacks: ByShot = ONE
+    """How many times one mount rolls to hit and for damage."""
     hit: HitRoll | None = None
     damage: DamageRoll | None = None
-    second_roll: DamageRoll | None = None
-    armour: Share = Formula.of("damage")
+    second_roll: SecondRoll | None = None
+    per_hit: Annotated[Formula, Reads((*HIT_FACTS, "total"), "band")] | None = None
+    armour: Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band", _SHARES)] = Formula.of(
+        "damage"
+    )
     """How much of each hit armour boxes may stop."""
     volley: ByTotal | None = None
     volley_armour: Share | None = None
@@ -103,7 +141,7 @@ class Attack:
 @frozen(kw_only=True)
 class MountLimit:
     ok: ByMount
-    says: str
+    says: str = SAYS_THE_TEST
 
 
 @frozen(kw_only=True, slots=False)

@@ -1,0 +1,209 @@
+"""A rule file's rolls, for one shot: the ways to hit, and what one hit does."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from icepool import Die
+
+from ftsim.dice import pools
+from ftsim.dice.pools import Roll, Sums
+from ftsim.model.formula import Facts, Formula, Number
+from ftsim.model.rules import Modifier
+from ftsim.model.weapons import Attack, DamageRoll, Dice, HitRoll, SecondRoll, rows_of
+
+_MOST_SCORE = 10_000
+_UNLIMITED = 10**6
+
+
+class Way(NamedTuple):
+    """One result of the roll to hit."""
+
+    hits: int
+    margin: Number = 0
+    natural: int = 0
+    burn_out: bool = False
+
+
+def _bonus(modifiers: Sequence[Formula | None], facts: Facts) -> Number:
+    return sum(modifier(facts) for modifier in modifiers if modifier)
+
+
+def _look_up(rows: Sequence[Sequence[int]], row: int, column: int) -> int:
+    """Off the end of a table reads as its last entry."""
+    entries = rows[max(0, min(len(rows) - 1, row))]
+    return entries[max(0, min(len(entries) - 1, column))]
+
+
+def _pool(roll: Dice, count: int, worth: Callable[[int, bool], int], facts: Facts) -> Die[int]:
+    """The total of `count` dice. `worth` takes a natural face, and whether it is no re-roll."""
+    faces, retried = range(1, roll.sides + 1), set(roll.retry_on)
+    keep = roll.best.whole(facts, 1) if roll.best else pools.MOST_DICE
+    return pools.total_of(
+        Roll(
+            dice=count,
+            first=tuple(worth(face, True) for face in faces),
+            weights=tuple(
+                len(retried) + roll.sides * (face not in retried) if retried else 1
+                for face in faces
+            ),
+            keep=-roll.worst.whole(facts, 1) if roll.worst else keep,
+            again=tuple(worth(face, False) for face in faces if roll.reroll_on),
+            reroll_on=roll.reroll_on,
+            rerolls=roll.rerolls.whole(facts, 0) if roll.rerolls else _UNLIMITED,
+        )
+    )
+
+
+def _natural(face: int, _: bool) -> int:
+    return face
+
+
+def _how_many(count: Formula, facts: Facts) -> int:
+    return max(0, count.whole(facts, high=pools.MOST_DICE))
+
+
+def ways_to_hit(
+    roll: HitRoll | None, modifiers: Sequence[Modifier], reads: frozenset[str], facts: Facts
+) -> dict[Way, Fraction]:
+    """Hits are told apart only by the facts that the damage `reads`."""
+    if roll is None:
+        return {Way(1): Fraction(1)}
+    bonus = _bonus([roll.modifier, *(rule.hit for rule in modifiers)], facts)
+    if roll.percent:
+        chance = Fraction(max(0, min(100, roll.percent(facts) + bonus)), 100)
+        ways = {Way(1): chance, Way(0): 1 - chance}
+    elif roll.hits:
+        ways = _hits_by_die(roll, bonus, facts)
+    else:
+        ways = _hits_by_total(roll, bonus, reads, facts)
+    miss = sum(chance for way, chance in ways.items() if not way.hits)
+    tries = roll.tries.whole(facts, 1, 10)
+    hit_later, miss_again = sum(miss**done for done in range(tries)), miss ** (tries - 1)
+    return {
+        way: chance * (hit_later if way.hits else miss_again)
+        for way, chance in ways.items()
+        if chance
+    }
+
+
+def _hits_by_die(roll: HitRoll, bonus: Number, facts: Facts) -> dict[Way, Fraction]:
+    def hits(face: int, first: bool) -> int:
+        row = roll.row.whole({**facts, "first": first})
+        return _look_up(rows_of(roll.hits), row, math.floor(face + bonus) - 1)
+
+    totals = _pool(roll, _how_many(roll.dice, facts), hits, facts)
+    return {Way(total): chance for total, chance in pools.chances_of(totals).items()}
+
+
+def _hits_by_total(
+    roll: HitRoll, bonus: Number, reads: frozenset[str], facts: Facts
+) -> dict[Way, Fraction]:
+    count = _how_many(roll.dice, facts)
+    if not count:
+        return {Way(0): Fraction(1)}
+    totals, need = _pool(roll, count, _natural, facts), roll.need(facts) if roll.need else 0
+    weights: dict[Way, int] = defaultdict(int)
+    known = {**facts, "need": need}
+    for natural, weight in totals.items():
+        known["natural"], known["roll"] = natural, natural + bonus
+        margin = natural + bonus - need
+        hits = bool(roll.when(known)) if roll.when else margin >= 0
+        way = Way(
+            hits,
+            margin if hits and "margin" in reads else 0,
+            natural if hits and "hit_roll" in reads else 0,
+            bool(roll.burn_out and roll.burn_out(known)),
+        )
+        weights[way] += weight
+    return {way: Fraction(weight, totals.denominator()) for way, weight in weights.items()}
+
+
+def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[int]:
+    """What one hit does, with its damage split between armour and hull."""
+    assert attack.damage is not None
+    second = attack.second_roll
+    blow = _damage(attack.damage, modifiers, second and second.after, facts)
+    if second:
+        blow = _with_second_roll(blow, second, facts)
+    rules = list(filter(None, [attack.per_hit, *(rule.per_hit for rule in modifiers)]))
+    if not rules and attack.armour.entries == ("damage",):
+        return blow
+
+    @lru_cache(maxsize=None)
+    def stopped(damage: int) -> int:
+        return max(0, min(damage, attack.armour.whole({**facts, "damage": damage})))
+
+    routed: dict[int, int] = defaultdict(int)
+    for worth, weight in blow.items():
+        worth = pools.with_total(worth, modified_total(pools.total_in(worth), rules, facts))
+        damage = pools.count_in(worth, pools.DAMAGE)
+        routed[worth + (damage - stopped(damage)) * (pools.PIERCING - pools.DAMAGE)] += weight
+    return Die(routed)
+
+
+def modified_total(total: int, rules: Sequence[Formula], facts: Facts) -> int:
+    """A total of nothing stays nothing: a bonus is no reward for missing."""
+    for rule in rules:
+        total = total and max(0, rule.whole({**facts, "total": total}, high=100 * _MOST_SCORE))
+    return total
+
+
+def _with_second_roll(first: Die[int], roll: SecondRoll, facts: Facts) -> Die[int]:
+    sums = Sums()
+
+    @lru_cache(maxsize=None)
+    def second(damage: int) -> Die[int]:
+        sums.charge(500 + 100 * roll.sides)
+        return _damage(roll, (), None, {**facts, "damage": damage})
+
+    branches = []
+    for worth, weight in first.items():
+        triggers = pools.count_in(worth, pools.TRIGGER)
+        count = triggers if roll.after else 1
+        rest = worth - triggers * pools.TRIGGER
+        if roll.instead and count:
+            rest = pools.with_total(rest, 0)
+        rolled = sums.times(count, second(pools.total_in(worth)))
+        branches.append((sums.add(rolled, Die([rest])), weight))
+    return sums.mix(branches)
+
+
+def _damage(
+    roll: DamageRoll, modifiers: Sequence[Modifier], trigger: Formula | None, facts: Facts
+) -> Die[int]:
+    rows, changes = rows_of(roll.faces), [roll.modifier, *(rule.damage for rule in modifiers)]
+    effects = {
+        pools.KNOCK_OUT: roll.knock_out,
+        pools.BURN_OUT: roll.burn_out,
+        pools.BACKFIRE: roll.backfire,
+        pools.TRIGGER: trigger,
+    }
+
+    def worth(natural: int, first: bool) -> int:
+        die = {**facts, "natural": natural, "first": first}
+        die["roll"] = die["face"] = modified = math.floor(natural + _bonus(changes, die))
+        if rows:
+            die["face"] = _look_up(rows, roll.row.whole(die), modified - roll.lowest)
+        pierces = (roll.rerolls_pierce and not first) or (roll.pierce and roll.pierce(die))
+        score = max(0, roll.score.whole(die, high=_MOST_SCORE))
+        check = roll.threshold_check.whole(die, 0, 6) if roll.threshold_check else 0
+        return (
+            score * (pools.PIERCING if pierces else pools.DAMAGE)
+            + sum(unit for unit, test in effects.items() if test and test(die))
+            + pools.check_on(check)
+        )
+
+    count = _how_many(roll.dice, facts)
+    if count:
+        count = max(0, math.floor(count + _bonus([rule.dice for rule in modifiers], facts)))
+        if count > pools.MOST_DICE:
+            raise pools.TooLargeError
+    if not roll.add_up or not count:
+        return _pool(roll, count, worth, facts)
+    totals = _pool(roll, count, _natural, facts)
+    worths = [worth(total, True) for total in totals.outcomes()]
+    return Die(worths, times=totals.quantities())
