@@ -37,6 +37,10 @@ _GUNS = {
     "submunition": "submunition",
     "needle": "needle-beam",
 }
+_PLAYED = (
+    *(*_PLAIN_SYSTEMS, *_GUNS, "mkp", "salvo", "salvolauncher", "magazine", "missile", "bay"),
+    *("drive", "ftl", "screen", "hangar"),
+)
 _FIGHTER_TYPES = ("standard", "interceptor", "attack", "torpedo")
 _FIGHTER_MODS = {"heavy": "heavy", "fast": "fast", "longrange": "long-range"}
 _BAY_RATIOS = {"cargo": 1, "passenger": 1 / 4, "troop": 1 / 3, "boat": 1.5, "tender": 1.5}
@@ -167,7 +171,16 @@ class _Translation:
         ]
         if len(listed) + len(ship.fighters) > MOST_SYSTEMS:
             raise place.error(f"a design may have at most {MOST_SYSTEMS} systems.")
-        return [self.read(raw, _Item, here) for raw, here in listed]
+        items = []
+        for raw, here in listed:
+            name = text_of(checked_table(raw, here), "name", here)
+            if not name:
+                raise (here / "name").error('is missing. Add one, such as "beam".')
+            if plain(name) not in _PLAYED:
+                self.unsupported.append(name)
+            else:
+                items.append(self.read(raw, _Item, here))
+        return items
 
     def fit(self, item: _Item, magazines: list[_Item]) -> None:
         kind = plain(item.name)
@@ -201,8 +214,6 @@ class _Translation:
             ratio = _BAY_RATIOS.get(item.type, 0) if item.ratio is None else item.ratio
             mass = math.ceil(round(item.needed("capacity") * ratio, 3))
             add("small-craft-bay" if item.type in ("boat", "tender") else "hold", size=mass)
-        elif kind not in ("drive", "ftl", "screen", "hangar"):
-            self.unsupported.append(item.name)
 
     def _magazine_for(self, launcher: _Item, magazines: list[_Item]) -> int:
         ids = [magazine.id for magazine in magazines]

@@ -8,7 +8,7 @@ from attrs import Factory, define, frozen
 
 from ftsim.errors import InputError
 from ftsim.model.builder_file import read_builder_file
-from ftsim.model.design import Design, DesignFile
+from ftsim.model.design import Design, DesignFile, check_count
 from ftsim.model.files import DATA, read_toml
 from ftsim.model.names import find, plain
 from ftsim.model.place import Place
@@ -32,6 +32,7 @@ def read_designs(path: Path) -> DesignFile:
     if path.suffix.lower() == ".json":
         return read_builder_file(path)
     written = structure(read_toml(path), WrittenDesigns, Place(str(path)))
+    check_count(written.designs, Place(str(path)))
     return DesignFile(written.designs, {}, {path.stem: tuple(written.designs)}, written.rules)
 
 

@@ -1,6 +1,6 @@
 """A ship design, as a file states it. What it comes to under a rule set is in shipyard.py."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from attrs import frozen
 
@@ -11,6 +11,11 @@ from ftsim.model.schema import Between, Name
 MOST_SYSTEMS = 500
 MOST_THRUST = 30
 MOST_SCREENS = 10
+MOST_DESIGNS = 1000
+UNPLAYED_KEYS = (
+    *("terrain", "asteroid", "asteroids", "planet", "planets", "debris", "dust", "nebula"),
+    *("mine", "mines", "minefield", "minefields", "boarding", "marines", "cloak", "cloaked"),
+)
 
 
 @frozen(kw_only=True)
@@ -28,9 +33,15 @@ class Fitting:
     """A launcher draws on the magazines that have the same feed."""
     place: Place = place_field()
 
+    @staticmethod
+    def from_word(word: str, place: Place) -> dict[str, Any]:
+        return {"type": word}
+
 
 @frozen(kw_only=True)
 class Design:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
     about: str = ""
     notes: tuple[str, ...] = ()
     """Cautions that go with any result that the design takes part in."""
@@ -49,6 +60,11 @@ class Design:
     @property
     def has_ftl(self) -> bool:
         return self.kind != "station" if self.ftl is None else self.ftl
+
+
+def check_count(designs: dict[str, Design], place: Place) -> None:
+    if len(designs) > MOST_DESIGNS:
+        raise (place / "designs").error(f"are {len(designs):,}. The limit is {MOST_DESIGNS:,}.")
 
 
 @frozen

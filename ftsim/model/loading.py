@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from attrs import evolve
 
 from ftsim.errors import InputError
 from ftsim.model.catalogue import Catalogue, check_edition, own_layers
-from ftsim.model.design import Design
+from ftsim.model.design import Design, check_count
 from ftsim.model.files import files_in, locate, read_toml, shipped_folder
 from ftsim.model.formations import positions
 from ftsim.model.names import find, plain, suggest
 from ftsim.model.place import Origins, Place
 from ftsim.model.rulebook import load_rules
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import Event, Scenario, Side, Squadron
+from ftsim.model.scenario import MOST_SHIPS, Event, Scenario, Side, Squadron
 from ftsim.model.schema import keys_of, structure, unstructure
 from ftsim.model.settings import Changes, Setting, apply, get, parse_settings
 from ftsim.model.setup import Setup, set_up
@@ -41,9 +42,6 @@ def load_setup(
     raw = read_toml(path)
     origins: Origins = {}
     place = Place(str(path), origins=origins)
-    for key in ("terrain", "asteroids", "mines", "boarding"):
-        if get(raw, key) is not None:
-            raise (place / key).error(f"ftsim does not play {key} yet. Leave it out.")
     written = structure(raw, Scenario, place)
     for_scenario, for_rules = split_settings(changes)
     own_rules = next((s.value for s in for_scenario if s.path == ("rules",)), written.rules)
@@ -147,6 +145,7 @@ def _file_beside(scenario: Path, name: str, place: Place) -> Path:
 def _self_contained(scenario: Scenario, rules: RuleSet, path: Path) -> Scenario:
     catalogue = _catalogue(scenario, rules, path)
     designs = dict(scenario.designs)
+    check_count(designs, scenario.place)
     for name, design in designs.items():
         build(name, design, rules)
 
@@ -163,7 +162,13 @@ def _self_contained(scenario: Scenario, rules: RuleSet, path: Path) -> Scenario:
                 file = _file_beside(path, str(squadron.fleet), squadron.place / "fleet")
                 yield from _fleet(squadron, file, rules, designs)
 
-    sides = {name: evolve(s, ships=tuple(spell_out(s))) for name, s in scenario.sides.items()}
+    def with_ships(side: Side) -> Side:
+        ships = tuple(islice(spell_out(side), MOST_SHIPS + 1))
+        if len(ships) > MOST_SHIPS:
+            raise (side.place / "ships").error(f"are over the limit of {MOST_SHIPS:,}.")
+        return evolve(side, ships=ships)
+
+    sides = {name: with_ships(side) for name, side in scenario.sides.items()}
     return evolve(scenario, rules=rules.name, design_files=(), designs=designs, sides=sides)
 
 

@@ -1,5 +1,7 @@
 """A design's systems, one by one, checked against a rule set."""
 
+import re
+
 import attrs
 from attrs import frozen
 
@@ -9,6 +11,13 @@ from ftsim.model.names import nearest
 from ftsim.model.place import Place
 from ftsim.model.rules import FighterType, RuleSet
 from ftsim.model.weapons import Equipment, Weapon
+
+_DESIGN_KEYS = {
+    **dict.fromkeys(("screen", "screens", "shield", "shields"), "screens = 1"),
+    "armour": "armour = 1",
+    "drive": "thrust = 4",
+    "ftl": "ftl = true",
+}
 
 
 @frozen
@@ -61,6 +70,8 @@ def fighter_of(name: str, rules: RuleSet, place: Place) -> Fighter:
     types = rules.fighters.types
     names = [place.choose(part.strip("-"), types, "fighter type") for part in name.split("+")]
     parts = [types[part] for part in dict.fromkeys(("standard", *names))]
+    if sum(part.weapon is not None for part in parts[1:]) > 1:
+        raise place.error(f'"{name}" joins types that are armed differently. Keep one of those.')
     keys = [field.name for field in attrs.fields(Fighter)][1:-1]
     values = dict.fromkeys(keys) | {"screens": 0}
     for part in parts:
@@ -79,8 +90,11 @@ def mounts_of(design: Design, rules: RuleSet) -> tuple[Mount, ...]:
 def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
     place, fittings = fitting.place, rules.fittings
     names = {alias: name for name, rule in fittings.items() for alias in (name, *rule.also_called)}
-    if fitting.type not in names and nearest(fitting.type, rules.not_played, 0.85):
-        raise (place / "type").error(f'ftsim does not play "{fitting.type}" yet. Leave it out.')
+    if fitting.type not in names:
+        if nearest(fitting.type, rules.not_played, 0.85):
+            raise (place / "type").error(f'ftsim does not play "{fitting.type}" yet. Leave it out.')
+        if key := _DESIGN_KEYS.get(fitting.type):
+            raise (place / "type").error(f"is not listed among systems. Give the design {key}.")
     name = names[(place / "type").choose(fitting.type, names, "system", f" under {rules.name}")]
     rule = fittings[name]
     role = rule.role if isinstance(rule, Equipment) else "weapon"
@@ -114,12 +128,13 @@ def _arcs(fitting: Fitting, weapon: Weapon, rules: RuleSet) -> tuple[str, ...]:
         return rules.arcs if all_round or not weapon.arcs else weapon.arcs
     if not fitting.arcs:
         raise place.error('names no arc. Give at least one, as in ["fore"].')
-    if fitting.arcs == ("all",):
+    if fitting.arcs in (("all",), ("all-round",)):
         return rules.arcs
-    # Players write the arcs' initials: F, FS, AP.
+    # Players write the arcs' initials, and several in one string: "FP/F/FS".
+    written = [arc.strip("-") for text in fitting.arcs for arc in re.split("[,/]", text)]
     initials = {"".join(word[:1] for word in arc.split("-")): arc for arc in rules.arcs}
     named = {
         place.choose(initials.get(arc, arc), rules.arcs, "arc", f" under {rules.name}")
-        for arc in fitting.arcs
+        for arc in written
     }
     return tuple(arc for arc in rules.arcs if arc in named)

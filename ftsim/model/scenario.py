@@ -1,15 +1,16 @@
 """A scenario, as a file states it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from attrs import Factory, frozen
 
-from ftsim.model.design import Design
+from ftsim.model.design import UNPLAYED_KEYS, Design
 from ftsim.model.place import Place, place_field
 from ftsim.model.schema import Between, Distance, Name
 
 MOST_SHIPS = 1000
 MOST_TURNS = 1000
+MOST_EVENTS = 1000
 DEFAULT_DOCTRINE = "charge"
 DEFAULT_RULES = "ft2"
 
@@ -22,6 +23,8 @@ Formation = Literal["abreast", "astern", "wedge", "ring", "block"]
 
 @frozen(kw_only=True)
 class Table:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
     width: Length
     height: Length
 
@@ -57,6 +60,8 @@ class Tech:
 class Squadron:
     """One line of a side's ships: a ship, several alike, or a fleet from a file."""
 
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
     design: str | None = None
     fleet: str | None = None
     fleet_name: str | None = None
@@ -91,6 +96,8 @@ class Group:
 
 @frozen(kw_only=True)
 class Side:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
     doctrine: str = DEFAULT_DOCTRINE
     parameters: Parameters = Factory(dict)
     goal: Goal = Goal()
@@ -116,6 +123,8 @@ class Event:
 
 @frozen(kw_only=True)
 class Scenario:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
     name: str = ""
     about: str = ""
     rules: str = DEFAULT_RULES

@@ -239,6 +239,8 @@ def _table(raw: Any, kind: Any, place: Place) -> Any:
     fields = keys_of(kind)
     values: dict[str, Any] = {"place": place} if hasattr(attrs.fields(kind), "place") else {}
     for key, item in checked_table(raw, place).items():
+        if plain(key) in getattr(kind, "UNPLAYED_KEYS", ()):
+            raise (place / key).error(f"ftsim does not play {key} yet. Leave it out.")
         field = fields.get(key) or fields[_key_meant(key, kind, place / key)]
         values[field.name] = _convert(item, field.type, place / key)
     for key, field in fields.items():

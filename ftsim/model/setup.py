@@ -7,10 +7,10 @@ from attrs import frozen
 
 from ftsim.model.formations import positions
 from ftsim.model.mounts import Fighter, Mount, fighter_of
-from ftsim.model.names import plain
+from ftsim.model.names import find, plain
 from ftsim.model.place import Place
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import MOST_SHIPS, Event, Group, Scenario, Side, Squadron
+from ftsim.model.scenario import MOST_EVENTS, MOST_SHIPS, Event, Group, Scenario, Side, Squadron
 from ftsim.model.schema import formulas_in
 from ftsim.model.shipyard import Build, build
 from ftsim.model.weapons import Weapon
@@ -102,11 +102,13 @@ class Setup:
 
 
 def set_up(scenario: Scenario, rules: RuleSet) -> Setup:
-    """`scenario` must hold all its designs and name no fleet files."""
+    """`scenario` must hold all its designs, spell their names alike and name no fleet files."""
     if len(scenario.sides) != 2:
         raise (scenario.place / "sides").error(
             f"must be two, not {len(scenario.sides)}. Write [sides.blue] and [sides.red]."
         )
+    if "" in scenario.sides or find("draw", scenario.sides):
+        raise (scenario.place / "sides").error('cannot be nameless or called "draw". Rename it.')
     squadrons = {name: _muster(side, scenario, rules) for name, side in scenario.sides.items()}
     _check_size(scenario, [line for lines in squadrons.values() for line in lines])
     forces = tuple(
@@ -116,12 +118,21 @@ def set_up(scenario: Scenario, rules: RuleSet) -> Setup:
     setup = Setup(scenario, rules, forces)
     for force, enemy in (forces, forces[::-1]):
         _check_goal(force, enemy, scenario)
+    _check_events(setup)
+    return setup
+
+
+def _check_events(setup: Setup) -> None:
+    scenario = setup.scenario
+    if len(scenario.events) > MOST_EVENTS:
+        raise (scenario.place / "events").error(f"are over the limit of {MOST_EVENTS:,}.")
     for event in scenario.events:
         setup.ships_in(event)
         _check_turn(event.turn, scenario, event.place / "turn")
+        if event.parameters and not event.doctrine:
+            raise (event.place / "parameters").error('need a doctrine. Add doctrine = "...".')
         if not (event.damage or event.withdraw or event.doctrine):
             raise event.place.error("does nothing. Give it damage, withdraw or doctrine.")
-    return setup
 
 
 _Line = tuple[Squadron, Build, int]
@@ -131,7 +142,7 @@ def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:
     builds: dict[str, Build] = {}
     lines = []
     for squadron in side.ships:
-        name = (squadron.place / "design").choose(squadron.design or "", scenario.designs, "design")
+        name = str(squadron.design)
         if name not in builds:
             builds[name] = build(name, scenario.designs[name], rules, side.tech.rows)
         count = 1 if squadron.count is None else squadron.count

@@ -10,7 +10,13 @@ from attrs import Factory, frozen
 from ftsim.dice.armoury import Armoury, Unit
 from ftsim.doctrine.finding import Variant, known_doctrines
 from ftsim.errors import InputError
-from ftsim.model.catalogue import Catalogue, WrittenDesigns, check_edition, read_designs, stock_files
+from ftsim.model.catalogue import (
+    Catalogue,
+    WrittenDesigns,
+    check_edition,
+    read_designs,
+    stock_files,
+)
 from ftsim.model.design import Design
 from ftsim.model.files import locate, read_toml
 from ftsim.model.loading import rules_for, shipped_scenarios, split_settings
@@ -218,7 +224,9 @@ def _rule_set(name: str, options: _Options) -> Checked:
     for base in bases:
         try:
             rules = load_rules(name, options.rule_settings, layers_of(str(base)) if base else ())
-            classes = {gun: range(1, (rule.classes or 1) + 1) for gun, rule in rules.weapons.items()}
+            classes = {
+                gun: range(1, (rule.classes or 1) + 1) for gun, rule in rules.weapons.items()
+            }
             _try_dice(rules, [(gun, class_) for gun in classes for class_ in classes[gun]])
         except InputError as error:
             errors.append(error)
