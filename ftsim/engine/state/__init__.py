@@ -1,0 +1,47 @@
+"""Everything that a battle consists of. A doctrine sees all of it but the fields marked Secret."""
+
+from ftsim.engine.state.battle import Batch, Battle, Flight, Line, Sheet, Ship, Side, System, View
+from ftsim.engine.state.counts import FlightTally, ShipTally, WeaponTally
+from ftsim.engine.state.desk import Desk, Entry, Shot
+from ftsim.engine.state.fixed import (
+    GUIDE,
+    Craft,
+    Design,
+    Doctrine,
+    Fit,
+    Goal,
+    Odds,
+    OddsTable,
+    Result,
+    Rules,
+    Table,
+)
+
+__all__ = [
+    "GUIDE",
+    "Batch",
+    "Battle",
+    "Craft",
+    "Design",
+    "Desk",
+    "Doctrine",
+    "Entry",
+    "Fit",
+    "Flight",
+    "FlightTally",
+    "Goal",
+    "Line",
+    "Odds",
+    "OddsTable",
+    "Result",
+    "Rules",
+    "Sheet",
+    "Ship",
+    "ShipTally",
+    "Shot",
+    "Side",
+    "System",
+    "Table",
+    "View",
+    "WeaponTally",
+]

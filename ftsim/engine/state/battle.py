@@ -1,0 +1,213 @@
+"""One battle as it stands."""
+
+from __future__ import annotations
+
+from attrs import Factory
+
+from ftsim.engine.memory.layout import Own, Region, Secret, Wide, struct
+from ftsim.engine.state.counts import ShipTally
+from ftsim.engine.state.desk import Desk
+from ftsim.engine.state.fixed import Craft, Design, Doctrine, Fit, Goal, OddsTable, Rules, Table
+from ftsim.engine.terms import NOBODY
+
+
+@struct(Region.BATTLE)
+class System:
+    fit: Fit
+    odds: OddsTable
+    owner: int
+    number: int
+    """Its place in its owner's systems."""
+    arcs: int
+    shots: int
+    """Shots left, or a magazine's loads. UNLIMITED for the rest."""
+    ready_on: int = 0
+    hits: int = 0
+    lasting_hits: int = 0
+    flight: int = NOBODY
+    """The id of a bay's group or a launcher's first missile."""
+    working: bool = True
+
+
+@struct(Region.BATTLE)
+class Ship:
+    id: int
+    x: float
+    y: float
+    course: int
+    speed: int
+    in_play: bool = False
+    thrust: int = 0
+    turn_limit: int = 0
+    profile: int = 0
+    damage: int = 0
+    armour: int
+    screens: int = 0
+    fire_controls: int = 0
+    controls_used: int = 0
+    area_fire_controls: int = 0
+    drive_hits: int = 0
+    has_ftl: bool = False
+    jumping: bool = False
+    parties: int
+    repair_jobs: int = 0
+    fate: int
+    side: Side
+    design: Design
+    weapons: list[System]
+    """Those that can fire at ships."""
+    command: Secret[View]
+    turn: Secret[int] = 0
+    accelerate: Secret[int] = 0
+    jump: Secret[bool] = False
+    urgency: Secret[float] = 0
+    key: Secret[Wide]
+    checks: Secret[int] = 0
+    recovered: Secret[int] = 0
+    destroyed_by: Secret[int] = 0
+    scatter: Secret[float]
+    tally: Secret[ShipTally]
+    systems: list[System]
+    """In the usual order of repair."""
+    defences: list[System]
+    launchers: list[System]
+    bays: list[System]
+
+
+@struct(Region.BATTLE)
+class Flight:
+    """A fighter group, a missile or a salvo."""
+
+    id: int
+    x: float = 0
+    y: float = 0
+    course: int = 12
+    in_play: bool = False
+    size: int
+    profile: int
+    craft: Craft
+    odds: OddsTable
+    side: Side
+    endurance: int
+    allowance: float = 0
+    """How far it may go in the move that it is being asked for."""
+    carrier: int
+    bay: int
+    ready_on: int = 0
+    has_ordnance: bool
+    homing: bool = False
+    lost_on: int = 0
+    """The turn at whose end a spent group is lost, or 0."""
+    target: int = NOBODY
+    foe: int = NOBODY
+    """The group that it is in a dogfight with."""
+    under_fire: float = 0
+    """The kills expected of the point defence aimed at it so far this turn."""
+    failed_morale: int = 0
+    fought: bool = False
+    named: Secret[int] = NOBODY
+    launching: Secret[bool] = False
+    key: Secret[Wide]
+    command: Secret[View]
+
+
+@struct(Region.BATTLE)
+class Side:
+    number: int
+    enemy: Side
+    goal: Goal
+    ships: list[Ship]
+    in_play: list[Ship]
+    flying: list[Flight]
+    flights: list[Flight]
+    points: int
+    points_lost: int = 0
+    to_come: int
+    exited: int = 0
+    escaped: int = 0
+    views: Secret[list[View]]
+    firing_order: Secret[list[Ship]]
+    next_to_fire: Secret[int] = 0
+
+
+@struct(Region.BATTLE)
+class Line:
+    """One order on a doctrine's sheet. The engine trusts nothing on it."""
+
+    act: int = 0
+    owner: Wide = 0
+    system: Wide = 0
+    target: Wide = 0
+    number: Wide = 0
+    control: Wide = 0
+    x: float = 0
+    y: float = 0
+
+
+@struct(Region.BATTLE)
+class Sheet:
+    lines: list[Line]
+    written: int = 0
+    controls: int = 0
+    area_controls: int = 0
+    luck: Wide = 0
+
+
+@struct(Region.BATTLE)
+class View:
+    """What one doctrine sees."""
+
+    turn: int = 0
+    turns: int
+    ships_have_moved: bool = False
+    friends: list[Ship]
+    enemies: list[Ship]
+    """Those in play, in the scenario's order."""
+    rules: Rules
+    sheet: Own[Sheet]
+    doctrine: Doctrine
+    side: Side
+    goal: Goal
+    table: Table
+    ships: list[Ship]
+    """All of both sides, by id."""
+    flights: list[Flight]
+    """All of both sides. Their ids follow the ships'."""
+    friendly_flights: list[Flight]
+    enemy_flights: list[Flight]
+    notes: Own[list[float]] = Factory(list)
+    notes_on: Own[list[list[float]]] = Factory(list)
+
+
+@struct(Region.BATTLE)
+class Battle:
+    number: Wide = 0
+    key: Wide = 0
+    luck: Wide = 0
+    """The key of this turn's dice."""
+    turn: int = 0
+    turns: int
+    over: bool = False
+    logging: bool
+    ships_have_moved: bool = False
+    rules: Rules
+    table: Table
+    desk: Desk
+    sides: list[Side]
+    ships: list[Ship]
+    flights: list[Flight]
+    unit_turns: int = 0
+    first_shot: int = 0
+    winner: int = NOBODY
+    reason: int = 0
+    hook: int = 0
+    subject: int = NOBODY
+    asking: bool = False
+    asked: View
+    fault: int = 0
+
+
+@struct(Region.BATCH)
+class Batch:
+    battles: list[Battle]
+    active: list[Battle]

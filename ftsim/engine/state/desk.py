@@ -1,0 +1,43 @@
+"""The working space that the battles of a batch share."""
+
+from ftsim.engine.memory.layout import Region, Wide, struct
+from ftsim.engine.state.counts import WeaponTally
+from ftsim.engine.state.fixed import Odds
+
+
+@struct(Region.BATCH)
+class Shot:
+    """Fire that has been declared and checked, but not yet rolled."""
+
+    odds: Odds
+    tally: WeaponTally
+    key: Wide = 0
+    control: Wide = 0
+    distance: float = 0
+    firer: int = 0
+    system: int = 0
+    type: int = 0
+    count: int = 0
+    target: int = 0
+    named: int = 0
+
+
+@struct(Region.BATCH)
+class Entry:
+    happening: int = 0
+    actor: int = 0
+    target: int = 0
+    detail: int = 0
+    amount: int = 0
+    count: int = 0
+    distance: float = 0
+
+
+@struct(Region.BATCH)
+class Desk:
+    """Every phase finishes with one battle before the next, so they can share this."""
+
+    shots: list[Shot]
+    declared: int = 0
+    log: list[Entry]
+    logged: int = 0

@@ -1,0 +1,169 @@
+"""What no battle changes: odds, designs, rules, the table and the goals."""
+
+from ftsim.engine.memory.layout import Region, Secret, Wide, struct
+from ftsim.engine.state.counts import FlightTally, WeaponTally
+from ftsim.engine.terms import NOBODY
+
+GUIDE = 32
+
+
+@struct(Region.FIXED)
+class Result:
+    armour: int
+    hull: int
+    knock_out: bool
+    threshold_check: int
+    burn_out: bool
+    backfire: bool
+    harms: bool
+    has_effect: bool
+
+
+@struct(Region.FIXED)
+class Odds:
+    """One mount against one target at one range."""
+
+    hit: float
+    mean: float
+    worth: float
+    """The mean, plus an allowance for needle and EMP effects."""
+    up_to: tuple[float, ...]
+    """The chance of each result or an earlier one."""
+    guide: tuple[int, ...]
+    """For each of GUIDE equal slices of chance, the first result in it."""
+    results: tuple[Result, ...]
+    volley: tuple[int, ...]
+    volley_armour: tuple[int, ...]
+
+
+OddsTable = tuple[tuple[Odds, ...], ...]
+"""By a target's profile, then by range step. Each row ends with no shot."""
+
+
+@struct(Region.FIXED)
+class Craft:
+    """A type of fighter, missile or salvo."""
+
+    kind: int
+    size: int
+    move: float
+    """A salvo's is how far from its ship it may be placed."""
+    turn: int
+    endurance: int
+    """Turns of combat for fighters, and of flight for the rest."""
+    reach: float
+    profile: int
+    blind_arcs: int
+    type: int
+    has_ordnance: bool
+    fresh: OddsTable
+    guns: OddsTable
+    spent: OddsTable
+    tally: Secret[FlightTally]
+    guns_tally: Secret[WeaponTally]
+    ordnance_tally: Secret[WeaponTally]
+
+
+@struct(Region.FIXED)
+class Fit:
+    """One system of a design."""
+
+    role: int
+    key: Secret[Wide]
+    type: int = NOBODY
+    reach: float = 0
+    best_worth: float = 0
+    """The most that it can expect of one shot at an enemy ship."""
+    tables: tuple[OddsTable, ...] = ()
+    """By the state of its own ship, if that makes a difference."""
+    channel: int = NOBODY
+    """Weapons share a fire control only on one channel. NOBODY needs none."""
+    names_a_system: bool = False
+    covers: int = 0
+    cover_range: float = 0
+    defence_needs_fire_control: bool = False
+    flights: int = 0
+    feeds: tuple[int, ...] = ()
+    """The numbers of a launcher's magazines."""
+    uses_magazine: bool = False
+    tally: Secret[WeaponTally]
+
+
+@struct(Region.FIXED)
+class Design:
+    mass: int
+    points: int
+    hull: int
+    station: bool
+    merchant: bool
+    reach: float
+    """Of its longest gun."""
+    row_ends: tuple[int, ...]
+    thresholds: tuple[int, ...]
+    crew_marks: tuple[int, ...]
+    thrusts: tuple[int, ...]
+    turn_limits: tuple[int, ...]
+    screens: int
+    profiles: tuple[int, ...]
+    """By state: drive hits * (screens + 1) + working screens."""
+    launches: int
+    recoveries: int
+    odds_vary: bool
+    """Whether damage to the ship can change its weapons' odds."""
+
+
+@struct(Region.FIXED)
+class Rules:
+    arc_sines: tuple[float, ...]
+    arc_cosines: tuple[float, ...]
+    """Of the lines between arcs, for half the circle."""
+    steps_per_unit: float
+    no_shot: Odds
+    halted_pivot: bool
+    simultaneous: bool
+    most_ships_first: bool
+    one_harder_check: bool
+    parties_take_checks: bool
+    repair_chances: tuple[float, ...]
+    """By the number of parties on a job."""
+    launch_needs_fire_control: bool
+    carrier_holds_steady: bool
+    rearm: tuple[int, ...]
+    second_move: float
+    contact: float
+    endurance: bool
+    home_within: int
+    caught: tuple[int, ...]
+    morale: bool
+    morale_breaks_after: int
+    lost_per_missile_killed: float
+
+
+@struct(Region.FIXED)
+class Table:
+    """Open space is a table without bounds."""
+
+    bounded: bool
+    width: float
+    height: float
+
+
+@struct(Region.FIXED)
+class Goal:
+    exit: int
+    """NORTH, EAST, SOUTH, WEST, BY_FTL or 0."""
+    ships: int
+    destroy: tuple[int, ...]
+    protect: tuple[int, ...]
+    hold_out: int
+    """The turn to last until, or 0."""
+    points: bool
+    breaks_at: float
+
+
+@struct(Region.FIXED)
+class Doctrine:
+    hooks: Secret[tuple[int, ...]]
+    """The address of each Hook's function, or 0."""
+    keys: tuple[int, ...]
+    values: tuple[float, ...]
