@@ -1,7 +1,7 @@
 """Steer at the nearest enemy, fast from afar and slow up close. Exact, for checking by hand."""
 
 from ftsim.ai import drift
-from ftsim.doctrine import EPSILON, STEADY, Order, Ship, View, distance, nearest_enemy, steer_for
+from ftsim.doctrine import STEADY, Order, Ship, View, is_within, nearest_enemy, steer_for
 
 CLOSE = 20
 
@@ -10,7 +10,7 @@ def helm(view: View, ship: Ship) -> Order:
     if len(view.enemies) == 0:
         return STEADY
     enemy = nearest_enemy(view, ship)
-    return steer_for(ship, enemy, 8 if distance(ship, enemy) > CLOSE + EPSILON else 2)
+    return steer_for(ship, enemy, 2 if is_within(ship, enemy, CLOSE) else 8)
 
 
 fire = drift.fire

@@ -19,6 +19,7 @@ from ftsim.doctrine import (
     fly_towards,
     has_control_for,
     is_ready,
+    is_within,
     launch,
     nearest_enemy,
     shot_odds,
@@ -68,7 +69,7 @@ def fire_all_at(view: View, ship: Ship, target: Ship) -> bool:
 def fire(view: View, ship: Ship) -> None:
     # The very nearest enemy is usually the one, and is much quicker to find.
     nearest = nearest_enemy(view, ship)
-    if len(view.enemies) == 0 or distance(ship, nearest) > ship.design.reach + 2 * EPSILON:
+    if len(view.enemies) == 0 or not is_within(ship, nearest, ship.design.reach):
         return
     if not fire_all_at(view, ship, nearest):
         target = nearest_target(view, ship)

@@ -76,7 +76,9 @@ def default_repair(view: View, ship: Ship) -> None:
     """As many parties as may go to the first lost of: drive, fire controls, screens, weapons."""
     free = ship.parties
     for system in ship.systems:
-        if free and needs_repair(system):
+        if needs_repair(system):
             parties = min(free, len(view.rules.repair_chances) - 1)
             assign(view, system, parties)
             free -= parties
+            if free == 0:
+                return

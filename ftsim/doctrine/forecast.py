@@ -1,8 +1,17 @@
 """Sizing up a position from the rule set's own odds tables."""
 
 from ftsim.doctrine.moves import coast
-from ftsim.engine.compiler import entry
-from ftsim.engine.geometry import Facing, Located, distance, odds_at, sight, step_of
+from ftsim.engine.compiler import either, entry
+from ftsim.engine.geometry import (
+    Facing,
+    Located,
+    distance,
+    distance_squared,
+    is_nearer,
+    odds_at,
+    sight,
+    step_of,
+)
 from ftsim.engine.legal import shot_odds
 from ftsim.engine.state import Ship, System, View
 from ftsim.engine.terms import NEVER
@@ -14,11 +23,11 @@ _GOAL_WEIGHT = 4.0
 @entry
 def nearest_enemy(view: View, place: Located) -> Ship:
     """Of equally near ones, the first listed. With none in play, a stand-in to steer by."""
-    nearest, least = view.ships[0], 1e300
+    nearest, least = view.ships[0], 1e100
     for enemy in view.enemies:
-        apart = distance(place, enemy)
-        if apart < least:
-            nearest, least = enemy, apart - EPSILON
+        squared = distance_squared(place, enemy)
+        nearest = either(is_nearer(squared, least), enemy, nearest)
+        least = min(least, squared)
     if len(view.enemies) == 0 and len(view.side.enemy.ships):
         return view.side.enemy.ships[0]
     return nearest

@@ -12,11 +12,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from llvmlite import binding as llvm
+from numba.core import codegen
 from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 from ftsim.model.files import PACKAGE
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -68,22 +72,43 @@ def compiled(function: Callable[..., Any], folder: Path | None, **options: Any) 
     dispatcher.get_call_template = lambda given, named: template(
         tuple(map(numba.types.unliteral, given)), named
     )
-    dispatcher.compile = _without_vectors(dispatcher.compile)
+    dispatcher.compile = _with_plain_loops(dispatcher.compile)
     return dispatcher
 
 
-def _without_vectors(compile_: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """A battle's loops are too short to gain from vector code, which is slow to compile and enter."""
+def _pass_builder(machine: Any, opt: int, **_: Any) -> Any:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=opt)
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+    return llvm.create_pass_builder(machine, tuning)
+
+
+def _with_plain_loops(compile_: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A battle's loops are too short to gain from being unrolled or turned into vector code."""
 
     def compile_plainly(signature: Any) -> Any:
         with global_compiler_lock:
-            usual, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
+            usual, codegen.create_pass_builder = codegen.create_pass_builder, _pass_builder
             try:
                 return compile_(signature)
             finally:
-                numba.config.LOOP_VECTORIZE = usual
+                codegen.create_pass_builder = usual
 
     return compile_plainly
+
+
+def _either(_: Any, condition: Any, if_so: Any, otherwise: Any) -> Any:
+    """`if_so if condition else otherwise` without a jump, for conditions that the dice decide."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        chosen = builder.select(*given)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    kind = numba.types.unliteral(if_so)
+    return kind(numba.boolean, kind, kind), generate
+
+
+either: Callable[[bool, T, T], T] = intrinsic(_either)
 
 
 def kernel(function: F) -> F:
@@ -98,3 +123,22 @@ def entry(function: F) -> F:
     """Compiled and cached, for Python or compiled code to call."""
     made: F = compiled(function, cache_folder(), error_model="numpy", nogil=True, forceinline=True)
     return made
+
+
+def subroutine(function: F) -> F:
+    """A kernel that is long or seldom reached, so that its callers do not take a copy of it."""
+    made: F = compiled(function, None, error_model="numpy", no_cpython_wrapper=True)
+    return made
+
+
+def phase(function: F) -> F:
+    """Compiled and cached, for the clock to call by its address."""
+    made: F = compiled(function, cache_folder(), error_model="numpy", no_cpython_wrapper=True)
+    return made
+
+
+def address_of(function: Any, types: tuple[Any, ...]) -> int:
+    """Of the machine code for these argument types, which is compiled or loaded now."""
+    function.compile(types)
+    made = function.overloads[types]
+    return int(made.library.get_pointer_to_function(made.fndesc.llvm_func_name))

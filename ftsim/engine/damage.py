@@ -1,6 +1,6 @@
 """Hull damage, threshold checks and lost systems."""
 
-from ftsim.engine.compiler import kernel
+from ftsim.engine.compiler import either, kernel, subroutine
 from ftsim.engine.legal import needs_repair
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, roll
@@ -10,20 +10,22 @@ from ftsim.engine.terms import NEVER, NOBODY, Fate, Happening, Role
 
 
 @kernel
+def count_system(ship: Ship, system: System, sign: int) -> None:
+    """Add a system to its ship's totals, or with a sign of -1 take it out before it changes."""
+    role, working = system.fit.role, sign * system.working
+    ship.repair_jobs += sign * needs_repair(system)
+    ship.fire_controls += working * (role == Role.FIRE_CONTROL)
+    ship.area_fire_controls += working * (role == Role.AREA_FIRE_CONTROL)
+    ship.generators += working * (role == Role.SCREEN)
+    ship.drive_hits += sign * system.hits * (role == Role.DRIVE)
+    ship.has_ftl = either(role == Role.FTL, working > 0, ship.has_ftl)
+
+
+@kernel
 def take_stock(ship: Ship) -> None:
-    """Bring all that depends on a ship's systems up to date."""
+    """Bring all that follows from a ship's totals up to date."""
     design = ship.design
-    jobs = controls = area_controls = screens = drive_hits = ftl = 0
-    for system in ship.systems:
-        role, working = system.fit.role, system.working
-        jobs += needs_repair(system)
-        controls += working & (role == Role.FIRE_CONTROL)
-        area_controls += working & (role == Role.AREA_FIRE_CONTROL)
-        screens += working & (role == Role.SCREEN)
-        ftl += working & (role == Role.FTL)
-        drive_hits += system.hits * (role == Role.DRIVE)
-    ship.repair_jobs, ship.fire_controls, ship.area_fire_controls = jobs, controls, area_controls
-    ship.screens, ship.drive_hits, ship.has_ftl = min(screens, design.screens), drive_hits, ftl > 0
+    ship.screens = min(ship.generators, design.screens)
     ship.thrust = design.thrusts[ship.drive_hits]
     ship.turn_limit = design.turn_limits[ship.drive_hits]
     state = ship.drive_hits * (design.screens + 1) + ship.screens
@@ -37,9 +39,11 @@ def take_stock(ship: Ship) -> None:
 @kernel
 def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     """The caller takes stock afterwards. A drive works, at reduced thrust, until its second hit."""
+    ship = battle.ships[system.owner]
+    count_system(ship, system, -1)
     system.hits += 1
     system.lasting_hits += for_good
-    system.working = system.fit.role == Role.DRIVE and system.hits < 2
+    system.working = (system.fit.role == Role.DRIVE) & (system.hits < 2)
     system.ready_on = NEVER
     note(battle, Happening.LOSES, system.owner, system.number, system.hits)
     if system.fit.role == Role.MAGAZINE:
@@ -47,18 +51,31 @@ def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     elif system.fit.role == Role.BAY and system.flight != NOBODY:
         group = battle.flights[system.flight - len(battle.ships)]
         group.size *= group.in_play
+    count_system(ship, system, 1)
 
 
 @kernel
+def restore(battle: Battle, ship: Ship, system: System) -> None:
+    count_system(ship, system, -1)
+    system.hits -= 1
+    system.working, system.ready_on = True, battle.turn + 1
+    count_system(ship, system, 1)
+    take_stock(ship)
+
+
+@subroutine
 def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
     """Roll for every working system. The dice are the ship's nth check's, on whichever turn."""
     note(battle, Happening.THRESHOLD, ship.id, 0, lost_on)
     key, check = battle.key ^ ship.key, ship.checks
     ship.checks += 1
+    failed, failures = battle.desk.failed, 0
     for system in ship.systems:
         fails = roll(key ^ system.fit.key, For.CHECK + check, 6) >= lost_on
-        if fails and system.working and system.shots != 0:
-            knock_out(battle, system, False)
+        failed[failures] = system.number
+        failures += fails & system.working & (system.shots != 0)
+    for at in range(failures):
+        knock_out(battle, ship.systems[failed[at]], False)
     if battle.rules.parties_take_checks:
         lost = 0
         for party in range(ship.parties):
@@ -69,8 +86,8 @@ def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
 
 @kernel
 def _lose_parties(battle: Battle, ship: Ship, lost: int) -> None:
-    if lost:
-        ship.parties -= lost
+    ship.parties -= lost
+    if battle.logging and lost:
         note(battle, Happening.LOSES_PARTIES, ship.id, 0, lost)
 
 
@@ -84,22 +101,36 @@ def absorb(ship: Ship, on_armour: int, on_hull: int) -> int:
 
 
 @kernel
-def settle(battle: Battle, ship: Ship, dealt: int, cause: int) -> None:
-    """After one attack, which took `dealt` hull boxes: destruction, or a check for each row."""
-    design, before = ship.design, ship.damage - dealt
-    if dealt == 0 or not ship.in_play:
-        return
-    note(battle, Happening.DAMAGED, ship.id, dealt, max(0, design.hull - ship.damage))
+def find_next_mark(ship: Ship) -> None:
+    mark = ship.design.hull
+    for marks in (ship.design.row_ends, ship.design.crew_marks):
+        for at in marks:
+            mark = either(at > ship.damage, min(at, mark), mark)
+    ship.next_mark = mark
+
+
+@subroutine
+def _pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
+    design = ship.design
     if ship.damage >= design.hull:
         ship.destroyed_by = cause
         remove_ship(battle, ship, Fate.DESTROYED)
         return
     for mark in design.crew_marks:
-        _lose_parties(battle, ship, int(before < mark <= ship.damage))
-    rows = 0
-    for row in range(len(design.row_ends) - 1):
-        if before < design.row_ends[row] <= ship.damage:
-            deepest = design.row_ends[row + 1] > ship.damage
-            if deepest or not battle.rules.one_harder_check:
-                check_threshold(battle, ship, design.thresholds[row] - rows)
-            rows += battle.rules.one_harder_check
+        _lose_parties(battle, ship, (before < mark) & (mark <= ship.damage))
+    done = reached = 0
+    for end in design.row_ends:
+        done, reached = done + (end <= before), reached + (end <= ship.damage)
+    first = max(done, reached - 1) if battle.rules.one_harder_check else done
+    for row in range(first, reached):
+        check_threshold(battle, ship, design.thresholds[row] - (first - done))
+    find_next_mark(ship)
+
+
+@kernel
+def settle(battle: Battle, ship: Ship, dealt: int, cause: int) -> None:
+    """After one attack, which took `dealt` hull boxes: destruction, or a check for each row."""
+    if battle.logging and dealt and ship.in_play:
+        note(battle, Happening.DAMAGED, ship.id, dealt, max(0, ship.design.hull - ship.damage))
+    if ship.damage >= ship.next_mark and ship.in_play:
+        _pass_marks(battle, ship, ship.damage - dealt, cause)

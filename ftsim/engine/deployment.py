@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.damage import absorb, settle, take_stock
+from ftsim.engine.damage import absorb, count_system, find_next_mark, settle, take_stock
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, derive, draw
 from ftsim.engine.memory.lowering import resize
@@ -48,6 +48,16 @@ def _deploy(battle: Battle, seed: int, number: int) -> None:
 
 
 @entry
+def fit_out(battle: Battle) -> None:
+    """What every battle of a scenario starts with alike."""
+    for ship in battle.ships:
+        for system in ship.systems:
+            count_system(ship, system, 1)
+        take_stock(ship)
+        find_next_mark(ship)
+
+
+@entry
 def begin(batch: Batch, seed: int, first: int, count: int) -> None:
     resize(batch.active, count)
     for at in range(count):
@@ -65,7 +75,6 @@ def arrive(batch: Batch, ship_ids: Integers) -> None:
                 ship.side.to_come -= 1
                 if ship.scatter:
                     _scatter(battle, ship)
-                take_stock(ship)
                 note(battle, Happening.ARRIVES, ship.id, 0, 0)
         for side in battle.sides:
             call_the_roll(side.in_play, side.ships)

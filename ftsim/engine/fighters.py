@@ -1,7 +1,7 @@
 """Launching, flying and recovering fighter groups."""
 
 from ftsim.engine.asking import consult, fault
-from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.compiler import kernel, phase, subroutine
 from ftsim.engine.geometry import Point, distance, towards, travel
 from ftsim.engine.gunnery import initiative
 from ftsim.engine.legal import flight_of, strike_odds
@@ -9,7 +9,7 @@ from ftsim.engine.log import note
 from ftsim.engine.luck import For, roll
 from ftsim.engine.rosters import set_flying
 from ftsim.engine.shots import declare_strike, resolve_on_flights
-from ftsim.engine.state import Batch, Battle, Flight, Side
+from ftsim.engine.state import Battle, Flight, Side
 from ftsim.engine.terms import NEVER, NOBODY, Act, Fault, Happening, Hook, Kind
 from ftsim.model.setup import EPSILON
 
@@ -53,11 +53,19 @@ def _land(battle: Battle, group: Flight) -> None:
 
 
 @kernel
+def _is_dogfighting(battle: Battle, group: Flight) -> bool:
+    if group.foe == NOBODY:
+        return False
+    foe = flight_of(group.command, group.foe)
+    return foe.in_play and distance(foe, group) <= battle.rules.contact + EPSILON
+
+
+@subroutine
 def _fly_to(battle: Battle, group: Flight, goal: Point) -> None:
-    if group.foe != NOBODY:
+    """A group that breaks off a dogfight suffers a parting shot."""
+    if _is_dogfighting(battle, group):
         foe = flight_of(group.command, group.foe)
-        contact = battle.rules.contact + EPSILON
-        if foe.in_play and distance(foe, group) <= contact < distance(foe, goal):
+        if distance(foe, goal) > battle.rules.contact + EPSILON:
             odds = strike_odds(battle.rules, foe, group)
             shot = declare_strike(battle, foe, group.id, odds, distance(foe, group))
             shot.key += For.PARTING_SHOT + group.id
@@ -84,7 +92,7 @@ def _head_home(battle: Battle, group: Flight) -> None:
 
 @kernel
 def _fly(battle: Battle, group: Flight, is_second_move: bool) -> None:
-    if is_second_move and (group.homing or group.foe != NOBODY):
+    if is_second_move and (group.homing or _is_dogfighting(battle, group)):
         return
     group.allowance = battle.rules.second_move if is_second_move else group.craft.move
     goal, goes_home = Point(group.x, group.y), group.homing
@@ -115,7 +123,7 @@ def _fly_next(battle: Battle, side: Side, start: int, is_second_move: bool) -> i
     return len(side.flights)
 
 
-@kernel
+@subroutine
 def _fly_all(battle: Battle, is_second_move: bool) -> None:
     """Sides alternate a group at a time, the loser of the initiative first."""
     for group in battle.flights:
@@ -128,8 +136,11 @@ def _fly_all(battle: Battle, is_second_move: bool) -> None:
         side = side.enemy
 
 
-@entry
-def fighters_phase(batch: Batch, is_second_move: bool) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _fly_all(battle, is_second_move)
+@phase
+def fighters_phase(battle: Battle) -> None:
+    _fly_all(battle, False)
+
+
+@phase
+def second_move_phase(battle: Battle) -> None:
+    _fly_all(battle, True)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ftsim.engine.compiler import entry
+from ftsim.engine.compiler import either, entry, kernel
 from ftsim.engine.state import Odds, OddsTable, Rules, Table
 from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
 from ftsim.model.setup import EPSILON
@@ -49,17 +49,41 @@ class Sight(NamedTuple):
     arcs: int
 
 
+@kernel
+def _dial(course: int) -> int:
+    """From 0 to 11. An unsigned remainder needs no correction for a course below 0."""
+    return np.uint64(course + (12 << 32)) % np.uint64(12)  # type: ignore[return-value]
+
+
+@entry
+def distance_squared(one: Located, other: Located) -> float:
+    east, north = other.x - one.x, other.y - one.y
+    return east * east + north * north
+
+
 @entry
 def distance(one: Located, other: Located) -> float:
-    east, north = other.x - one.x, other.y - one.y
-    return math.sqrt(east * east + north * north)
+    return math.sqrt(distance_squared(one, other))
+
+
+@entry
+def is_within(one: Located, other: Located, length: float) -> bool:
+    """The limit itself counts as within."""
+    return distance_squared(one, other) <= (length + EPSILON) * (length + EPSILON)
+
+
+@kernel
+def is_nearer(squared: float, than_squared: float) -> bool:
+    """By more than EPSILON, worked out without a square root."""
+    gap = than_squared - squared
+    return gap * abs(gap) > 4 * EPSILON * EPSILON * than_squared
 
 
 @entry
 def offset(origin: Facing, other: Located) -> tuple[float, float]:
     """How far the other lies ahead and to starboard."""
     east, north = other.x - origin.x, other.y - origin.y
-    sin, cos = SIN[origin.course % 12], COS[origin.course % 12]
+    sin, cos = SIN[_dial(origin.course)], COS[_dial(origin.course)]
     return east * sin + north * cos, east * cos - north * sin
 
 
@@ -73,7 +97,7 @@ def bearing(origin: Facing, other: Located) -> int:
         points += ahead < apart * _HALF_POINTS[half_point]
     if apart < EPSILON:
         return 0
-    return -points if right < -EPSILON else points
+    return either(right < -EPSILON, -points, points)
 
 
 @entry
@@ -107,10 +131,10 @@ def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
 @entry
 def travel(start: Facing, turn: int, length: float) -> Position:
     """Half the turn, rounded towards zero, then half the move; then the rest of each."""
-    midway, course = (start.course + int(turn / 2)) % 12, (start.course + turn) % 12
+    midway, course = _dial(start.course + int(turn / 2)), _dial(start.course + turn)
     x = start.x + (SIN[midway] + SIN[course]) * length / 2
     y = start.y + (COS[midway] + COS[course]) * length / 2
-    return Position(x, y, course or 12)
+    return Position(x, y, either(course == 0, 12, course))
 
 
 @entry

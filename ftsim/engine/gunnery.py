@@ -1,13 +1,13 @@
 """The fire phase: who fires when, and whether each declared shot is legal."""
 
 from ftsim.engine.asking import ask, consult, fault, system_fault
-from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import Sight, sight
 from ftsim.engine.legal import control_for, shot_odds, takes_a_control
 from ftsim.engine.luck import For, draw
 from ftsim.engine.memory.lowering import resize
 from ftsim.engine.shots import declare_shot, resolve_on_ships
-from ftsim.engine.state import Batch, Battle, Line, Ship, Side
+from ftsim.engine.state import Battle, Line, Ship, Side
 from ftsim.engine.terms import NOBODY, Act, Fault, Hook
 
 
@@ -76,7 +76,9 @@ def _line_up(battle: Battle, side: Side) -> None:
     side.next_to_fire = 0
     order = side.firing_order
     resize(order, len(side.in_play))
-    for count in range(len(order)):
+    for at in range(len(order)):
+        order[at] = side.in_play[at]
+    for count in range(len(order) if side.ranks_ships else 0):
         ship, at = side.in_play[count], count
         ship.urgency = ask(battle, Hook.URGENCY, ship.command, ship.id, ship, 0.0)
         while at > 0 and order[at - 1].urgency < ship.urgency:
@@ -95,8 +97,8 @@ def _next_go(battle: Battle, side: Side) -> bool:
     return False
 
 
-@kernel
-def _exchange_fire(battle: Battle) -> None:
+@phase
+def fire_phase(battle: Battle) -> None:
     for side in battle.sides:
         _line_up(battle, side)
     side, passes = battle.sides[initiative(battle)], 0
@@ -105,10 +107,3 @@ def _exchange_fire(battle: Battle) -> None:
         if passes == 2 or not battle.rules.simultaneous:
             resolve_on_ships(battle)
         side = side.enemy
-
-
-@entry
-def fire_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _exchange_fire(battle)

@@ -1,13 +1,13 @@
 """Writing orders blind, and carrying them out together."""
 
 from ftsim.engine.asking import ask, consult, fault, system_fault
-from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import edges_crossed, travel
 from ftsim.engine.legal import flight_of, is_loaded, order_fault
 from ftsim.engine.log import note
 from ftsim.engine.luck import derive
 from ftsim.engine.rosters import remove_ship
-from ftsim.engine.state import Batch, Battle, Ship
+from ftsim.engine.state import Battle, Ship
 from ftsim.engine.terms import BY_FTL, NEVER, NOBODY, Act, Fate, Fault, Happening, Hook, Order, Role
 from ftsim.engine.victory import judge_exits
 
@@ -56,8 +56,8 @@ def _write_order(battle: Battle, ship: Ship) -> None:
     ship.turn, ship.accelerate = order
 
 
-@kernel
-def _write_orders(battle: Battle) -> None:
+@phase
+def orders_phase(battle: Battle) -> None:
     battle.ships_have_moved = False
     battle.luck = derive(battle.key, battle.turn)
     for side in battle.sides:
@@ -91,8 +91,8 @@ def _move(battle: Battle, ship: Ship) -> None:
         remove_ship(battle, ship, Fate.EXITED if way_out & ship.side.goal.exit else otherwise)
 
 
-@kernel
-def _move_ships(battle: Battle) -> None:
+@phase
+def movement_phase(battle: Battle) -> None:
     battle.ships_have_moved = True
     for side in battle.sides:
         for view in side.views:
@@ -101,17 +101,3 @@ def _move_ships(battle: Battle) -> None:
         if ship.in_play:
             _move(battle, ship)
     judge_exits(battle)
-
-
-@entry
-def orders_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _write_orders(battle)
-
-
-@entry
-def movement_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _move_ships(battle)

@@ -1,10 +1,9 @@
 """What the rules allow. The engine checks orders with these, and doctrines plan with them."""
 
 from ftsim.engine.compiler import entry
-from ftsim.engine.geometry import Located, Sight, distance, odds_at, sight, step_of
+from ftsim.engine.geometry import Located, Sight, distance, is_within, odds_at, sight, step_of
 from ftsim.engine.state import Flight, Line, Odds, Rules, Ship, Shot, System, View
 from ftsim.engine.terms import NOBODY, Covers, Fault, Kind, Order, Role
-from ftsim.model.setup import EPSILON
 
 _PLACES = 1 << 12
 
@@ -62,9 +61,9 @@ def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds
         return odds_at(weapon.odds, flight.profile, line.step) if bears else rules.no_shot
     apart = distance(ship, flight)
     covered = flight.target == ship.id or fit.covers == Covers.AREA
-    if fit.covers != Covers.OWN_SHIP and guards_friend(view, ship, flight):
-        if distance(ship, view.ships[flight.target]) <= fit.cover_range + EPSILON:
-            covered, apart = True, min(apart, fit.cover_range)
+    may_guard = fit.covers != Covers.OWN_SHIP and guards_friend(view, ship, flight)
+    if may_guard and is_within(ship, view.ships[flight.target], fit.cover_range):
+        covered, apart = True, min(apart, fit.cover_range)
     if not covered or (fit.defence_needs_fire_control and ship.fire_controls == 0):
         return rules.no_shot
     return odds_at(weapon.odds, flight.profile, step_of(rules, apart))
@@ -137,6 +136,6 @@ def can_place(view: View, ship: Ship, launcher: System, place: Located) -> bool:
     craft = flight_of(view, launcher.flight).craft
     if craft.kind != Kind.SALVOS:
         return True
-    if not distance(ship, place) <= craft.move + EPSILON:
+    if not is_within(ship, place, craft.move):
         return False
     return (launcher.arcs & sight(view.rules, ship, place).arcs) != 0

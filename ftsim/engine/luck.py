@@ -47,4 +47,4 @@ def draw(key: int, number: int) -> float:
 
 @kernel
 def roll(key: int, number: int, sides: int) -> int:
-    return 1 + int(draw(key, number) * sides)
+    return 1 + ((derive(key, number) & (2**53 - 1)) * sides >> 53)

@@ -1,14 +1,14 @@
 """Launching missiles and salvos, and flying missiles."""
 
 from ftsim.engine.asking import consult, fault, system_fault
-from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import travel
 from ftsim.engine.gunnery import initiative
 from ftsim.engine.legal import can_place, flight_of, is_loaded, magazine_for
 from ftsim.engine.log import note
 from ftsim.engine.rosters import set_flying
 from ftsim.engine.shots import use
-from ftsim.engine.state import Batch, Battle, Flight, Line, Ship
+from ftsim.engine.state import Battle, Flight, Line, Ship
 from ftsim.engine.terms import Act, Fault, Happening, Hook, Kind, Role
 from ftsim.model.setup import EPSILON
 
@@ -69,8 +69,8 @@ def _fly(battle: Battle, missile: Flight) -> None:
     note(battle, Happening.FLIES, missile.id, 0, 0)
 
 
-@kernel
-def _launch_and_fly(battle: Battle) -> None:
+@phase
+def missiles_phase(battle: Battle) -> None:
     side = battle.sides[initiative(battle)]
     for _ in range(2):
         side = side.enemy
@@ -83,10 +83,3 @@ def _launch_and_fly(battle: Battle) -> None:
         for flight in side.flying:
             if flight.craft.kind == Kind.MISSILES:
                 _fly(battle, flight)
-
-
-@entry
-def missiles_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _launch_and_fly(battle)

@@ -10,7 +10,7 @@ from attrs import frozen
 from ftsim.engine import state, terms
 from ftsim.engine.outfitting import Outfitter, Part, key_of
 from ftsim.engine.state import Battle, Craft, Flight, Ship, ShipTally, Side, System, View
-from ftsim.engine.terms import NEVER, NOBODY, Caught, Fate, Role
+from ftsim.engine.terms import NEVER, NOBODY, Caught, Fate, Hook, Role
 from ftsim.model.scenario import Event, Squadron
 from ftsim.model.scenario import Side as WrittenSide
 from ftsim.model.setup import Force, PlacedShip, Setup
@@ -151,6 +151,7 @@ class Muster:
             view.notes = [0.0] * NOTES
             view.notes_on = [[0.0] * NOTES_ON_A_SHIP for _ in self.ids]
         self.commands[view] = command
+        side.ranks_ships |= bool(command.hooks[Hook.URGENCY])
         side.views.append(view)
         return view
 
@@ -248,7 +249,11 @@ class Muster:
         ]
         hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
         entries = 8 * systems + 50 * len(self._flights) + hulls
-        return state.Desk(shots=shots, log=[state.Entry() for _ in range(entries * logging)])
+        return state.Desk(
+            shots=shots,
+            failed=[0] * max((len(ship.systems) for ship in self._ships), default=0),
+            log=[state.Entry() for _ in range(entries * logging)],
+        )
 
 
 def _most_orders(ship: Ship) -> int:

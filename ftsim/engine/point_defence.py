@@ -1,7 +1,7 @@
 """Ships firing at fighters and missiles. Every mount is allocated before any is rolled."""
 
 from ftsim.engine.asking import consult, fault
-from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import distance
 from ftsim.engine.gunnery import weapon_fault
 from ftsim.engine.legal import (
@@ -12,7 +12,7 @@ from ftsim.engine.legal import (
     takes_a_control,
 )
 from ftsim.engine.shots import declare_shot, resolve_on_flights
-from ftsim.engine.state import Batch, Battle, Ship
+from ftsim.engine.state import Battle, Ship
 from ftsim.engine.strikes import is_enemy_flight
 from ftsim.engine.terms import NOBODY, Fault, Hook
 
@@ -47,16 +47,9 @@ def _allocate(battle: Battle, ship: Ship) -> Fault:
     return Fault.NONE
 
 
-@kernel
-def _defend(battle: Battle) -> None:
+@phase
+def point_defence_phase(battle: Battle) -> None:
     for ship in battle.ships:
         if ship.in_play and len(ship.defences) and len(ship.side.enemy.flying):
             fault(battle, _allocate(battle, ship))
     resolve_on_flights(battle)
-
-
-@entry
-def point_defence_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _defend(battle)

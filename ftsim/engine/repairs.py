@@ -1,12 +1,12 @@
 """Damage control."""
 
 from ftsim.engine.asking import consult, fault, system_fault
-from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.damage import take_stock
+from ftsim.engine.compiler import kernel, phase
+from ftsim.engine.damage import restore
 from ftsim.engine.legal import needs_repair
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, draw
-from ftsim.engine.state import Batch, Battle, Sheet, Ship
+from ftsim.engine.state import Battle, Sheet, Ship
 from ftsim.engine.terms import Act, Fault, Happening, Hook
 
 
@@ -36,17 +36,14 @@ def _repair(battle: Battle, ship: Ship) -> None:
         free -= parties
         chance = battle.rules.repair_chances[parties]
         if draw(battle.luck ^ ship.key, For.REPAIR + at) < chance:
-            system.hits -= 1
-            system.working, system.ready_on = True, battle.turn + 1
+            restore(battle, ship, system)
             ship.tally.repairs += 1
             note(battle, Happening.REPAIRS, ship.id, system.number, parties)
-            take_stock(ship)
 
 
-@entry
-def repairs_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        for side in battle.sides:
-            for ship in side.in_play:
-                if ship.repair_jobs and ship.parties and not battle.over:
-                    _repair(battle, ship)
+@phase
+def repairs_phase(battle: Battle) -> None:
+    for side in battle.sides:
+        for ship in side.in_play:
+            if ship.repair_jobs * ship.parties:
+                _repair(battle, ship)

@@ -2,10 +2,10 @@
 
 import math
 
-from ftsim.engine.compiler import kernel
+from ftsim.engine.compiler import either, kernel, subroutine
 from ftsim.engine.damage import absorb, check_threshold, knock_out, settle, take_stock
 from ftsim.engine.log import new_entry, note
-from ftsim.engine.luck import For, draw
+from ftsim.engine.luck import For, draw, roll
 from ftsim.engine.rosters import set_flying
 from ftsim.engine.state import GUIDE, Battle, Flight, Odds, Result, Ship, Shot, System
 from ftsim.engine.terms import NEVER, NOBODY, Happening, Kind
@@ -50,11 +50,11 @@ def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apar
 
 @kernel
 def _draw_result(shot: Shot, number: int) -> Result:
-    chance, odds = draw(shot.key, For.SHOT + number), shot.odds
-    at = odds.guide[int(chance * GUIDE)]
-    while odds.up_to[at] <= chance:
-        at += 1
-    return odds.results[at]
+    chance = draw(shot.key, For.SHOT + number)
+    result = shot.odds.guide[roll(shot.key, For.SHOT + number, GUIDE) - 1]
+    while result.up_to <= chance:
+        result = shot.odds.results[result.number + 1]
+    return result
 
 
 @kernel
@@ -73,7 +73,7 @@ def _burn_out(battle: Battle, shot: Shot) -> None:
             take_stock(firer)
 
 
-@kernel
+@subroutine
 def _apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> None:
     if result.burn_out:
         _burn_out(battle, shot)
@@ -159,7 +159,7 @@ def resolve_on_ships(battle: Battle) -> None:
             if goes_on and following.type == shot.type:
                 continue
             on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
-        cause = shot.tally.number if target.damage < target.design.hull else cause
+        cause = either(target.damage < target.design.hull, shot.tally.number, cause)
         dealt += absorb(target, on_armour, on_hull)
         on_armour = on_hull = 0
         if not goes_on:

@@ -1,7 +1,7 @@
 """Fighters and missiles choosing their targets, dogfighting and striking."""
 
 from ftsim.engine.asking import consult, fault
-from ftsim.engine.compiler import entry, kernel
+from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.fighters import spend_endurance
 from ftsim.engine.geometry import distance
 from ftsim.engine.gunnery import initiative, ship_target_fault
@@ -10,7 +10,7 @@ from ftsim.engine.log import new_entry, note
 from ftsim.engine.luck import For, roll
 from ftsim.engine.rosters import expire, set_flying
 from ftsim.engine.shots import declare_strike, resolve_on_flights, resolve_on_ships
-from ftsim.engine.state import Batch, Battle, Flight, Line, Ship, Side
+from ftsim.engine.state import Battle, Flight, Line, Ship, Side
 from ftsim.engine.terms import NOBODY, Act, Caught, Fault, Happening, Hook, Kind
 from ftsim.model.setup import EPSILON
 
@@ -55,8 +55,8 @@ def _choose_target(battle: Battle, flight: Flight) -> None:
         new_entry(battle, Happening.TARGETS, flight.id, flight.target)
 
 
-@kernel
-def _choose_targets(battle: Battle) -> None:
+@phase
+def targets_phase(battle: Battle) -> None:
     for flight in battle.flights:
         flight.target = flight.foe = flight.named = NOBODY
         flight.under_fire, flight.fought = 0.0, False
@@ -86,8 +86,8 @@ def _engage(battle: Battle, group: Flight, other: Flight) -> None:
         other.target = group.id if caught == Caught.DOGFIGHT else NOBODY
 
 
-@kernel
-def _dogfight(battle: Battle) -> None:
+@phase
+def dogfights_phase(battle: Battle) -> None:
     """All fire between flights is declared before any is rolled."""
     ships = len(battle.ships)
     for group in battle.flights:
@@ -106,12 +106,12 @@ def _dogfight(battle: Battle) -> None:
 def _presses_home(battle: Battle, group: Flight) -> bool:
     """With morale on, a group with losses must roll its strength or less."""
     rules = battle.rules
-    if rules.morale and group.size < group.craft.size:
-        if roll(battle.luck ^ group.key, For.MORALE.value, 6) > group.size:
-            group.failed_morale += 1
-            group.homing = 0 < rules.morale_breaks_after <= group.failed_morale
-            note(battle, Happening.ABORTS, group.id, 0, group.failed_morale)
-            return False
+    must_roll = rules.morale and group.size < group.craft.size
+    if must_roll and roll(battle.luck ^ group.key, For.MORALE.value, 6) > group.size:
+        group.failed_morale += 1
+        group.homing = 0 < rules.morale_breaks_after <= group.failed_morale
+        note(battle, Happening.ABORTS, group.id, 0, group.failed_morale)
+        return False
     group.failed_morale = 0
     return True
 
@@ -136,12 +136,12 @@ def _strike(battle: Battle, flight: Flight, target: Ship) -> None:
         set_flying(flight, False)
 
 
-@kernel
-def _strike_and_tire(battle: Battle) -> None:
+@phase
+def strikes_phase(battle: Battle) -> None:
     for flight in battle.flights:
-        if flight.in_play and 0 <= flight.target < len(battle.ships):
-            if battle.ships[flight.target].in_play:
-                _strike(battle, flight, battle.ships[flight.target])
+        attacks_a_ship = flight.in_play and 0 <= flight.target < len(battle.ships)
+        if attacks_a_ship and battle.ships[flight.target].in_play:
+            _strike(battle, flight, battle.ships[flight.target])
         if not flight.in_play:
             continue
         if flight.craft.kind != Kind.FIGHTERS:
@@ -151,24 +151,3 @@ def _strike_and_tire(battle: Battle) -> None:
             spend_endurance(battle, flight)
         if flight.lost_on == battle.turn:
             expire(battle, flight)
-
-
-@entry
-def targets_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _choose_targets(battle)
-
-
-@entry
-def dogfights_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _dogfight(battle)
-
-
-@entry
-def strikes_phase(batch: Batch) -> None:
-    for battle in batch.active:
-        if not battle.over:
-            _strike_and_tire(battle)

@@ -130,20 +130,22 @@ def _odds(table: Table) -> Odds:
         float(chance) * (o.knock_out + (7 - o.threshold_check if o.threshold_check else 0))
         for o, chance in table.chances
     )
+    results = tuple(
+        Result(
+            **o._asdict(),
+            number=at,
+            up_to=up_to[at],
+            harms=o.harms,
+            has_effect=bool(o.knock_out or o.threshold_check or o.burn_out),
+        )
+        for at, (o, _) in enumerate(table.chances)
+    )
     return Odds(
         hit=float(table.hit),
         mean=float(table.mean),
         worth=float(table.mean) + _SYSTEM_WORTH * effects,
-        up_to=tuple(up_to),
-        guide=tuple(bisect_right(up_to, at / GUIDE) for at in range(GUIDE)),
-        results=tuple(
-            Result(
-                **o._asdict(),
-                harms=o.harms,
-                has_effect=bool(o.knock_out or o.threshold_check or o.burn_out),
-            )
-            for o, _ in table.chances
-        ),
+        guide=tuple(results[bisect_right(up_to, at / GUIDE)] for at in range(GUIDE)),
+        results=results,
         volley=table.volley,
         volley_armour=table.volley_armour,
     )

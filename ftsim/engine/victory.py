@@ -1,8 +1,7 @@
 """When a battle ends, and who has won."""
 
-from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.memory.lowering import resize
-from ftsim.engine.state import Batch, Battle, Side
+from ftsim.engine.compiler import kernel
+from ftsim.engine.state import Battle, Side
 from ftsim.engine.terms import NOBODY, Fate, Reason
 from ftsim.model.setup import EPSILON
 
@@ -34,7 +33,8 @@ def _still_threatens(side: Side) -> bool:
     """Whether it has a missile or an armed fighter in flight that could harm an enemy ship."""
     for flight in side.flying:
         for enemy in side.enemy.ships:
-            if not flight.homing and len(flight.odds[enemy.profile]) > 1:
+            is_there = enemy.in_play or enemy.fate == Fate.NOT_ARRIVED
+            if is_there and not flight.homing and len(flight.odds[enemy.profile]) > 1:
                 return True
     return False
 
@@ -56,8 +56,7 @@ def _why_beaten(battle: Battle, side: Side) -> int:
     ):
         return Reason.TARGET_DESTROYED.value
     if not _has_ships(side):
-        has_hope = _has_ships(enemy) and _still_threatens(side) and battle.turn < battle.turns
-        if not has_hope:
+        if not (_has_ships(enemy) and _still_threatens(side)):
             return Reason.NO_SHIPS.value
     elif goal.exit and side.exited + len(side.in_play) + side.to_come < goal.ships:
         return Reason.EXIT_STOPPED.value
@@ -72,11 +71,12 @@ def _claim_on_time(battle: Battle, side: Side) -> int:
     goal, is_last = side.goal, battle.turn >= battle.turns
     if is_last and goal.exit:
         return -1
-    return int(0 < goal.hold_out <= battle.turn or (is_last and len(goal.protect) > 0))
+    has_lasted = 0 < goal.hold_out <= battle.turn or (is_last and len(goal.protect) > 0)
+    return int(has_lasted and _has_ships(side))
 
 
 @kernel
-def _judge(battle: Battle) -> None:
+def judge(battle: Battle) -> None:
     first, second = battle.sides[0], battle.sides[1]
     first_why, second_why = _why_beaten(battle, first), _why_beaten(battle, second)
     on_points = first.goal.points or second.goal.points
@@ -97,18 +97,3 @@ def _judge(battle: Battle) -> None:
     elif battle.turn >= battle.turns or first_claim > 0:
         reason = Reason.POINTS if on_points else Reason.TIME_OUT
         _end(battle, points_lead * on_points, reason.value)
-
-
-@entry
-def end_turn(batch: Batch) -> int:
-    """Judge every battle, and give the number that go on."""
-    going_on = 0
-    for battle in batch.active:
-        if not battle.over:
-            _judge(battle)
-        if not battle.over:
-            battle.turn += 1
-            batch.active[going_on] = battle
-            going_on += 1
-    resize(batch.active, going_on)
-    return going_on

@@ -199,7 +199,7 @@ def _resize(items: Any, length: Any) -> Any:
 
 
 def _builtin(function: Any, operation: Any, *kinds: Any, writes: bool = False) -> None:
-    """Bind an operation straight to its code. An overload would compile a function for each type."""
+    """Bind an operation straight to its code. An overload would compile it for each type."""
 
     class Template(AbstractTemplate):  # type: ignore[misc]
         key = function

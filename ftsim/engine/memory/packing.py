@@ -4,13 +4,9 @@ import struct
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ftsim.engine.compiler import entry
 from ftsim.engine.memory.handles import handle
 from ftsim.engine.memory.layout import REGIONS, WORD, Kind, Region, kind_of, layout_of
-
-Words = NDArray[np.int64]
 
 
 class Memory:
@@ -26,13 +22,13 @@ class Memory:
         copies = max(1, min(most_copies, most_bytes // max(1, self._sizes[Region.BATTLE])))
         self._fixed, self._batch = (np.zeros(count, np.int64) for count in words[:2])
         self._battles = np.zeros((copies, words[Region.BATTLE]), np.int64)
-        self._template = np.zeros(words[Region.BATTLE], np.int64)
-        self._moves = np.zeros_like(self._template)
+        self._moves = np.zeros(words[Region.BATTLE], np.int64)
         """1 for each word of a battle that points into that battle."""
         self._bases = [block.ctypes.data for block in (self._fixed, self._batch, self._battles)]
         for value, kind in self._objects:
             self._write(value, kind)
         self._fresh_batch = self._batch.copy()
+        self.remember()
         first, stride = self.address_of(root), self._sizes[Region.BATTLE]
         self.addresses = [first + stride * copy for copy in range(copies)]
         """Of each copy of the root."""
@@ -45,11 +41,16 @@ class Memory:
         """The packed form of a struct, in the first copy."""
         return handle(kind_of(type(value)), True, self.address_of(value))
 
+    def remember(self) -> None:
+        """Make the first copy, as it stands, the one that all are reset to."""
+        shifts = np.arange(len(self._battles)) * self._sizes[Region.BATTLE]
+        self._fresh_battles = self._battles[0] + np.outer(shifts, self._moves)
+
     def reset_batch(self) -> None:
         self._batch[:] = self._fresh_batch
 
     def reset_battles(self, copies: int) -> None:
-        _copy(self._template, self._moves, self._battles[:copies])
+        self._battles[:copies] = self._fresh_battles[:copies]
 
     def _place_all(self, root: Any) -> None:
         # Depth first, so that a ship's systems lie beside it.
@@ -79,7 +80,7 @@ class Memory:
                 if held_region is Region.BATTLE:
                     assert region is Region.BATTLE
                     self._moves[offset // WORD + position] = 1
-        block = (self._fixed, self._batch, self._template)[region]
+        block = (self._fixed, self._batch, self._battles[0])[region]
         struct.pack_into(code, block.data, offset, *values)
 
 
@@ -93,11 +94,3 @@ def _pointers(value: Any, kind: Kind) -> list[tuple[int, Any, Kind]]:
     if kind.item and kind.item.code == "Q":
         return [(at, item, kind.item) for at, item in enumerate(value, start=2)]
     return []
-
-
-@entry
-def _copy(template: Words, moves: Words, battles: Words) -> None:
-    for copy in range(len(battles)):
-        battle, shift = battles[copy], copy * len(template) * WORD
-        for word in range(len(template)):
-            battle[word] = template[word] + (shift & -moves[word])

@@ -62,6 +62,10 @@ class Ship:
     jump: Secret[bool] = False
     urgency: Secret[float] = 0
     key: Secret[Wide]
+    generators: Secret[int] = 0
+    """Working screen generators, spares included."""
+    next_mark: Secret[int] = 0
+    """The damage at which it next loses a row or a crew party."""
     checks: Secret[int] = 0
     recovered: Secret[int] = 0
     destroyed_by: Secret[int] = 0
@@ -127,6 +131,8 @@ class Side:
     escaped: int = 0
     views: Secret[list[View]]
     firing_order: Secret[list[Ship]]
+    ranks_ships: Secret[bool] = False
+    """Whether any of its doctrines chooses the firing order."""
     next_to_fire: Secret[int] = 0
 
 

@@ -39,5 +39,7 @@ class Desk:
 
     shots: list[Shot]
     declared: int = 0
+    failed: list[int]
+    """The systems that a threshold check takes."""
     log: list[Entry]
     logged: int = 0

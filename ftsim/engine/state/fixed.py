@@ -4,11 +4,14 @@ from ftsim.engine.memory.layout import Region, Secret, Wide, struct
 from ftsim.engine.state.counts import FlightTally, WeaponTally
 from ftsim.engine.terms import NOBODY
 
-GUIDE = 32
+GUIDE = 64
 
 
 @struct(Region.FIXED)
 class Result:
+    number: int
+    up_to: float
+    """The chance of this result or an earlier one."""
     armour: int
     hull: int
     knock_out: bool
@@ -27,9 +30,7 @@ class Odds:
     mean: float
     worth: float
     """The mean, plus an allowance for needle and EMP effects."""
-    up_to: tuple[float, ...]
-    """The chance of each result or an earlier one."""
-    guide: tuple[int, ...]
+    guide: tuple[Result, ...]
     """For each of GUIDE equal slices of chance, the first result in it."""
     results: tuple[Result, ...]
     volley: tuple[int, ...]
