@@ -1,0 +1,60 @@
+"""How likely a ship is to be stopped by another's guns, as a table that is quick to read."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ftsim.doctrine import Odds, Ship, View, boxes_left, is_armed, odds_at, step_of
+
+Numbers = NDArray[np.float64]
+CELLS = 72
+"""Ranges in a table. The last is out of reach."""
+
+
+def danger_of(odds: Odds, boxes: int) -> float:
+    """Dangers add up, and a ship survives a total of d about e**-d of the time."""
+    share = min(odds.hit, odds.worth / boxes)
+    return share / (1 - 0.6 * share)
+
+
+def cell_width(ship: Ship) -> float:
+    return float(max(1, math.ceil(ship.design.reach / (CELLS - 2))))
+
+
+def cell_of(apart: float, width: float) -> int:
+    return max(0, min(CELLS - 1, int(apart / width + 0.999999)))
+
+
+def chart_danger(view: View, ship: Ship, target: Ship, table: Numbers) -> None:
+    """Fill table[arc, cell] from the guns of `ship`. The last row is its best arc at each range."""
+    arcs, width, boxes = len(table) - 1, cell_width(ship), boxes_left(target)
+    for weapon in ship.weapons:
+        if ship.fire_controls and is_armed(weapon):
+            for cell in range(min(CELLS - 1, int(weapon.fit.reach / width) + 1)):
+                odds = odds_at(weapon.odds, target.profile, step_of(view.rules, cell * width))
+                danger = danger_of(odds, boxes)
+                for arc in range(arcs):
+                    table[arc, cell] += danger * (weapon.arcs >> arc & 1)
+                    table[arcs, cell] = max(table[arcs, cell], table[arc, cell])
+
+
+def arc_of(arcs: int) -> int:
+    """The first of the arcs in a line of sight."""
+    arc = 0
+    while arcs > 1 and not arcs & 1:
+        arc, arcs = arc + 1, arcs >> 1
+    return arc
+
+
+def nearest_ships(ships: list[Ship], x: float, y: float, most: int) -> NDArray[np.int64]:
+    """The ids of up to `most` of these ships, the nearest to a place first."""
+    ids, squares, count = np.empty(most + 1, np.int64), np.empty(most + 1), 0
+    for ship in ships:
+        square, at = (ship.x - x) ** 2 + (ship.y - y) ** 2, count
+        while at and squares[at - 1] > square:
+            ids[at], squares[at] = ids[at - 1], squares[at - 1]
+            at -= 1
+        ids[at], squares[at] = ship.id, square
+        count = min(most, count + 1)
+    return ids[:count]

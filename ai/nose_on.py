@@ -1,0 +1,56 @@
+"""Keep a target in the bow arc, wherever it turns. For Kra'Vak, railguns and torpedoes."""
+
+from ftsim.ai._edges import edge_risk
+from ftsim.ai._pilot import at_range, best_range, has_other_duty, manoeuvre, pick_target
+
+from ftsim.doctrine import (
+    Order,
+    Ship,
+    View,
+    coast,
+    distance,
+    expected_damage,
+    firepower,
+    legal_moves,
+    move_of,
+    offset,
+    parameter,
+    steer_for,
+    value,
+)
+
+RANGE = parameter("range", 9.0, 0, 36, "The least range to keep, so as not to overshoot")
+WARY = parameter("wary", 0.6, 0, 1, "The belief that the target will turn on us, not fly straight")
+CAUTION = parameter("caution", 0.4, 0, 2, "The weight on its fire, against 1 on ours")
+BOW = parameter("bow", 0.6, 0, 2, "The weight on having it dead ahead")
+PACE = parameter("pace", 0.05, 0, 0.3, "The weight on each unit of speed too many or too few")
+
+
+def helm(view: View, ship: Ship) -> Order:
+    target = pick_target(view, ship)
+    wanted = max(value(view, RANGE), best_range(view, ship, target, 0.7) - 3)
+    if has_other_duty(view, ship):
+        return manoeuvre(view, ship, target, at_range(wanted))
+    straight, turning = coast(target), move_of(target, steer_for(target, ship, target.speed))
+    wary, caution = value(view, WARY), value(view, CAUTION)
+    bow, pace = value(view, BOW), value(view, PACE)
+    broadside = 0.1 + firepower(view, ship, target, 0.0)
+    best, most = Order(0, 0), -1e9
+    for move in legal_moves(view, ship):
+        score = 0.0
+        for guess, weight in ((straight, 1 - wary), (turning, wary)):
+            apart = max(1.0, distance(move, guess))
+            margin = expected_damage(view, ship, move, target, guess)
+            margin -= caution * expected_damage(view, target, guess, ship, move)
+            speed = -offset(guess, move)[0] / apart * guess.speed + min(
+                12.0, (apart - wanted) / 2.5
+            )
+            error = abs(move.speed - max(0.0, speed)) + abs(apart - wanted) / 2
+            score += weight * (
+                margin / broadside + bow * offset(move, guess)[0] / apart - pace * error
+            )
+        if score > most:
+            score -= edge_risk(view, ship, move)
+            if score > most:
+                best, most = move.order, score
+    return best

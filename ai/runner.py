@@ -1,0 +1,212 @@
+"""Run for the exit by the track whose fire phases fall where the enemy's guns are weakest.
+
+It tries each order for this turn and a spread of orders for the next, then a dash to the edge,
+and adds up the danger at the end of every move. With no exit to make for, it fights fast passes.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from ftsim.ai._danger import (
+    CELLS,
+    Numbers,
+    arc_of,
+    cell_of,
+    cell_width,
+    chart_danger,
+    danger_of,
+    nearest_ships,
+)
+from ftsim.ai._edges import EDGES, beyond, then, turn_to_exit
+from ftsim.ai._pilot import at_range, best_range, manoeuvre, pick_target
+
+from ftsim.doctrine import (
+    BY_FTL,
+    EPSILON,
+    Flight,
+    Kind,
+    Move,
+    Order,
+    Point,
+    Position,
+    Ship,
+    View,
+    boxes_left,
+    chance,
+    coast,
+    distance,
+    flight_of,
+    is_armed,
+    legal_moves,
+    odds_at,
+    parameter,
+    sight,
+    travel,
+    value,
+)
+
+HASTE = parameter("haste", 0.03, 0.001, 0.5, "The danger worth running to get out a turn sooner")
+PURSUIT = parameter("pursuit", 0.5, 0, 1.5, "The share of its thrust that an enemy will close with")
+TRUST = parameter("trust", 0.3, 0, 1, "The belief at first that an enemy will hold its course")
+FORESIGHT = parameter("foresight", 0.95, 0.5, 1.2, "What each later turn's danger counts for")
+FLIGHTS = parameter("flights", 0.7, 0, 2, "The weight on danger from fighters and missiles")
+JINK = parameter("jink", 0.5, 0, 1, "The share of a missile's danger that a swerve avoids")
+DITHER = parameter("dither", 0.01, 0, 0.3, "Tracks this close in danger are chosen between by lot")
+TOP_SPEED = parameter("top-speed", 200, 1, 200, "It does not accelerate past this speed")
+
+WATCHED = 8
+HORIZON = 14
+LATE = 3.0
+"""The cost of each turn by which a track misses the turn limit."""
+COURSE, SPEED, CALM = 0, 1, 2
+"""Notes on an enemy: its last course and speed, and the turns for which it has kept them."""
+
+
+class Gauntlet(NamedTuple):
+    """The enemy, as one runner sees it."""
+
+    ships: Numbers
+    """For each: x, y, x and y covered in a turn, course, closing thrust, trust, cell width."""
+    tables: Numbers
+    flights: Numbers
+    """For each: x, y, move, reach, turns left, danger, and the share that a swerve avoids."""
+    expected: Point
+    """Where the enemy would aim a missile."""
+    haste: float
+    foresight: float
+    top_speed: int
+
+
+def plan(view: View) -> None:
+    for enemy in view.enemies:
+        notes = view.notes_on[enemy.id]
+        if notes[COURSE]:
+            is_calm = notes[COURSE] == enemy.course and notes[SPEED] == enemy.speed
+            notes[CALM] = notes[CALM] + 1 if is_calm else -1.0
+        notes[COURSE], notes[SPEED] = enemy.course, enemy.speed
+
+
+def chart_flight(view: View, ship: Ship, flight: Flight, base: Point, row: Numbers) -> None:
+    craft = flight.craft
+    danger = flight.size * danger_of(odds_at(flight.odds, ship.profile, 0), boxes_left(ship))
+    moves_blind = craft.kind != Kind.FIGHTERS or view.rules.second_move > 0
+    row[0], row[1], row[2], row[3], row[4] = (
+        base.x,
+        base.y,
+        craft.move,
+        craft.reach,
+        flight.endurance,
+    )
+    row[5], row[6] = danger * value(view, FLIGHTS), value(view, JINK) * moves_blind
+
+
+def chart_flights(view: View, ship: Ship) -> Numbers:
+    """Those in flight, and then those still aboard."""
+    rows, count = np.empty((3 * WATCHED, 7)), 0
+    for flight in view.side.enemy.flights:
+        base = Point(flight.x, flight.y)
+        if not flight.in_play:
+            if flight.carrier < 0 or not view.ships[flight.carrier].in_play:
+                continue
+            carrier = view.ships[flight.carrier]
+            system, base = carrier.systems[flight.bay], Point(carrier.x, carrier.y)
+            if not is_armed(system) or flight_of(view, system.flight) is not flight:
+                continue
+        if count < len(rows) and flight.size and not flight.homing:
+            chart_flight(view, ship, flight, base, rows[count])
+            count += 1
+    return rows[:count]
+
+
+def survey(view: View, ship: Ship) -> Gauntlet:
+    ahead = coast(ship)
+    ids = nearest_ships(view.enemies, ahead.x, ahead.y, WATCHED)
+    ships = np.empty((len(ids), 8))
+    tables = np.zeros((len(ids), 2 * len(view.rules.arc_sines) + 1, CELLS))
+    for at in range(len(ids)):
+        enemy, row = view.ships[ids[at]], ships[at]
+        calm, trust, step = view.notes_on[enemy.id][CALM], value(view, TRUST), coast(enemy)
+        row[0], row[1], row[2], row[3] = enemy.x, enemy.y, step.x - enemy.x, step.y - enemy.y
+        row[4], row[5] = enemy.course, value(view, PURSUIT) * enemy.thrust
+        row[6], row[7] = trust / 2 if calm < 0 else 1 - (1 - trust) / (1 + calm), cell_width(enemy)
+        chart_danger(view, enemy, ship, tables[at])
+    x, y, _ = travel(ship, 0, ship.speed + ship.thrust / 2)
+    haste, foresight = value(view, HASTE), value(view, FORESIGHT)
+    flights, top_speed = chart_flights(view, ship), int(value(view, TOP_SPEED))
+    return Gauntlet(ships, tables, flights, Point(x, y), haste, foresight, top_speed)
+
+
+def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
+    """In the fire phase this many turns from now."""
+    ships, tables, flights, total = gauntlet.ships, gauntlet.tables, gauntlet.flights, 0.0
+    best_arc = tables.shape[1] - 1
+    for at in range(len(ships)):
+        x, y = ships[at, 0] + turns * ships[at, 2], ships[at, 1] + turns * ships[at, 3]
+        enemy, trust, width = Position(x, y, int(ships[at, 4])), ships[at, 6], ships[at, 7]
+        apart, closing = distance(enemy, move), ships[at, 5] * turns * (turns + 1) / 2
+        hunted = tables[at, best_arc, cell_of(apart - closing, width)]
+        if hunted > 0:
+            hunted += tables[at, best_arc, cell_of(apart - closing / 3, width)]
+            arc = arc_of(sight(view.rules, enemy, move).arcs)
+            total += (1 - trust) * hunted / 2 + trust * tables[at, arc, cell_of(apart, width)]
+    for at in range(len(flights)):
+        apart = distance(Point(flights[at, 0], flights[at, 1]), move)
+        if apart <= min(turns, flights[at, 4]) * flights[at, 2] + flights[at, 3]:
+            swerves = turns > 1 or distance(gauntlet.expected, move) > flights[at, 3] + 2
+            total += flights[at, 5] * (1 - flights[at, 6] * swerves)
+    return total
+
+
+def onward(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) -> Move:
+    """The next move, with this share of the spare thrust spent on speed."""
+    accelerate = min(
+        int(share * (ship.thrust - abs(turn))), max(0, gauntlet.top_speed - move.speed)
+    )
+    return then(move, turn, accelerate)
+
+
+def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: float) -> float:
+    """Of a dash from the second move on. It gives up on reaching `bound`."""
+    way_out, cost, weight = view.goal.exit, 0.0, 1.0
+    for turns in range(2, HORIZON + 1):
+        to_go = -beyond(view, move, way_out)
+        cost += gauntlet.haste + LATE * (view.turn + turns - 1 > view.turns)
+        if to_go < -EPSILON:
+            return cost + gauntlet.haste * to_go / (1 + move.speed)
+        if beyond(view, move, EDGES) > 0:
+            return cost + 100 * LATE / turns + beyond(view, move, EDGES)
+        weight *= gauntlet.foresight
+        cost += weight * danger_at(view, gauntlet, move, turns)
+        if cost >= bound:
+            return cost
+        turn = turn_to_exit(way_out, move.course, ship.turn_limit)
+        move = onward(view, ship, gauntlet, move, turn, 1.0)
+    return cost + LATE * to_go / (1 + move.speed)
+
+
+def helm(view: View, ship: Ship) -> Order:
+    way_out = view.goal.exit
+    if way_out in (0, BY_FTL) or not view.table.bounded or ship.design.station:
+        target = pick_target(view, ship)
+        stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3)
+        return manoeuvre(view, ship, target, stance)
+    gauntlet, dither = survey(view, ship), value(view, DITHER)
+    moves, limit = legal_moves(view, ship), min(2, ship.turn_limit)
+    best, least = moves[0].order, math.inf
+    for move in moves:
+        if move.speed > max(ship.speed, gauntlet.top_speed):
+            continue
+        if beyond(view, move, way_out) > EPSILON:
+            return move.order
+        so_far = danger_at(view, gauntlet, move, 1) + dither * chance(view)
+        so_far += 1000 * LATE * max(0.0, math.ceil(beyond(view, move, EDGES)))
+        homeward = turn_to_exit(way_out, move.course, ship.turn_limit)
+        for turn in range(min(-limit, homeward), max(limit, homeward) + 1):
+            for share in (1.0, 0.5, 0.0):
+                if so_far < least and (share == 1 or abs(turn - homeward) < 2 or turn == 0):
+                    second = onward(view, ship, gauntlet, move, turn, share)
+                    cost = so_far + dash_cost(view, ship, gauntlet, second, least - so_far)
+                    if cost < least:
+                        best, least = move.order, cost
+    return best

@@ -1,0 +1,43 @@
+"""Stop and spin: brake to a halt within range, then pivot freely so that the guns always bear."""
+
+from ftsim.ai._edges import edge_risk
+from ftsim.ai._pilot import at_range, best_range, can_fight, manoeuvre, pick_target, should_run
+
+from ftsim.doctrine import (
+    Order,
+    Ship,
+    View,
+    bearing,
+    coast,
+    distance,
+    expected_damage,
+    firepower,
+    legal_moves,
+    parameter,
+    value,
+)
+
+CONTENT = parameter("content", 0.45, 0, 1, "The share of its best fire at which it will halt")
+LEAD = parameter("lead", 2.0, 0, 5, "The turns ahead that it looks for a target coming into range")
+
+
+def helm(view: View, ship: Ship) -> Order:
+    target = pick_target(view, ship)
+    wanted, goal = best_range(view, ship, target, 0.0), coast(target)
+    closing = max(0.0, distance(ship, target) - distance(coast(ship), goal))
+    soon = firepower(
+        view, ship, target, max(wanted, distance(ship, target) - value(view, LEAD) * closing)
+    )
+    is_content = soon > value(view, CONTENT) * firepower(view, ship, target, wanted)
+    if not (is_content and can_fight(ship) and view.rules.halted_pivot) or should_run(view, ship):
+        return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
+    best, most = Order(0, 0), -1e9
+    broadside = 0.1 + firepower(view, ship, target, wanted)
+    for move in legal_moves(view, ship):
+        score = expected_damage(view, ship, move, target, goal) / broadside
+        score -= 0.3 * move.speed + 0.1 * abs(bearing(move, goal))
+        if score > most:
+            score -= edge_risk(view, ship, move)
+            if score > most:
+                best, most = move.order, score
+    return best
