@@ -97,9 +97,11 @@ def should_run(view: View, ship: Ship) -> bool:
     """Whether to make for the side's exit. Warships fight on while enough merchants are left."""
     if not view.goal.exit or ship.design.station:
         return False
+    if not ship.is_runner:
+        return not can_fight(ship)
     merchants = view.side.exited
     for friend in view.friends:
-        merchants += friend.design.merchant
+        merchants += friend.design.merchant and friend.is_runner
     return ship.design.merchant or merchants < view.goal.ships or not can_fight(ship)
 
 

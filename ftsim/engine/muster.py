@@ -90,6 +90,7 @@ class Muster:
             flights=[],
             points=force.points,
             to_come=len(force.ships),
+            runners=len(force.runners),
             views=[],
             firing_order=[],
         )
@@ -194,6 +195,7 @@ class Muster:
             design=design,
             command=view,
             key=key,
+            is_runner=placed in self.setup.forces[side.number].runners,
             scatter=squadron.scatter,
             tally=ShipTally(fates=[0] * len(Fate), destroyed_by=[]),
             systems=list(systems),

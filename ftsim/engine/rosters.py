@@ -25,6 +25,7 @@ def call_the_roll(roster: list[Unit], everyone: list[Unit]) -> None:
 def remove_ship(battle: Battle, ship: Ship, fate: Fate) -> None:
     side = ship.side
     side.to_come -= ship.fate == Fate.NOT_ARRIVED
+    side.runners -= ship.is_runner
     ship.in_play, ship.fate = False, fate
     call_the_roll(side.in_play, side.ships)
     if fate == Fate.DESTROYED:
@@ -32,7 +33,7 @@ def remove_ship(battle: Battle, ship: Ship, fate: Fate) -> None:
         note(battle, Happening.DESTROYED, ship.id, 0, 0)
     else:
         side.escaped += 1
-        side.exited += fate == Fate.EXITED
+        side.exited += fate == Fate.EXITED and ship.is_runner
         note(battle, Happening.LEAVES, ship.id, fate.value, 0)
 
 

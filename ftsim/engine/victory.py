@@ -58,7 +58,7 @@ def _why_beaten(battle: Battle, side: Side) -> int:
     if not _has_ships(side):
         if not (_has_ships(enemy) and _still_threatens(side)):
             return Reason.NO_SHIPS.value
-    elif goal.exit and side.exited + len(side.in_play) + side.to_come < goal.ships:
+    elif goal.exit and side.exited + side.runners < goal.ships:
         return Reason.EXIT_STOPPED.value
     if goal.breaks_at and side.points_lost >= goal.breaks_at * side.points - EPSILON > 0:
         return Reason.BROKE.value

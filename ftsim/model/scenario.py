@@ -35,6 +35,8 @@ class Goal:
 
     exit: Literal["north", "east", "south", "west", "ftl"] | None = None
     ships: Annotated[int, Between(1, MOST_SHIPS)] = 1
+    among: tuple[str, ...] = ()
+    """The ships whose exit counts, if not all."""
     destroy: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
     hold_out: bool | Turn = False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 from attrs import frozen
 
@@ -39,6 +40,12 @@ class Force:
     @property
     def points(self) -> int:
         return sum(ship.build.price.points_with_fighters for ship in self.ships)
+
+    @cached_property
+    def runners(self) -> frozenset[PlacedShip]:
+        """The ships whose exit counts towards the goal."""
+        goal = self.side.goal
+        return frozenset(self.named(goal.among, goal.place / "among") if goal.among else self.ships)
 
     def named(self, names: Iterable[str], place: Place) -> list[PlacedShip]:
         """The ships that go by these names, their own or their squadron's."""
@@ -229,9 +236,9 @@ def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
     _check_turn(goal.hold_out, scenario, goal.place / "hold_out")
     if goal.exit not in (None, "ftl") and scenario.table is None:
         raise (goal.place / "exit").error("needs an edge. Add a [table] with width and height.")
-    if goal.ships > 1 and not goal.exit:
-        raise (goal.place / "ships").error(
+    if (goal.ships > 1 or goal.among) and not goal.exit:
+        raise (goal.place / ("among" if goal.among else "ships")).error(
             'counts ships that exit. Add exit = "north" or the like.'
         )
-    if goal.exit and goal.ships > len(force.ships):
-        raise (goal.place / "ships").error(f"must be at most the side's {len(force.ships)} ships.")
+    if goal.exit and goal.ships > (most := len(force.runners)):
+        raise (goal.place / "ships").error(f"must be at most the {most} that can count.")

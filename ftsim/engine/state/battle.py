@@ -69,6 +69,8 @@ class Ship:
     checks: Secret[int] = 0
     recovered: Secret[int] = 0
     destroyed_by: Secret[int] = 0
+    is_runner: bool
+    """Whether its exit counts towards its side's goal."""
     scatter: Secret[float]
     tally: Secret[ShipTally]
     systems: list[System]
@@ -127,6 +129,8 @@ class Side:
     points: int
     points_lost: int = 0
     to_come: int
+    runners: int
+    """Ships in play or to come whose exit would count towards the goal."""
     exited: int = 0
     escaped: int = 0
     views: Secret[list[View]]
