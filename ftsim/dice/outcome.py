@@ -51,6 +51,17 @@ class Table:
         return dict(sorted(totals.items()))
 
     @cached_property
+    def effects(self) -> dict[str, Fraction]:
+        """The chance of each side effect that the shot can have."""
+        chances = {
+            name: Fraction(
+                sum(chance for outcome, chance in self.chances if getattr(outcome, name))
+            )
+            for name in ("knock_out", "threshold_check", "burn_out", "backfire")
+        }
+        return {name: chance for name, chance in chances.items() if chance}
+
+    @cached_property
     def mean(self) -> Fraction:
         return sum((total * chance for total, chance in self.distribution.items()), Fraction(0))
 

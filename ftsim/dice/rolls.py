@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from icepool import Die
@@ -133,7 +133,7 @@ def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[
     if not rules and attack.armour.entries == ("damage",):
         return blow
 
-    @lru_cache(maxsize=None)
+    @cache
     def stopped(damage: int) -> int:
         return max(0, min(damage, attack.armour.whole({**facts, "damage": damage})))
 
@@ -155,7 +155,7 @@ def modified_total(total: int, rules: Sequence[Formula], facts: Facts) -> int:
 def _with_second_roll(first: Die[int], roll: SecondRoll, facts: Facts) -> Die[int]:
     sums = Sums()
 
-    @lru_cache(maxsize=None)
+    @cache
     def second(damage: int) -> Die[int]:
         sums.charge(500 + 100 * roll.sides)
         return _damage(roll, (), None, {**facts, "damage": damage})

@@ -40,8 +40,11 @@ class Place:
         """The choice that `name` means, or an error that offers the nearest."""
         known = list(choices)
         if (found := find(name, known)) is None:
-            raise self.error(f'no {what} "{name}"{where}. {suggest(name, known)}')
+            raise self.no_such(name, known, what, where)
         return found
+
+    def no_such(self, name: str, choices: Iterable[str], what: str, where: str = "") -> InputError:
+        return self.error(f'no {what} "{name}"{where}. {suggest(name, choices)}')
 
 
 def place_field() -> Any:

@@ -15,7 +15,15 @@ from ftsim.model.place import KeyPath, Origins, Place, plain_path
 from ftsim.model.rule_checks import check_rules
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import checked_table, keys_of, structure
-from ftsim.model.settings import MOST_DEPTH, Setting, apply, get, parse_path
+from ftsim.model.settings import (
+    MOST_DEPTH,
+    Changes,
+    Setting,
+    apply,
+    get,
+    parse_path,
+    parse_settings,
+)
 from ftsim.model.weapons import Attack, Weapon
 
 MOST_FILES = 50
@@ -51,6 +59,20 @@ class Layer:
 
 def shipped_rules() -> dict[str, Path]:
     return files_in(DATA / "rules")
+
+
+def editions() -> list[str]:
+    return sorted(path.name for path in (DATA / "designs").iterdir() if path.is_dir())
+
+
+def rule_settings(changes: Changes) -> list[Setting]:
+    """Settings for a command that reads no scenario. A leading "rules." is optional."""
+    settings = []
+    for setting in parse_settings(changes):
+        path = setting.path[1:] if setting.path[0] == "rules" and setting.path[1:] else setting.path
+        Place("--set").choose(str(path[0]), keys_of(RuleSet), "key", " in a rule set")
+        settings.append(Setting(path, setting.value))
+    return settings
 
 
 def load_rules(
@@ -181,7 +203,7 @@ def _stack(
     origins: Origins = {}
     section_switches: set[str] = set()
     edition = edition_of(layers) or ""
-    editions = {edition, *(path.name for path in (DATA / "designs").iterdir())}
+    known_editions = sorted({edition, *editions()})
 
     def add(section: Any, place: Place) -> None:
         if len(place.path) > MOST_DEPTH:
@@ -190,7 +212,7 @@ def _stack(
         rules = {key: item for key, item in table.items() if plain(key) not in _NOT_RULES}
         merge(raw, rules, Place(place.file), origins)
         for name, inner in checked_table(get(table, "under", {}), place / "under").items():
-            if (place / "under" / name).choose(name, sorted(editions), "edition") == edition:
+            if (place / "under" / name).choose(name, known_editions, "edition") == edition:
                 add(inner, place / "under" / name)
         for name, inner in checked_table(get(table, "when", {}), place / "when").items():
             known = checked_table(get(raw, "switches", {}), place / "switches")

@@ -68,16 +68,20 @@ def keys_of(kind: type) -> dict[str, "attrs.Attribute[Any]"]:
     return {field.name.rstrip("_"): field for field in fields if field.name != "place"}
 
 
-def unstructure(value: Any) -> Any:
-    """What a file would hold for `value`. Defaults are left out."""
+def unstructure(value: Any, defaults: bool = False) -> Any:
+    """What a file would hold for `value`. Defaults are left out unless they are asked for."""
     if isinstance(value, Formula):
         return value.as_written()
     if attrs.has(type(value)):
         held = ((key, f, getattr(value, f.name)) for key, f in keys_of(type(value)).items())
-        return {key: unstructure(item) for key, f, item in held if item != f.default and item != {}}
+        return {
+            key: unstructure(item, defaults)
+            for key, field, item in held
+            if item != {} and (item is not None if defaults else item != field.default)
+        }
     if isinstance(value, Mapping):
-        return {key: unstructure(item) for key, item in value.items()}
-    return [unstructure(item) for item in value] if isinstance(value, tuple) else value
+        return {key: unstructure(item, defaults) for key, item in value.items()}
+    return [unstructure(item, defaults) for item in value] if isinstance(value, tuple) else value
 
 
 def formulas_in(value: Any, reads: Reads | None = None) -> Iterator[tuple[Formula, Reads]]:

@@ -1,0 +1,95 @@
+"""A resolved rule set written out as one rule file, and how two differ."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ftsim.model.files import Raw
+from ftsim.model.rules import RuleSet
+from ftsim.model.schema import names_read, unstructure
+
+_BY_NAME = ("weapons", "systems", "modifiers")
+"""Sections in which each entry has a heading of its own."""
+
+
+class Difference(NamedTuple):
+    """A key that one side lacks is None there."""
+
+    key: str
+    first: Any
+    second: Any
+
+
+def resolved(rules: RuleSet) -> Raw:
+    """Every key, but a weapon's or a system's only where it is not the default."""
+    raw = {
+        key: section if key in _BY_NAME else unstructure(getattr(rules, key), defaults=True)
+        for key, section in unstructure(rules).items()
+    }
+    # A switch that only chose a [when] section has done its work, and would do nothing here.
+    read = names_read(rules)
+    raw["switches"] = {
+        name: value for name, value in rules.switches.items() if name.replace("-", "_") in read
+    }
+    return raw
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{_key(key)} = {value_text(item)}" for key, item in value.items())
+        return f"{{ {pairs} }}"
+    if isinstance(value, str):
+        value = " ".join(value.split())
+    whole = isinstance(value, float) and value.is_integer()
+    return json.dumps(int(value) if whole else value, ensure_ascii=False)
+
+
+def _key(*path: str) -> str:
+    return ".".join(
+        key if re.fullmatch(r"[\w-]+", key, re.ASCII) else value_text(key) for key in path
+    )
+
+
+def _leaves(table: Raw, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict) and value:
+            yield from _leaves(value, (*path, key))
+        else:
+            yield _key(*path, key), value
+
+
+def as_toml(raw: Raw) -> str:
+    """With dotted keys, which are the ones that --set takes, and each table of faces on a line."""
+    sections = {"": {key: value for key, value in raw.items() if not isinstance(value, dict)}}
+    for key, value in raw.items():
+        if key in _BY_NAME and value:
+            sections |= {f"[{_key(key, name)}]\n": entry for name, entry in value.items()}
+        elif isinstance(value, dict):
+            sections[f"[{_key(key)}]\n"] = value
+    return "\n".join(
+        heading + "".join(f"{key} = {value_text(value)}\n" for key, value in _leaves(table))
+        for heading, table in sections.items()
+        if heading or table
+    )
+
+
+def differences(first: RuleSet, second: RuleSet) -> list[Difference]:
+    def walk(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[Difference]:
+        if isinstance(old, dict) and isinstance(new, dict):
+            for key in old | new:
+                yield from walk(old.get(key), new.get(key), (*path, key))
+        elif value_text(old) != value_text(new) and path not in (("name",), ("about",)):
+            yield Difference(_key(*path), _brief(first, path, old), _brief(second, path, new))
+
+    return list(walk(unstructure(first, defaults=True), unstructure(second, defaults=True), ()))
+
+
+def _brief(rules: RuleSet, path: tuple[str, ...], value: Any) -> Any:
+    """A whole table is shown without its defaults."""
+    if not isinstance(value, dict):
+        return value
+    table = unstructure(rules)
+    for key in path:
+        table = table.get(key, {})
+    return table

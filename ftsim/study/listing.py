@@ -1,0 +1,243 @@
+"""`list`: what ftsim ships with, a resolved rule set, and how two rule sets differ."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, frozen
+
+from ftsim.dice.armoury import Armoury, Unit
+from ftsim.errors import FtsimError, InputError
+from ftsim.model.catalogue import stock_designs
+from ftsim.model.design import Design, Fitting
+from ftsim.model.files import Raw, read_toml
+from ftsim.model.loading import load_setup, shipped_scenarios
+from ftsim.model.mounts import mount_of
+from ftsim.model.place import Place
+from ftsim.model.pricing import mount_facts
+from ftsim.model.rule_text import differences, resolved
+from ftsim.model.rulebook import (
+    Layer,
+    edition_of,
+    layers_of,
+    load_rules,
+    rule_settings,
+    shipped_rules,
+)
+from ftsim.model.rules import RuleSet
+from ftsim.model.scenario import DEFAULT_RULES
+from ftsim.model.schema import unstructure
+from ftsim.model.settings import Changes, get
+from ftsim.model.shipyard import build, design_facts
+
+Row = dict[str, Any]
+
+
+@frozen
+class Listing:
+    tables: dict[str, list[Row]] = Factory(dict)
+    """By topic: "scenarios", "rules", "designs", "weapons", "doctrines" or "differences"."""
+    resolved: Raw | None = None
+    """A rule set, or the weapons or designs asked for, as a file would hold them."""
+    rules: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        shown = {} if self.resolved is None else {"resolved": self.resolved}
+        return {**self.tables, **shown, **({"rule_sets": list(self.rules)} if self.rules else {})}
+
+
+@frozen
+class _Request:
+    names: tuple[str, ...]
+    specs: tuple[str, ...]
+    changes: Changes
+
+    def load(self, spec: str) -> RuleSet:
+        return load_rules(spec, rule_settings(self.changes))
+
+    @property
+    def rules(self) -> RuleSet:
+        if len(self.specs) > 1:
+            raise InputError("--rules: give one here. To compare two, use: ftsim list rules A B")
+        return self.load(self.specs[0] if self.specs else DEFAULT_RULES)
+
+    def chosen(self, known: Iterable[str], what: str) -> list[str]:
+        choices = list(known)
+        return [Place().choose(name, choices, what) for name in self.names] or choices
+
+
+def list_(
+    topic: str | None = None,
+    *names: str | Path,
+    rules: str | Path | Sequence[str | Path] | None = None,
+    set: Changes = None,
+) -> Listing:
+    """List "scenarios", "rules", "designs", "weapons" or "doctrines", or only the ones named.
+
+    One named rule set is shown resolved, and two by how they differ.
+    """
+    specs = [rules] if isinstance(rules, str | Path) else rules or ()
+    request = _Request(tuple(map(str, names)), tuple(map(str, specs)), set)
+    if topic is None and (specs or set):
+        topic = "rules"
+    if topic is None:
+        listings = (_TOPICS[each](request) for each in ("scenarios", "rules", "doctrines"))
+        return Listing({key: rows for each in listings for key, rows in each.tables.items()})
+    plural = topic if topic.lower().endswith("s") else f"{topic}s"
+    return _TOPICS[Place().choose(plural, _TOPICS, "list")](request)
+
+
+def _scenarios(request: _Request) -> Listing:
+    rows = []
+    for name in request.chosen(shipped_scenarios(), "scenario"):
+        setup = load_setup(name)
+        if request.specs and request.rules.edition != setup.rules.edition:
+            continue
+        sides = {
+            force.name: {
+                "ships": len(force.ships),
+                "points": force.points,
+                "doctrine": force.side.doctrine,
+            }
+            for force in setup.forces
+        }
+        about = setup.scenario.about or setup.scenario.name
+        rows.append({"name": name, "rules": setup.rules.name, "sides": sides, "about": about})
+    return Listing({"scenarios": rows})
+
+
+def _rules(request: _Request) -> Listing:
+    specs = [*request.names, *request.specs] or [DEFAULT_RULES] * bool(request.changes)
+    if not specs:
+        files = {name: Layer(path, read_toml(path)) for name, path in shipped_rules().items()}
+        return Listing({"rules": [_rule_file(name, layer) for name, layer in files.items()]})
+    if len(specs) > 2:
+        raise InputError("list rules shows one rule set, or how two differ. Name one or two.")
+    if len(specs) == 1:
+        rules = request.load(specs[0])
+        return Listing(resolved=resolved(rules), rules=(rules.name,))
+    # The settings and any bare overlay go on the second, so that the difference shows them.
+    first = load_rules(specs[0])
+    second = load_rules(specs[1], rule_settings(request.changes), layers_of(specs[0]))
+    rows = [difference._asdict() for difference in differences(first, second)]
+    return Listing({"differences": rows}, rules=(first.name, second.name))
+
+
+def _rule_file(name: str, layer: Layer) -> Row:
+    switches = dict(get(layer.raw, "switches", {}))
+    for section in get(layer.raw, "under", {}).values():
+        switches |= get(section, "switches", {})
+    return {
+        "name": name,
+        "edition": edition_of(layers_of(name)) or "overlay",
+        "about": get(layer.raw, "about", ""),
+        "switches": switches,
+        "groups": list(layer.groups),
+    }
+
+
+def _designs(request: _Request) -> Listing:
+    rules = request.rules
+    stock = stock_designs(rules.edition)
+    names = request.chosen(stock, f"{rules.edition} design")
+    rows = []
+    for name in names:
+        built = build(name, stock[name], rules)
+        design = built.design
+        rows.append(
+            {
+                "name": name,
+                "kind": design.kind,
+                **{key: getattr(design, key) for key in ("mass", "thrust", "screens", "armour")},
+                "points": built.price.points,
+                "legal": built.price.legal,
+                "systems": dict(Counter(mount.label for mount in built.mounts)),
+            }
+        )
+    shown = {"designs": {name: unstructure(stock[name]) for name in names}}
+    return Listing({"designs": rows}, shown if request.names else None, (rules.name,))
+
+
+def _weapons(request: _Request) -> Listing:
+    rules = request.rules
+    names = request.chosen(rules.weapons, f"{rules.name} weapon")
+    rows = [
+        _weapon(rules, name, class_ + 1)
+        for name in names
+        for class_ in range(max(1, rules.weapons[name].classes))
+    ]
+    shown = {"weapons": {name: unstructure(rules.weapons[name]) for name in names}}
+    return Listing({"weapons": rows}, shown if request.names else None, (rules.name,))
+
+
+def _weapon(rules: RuleSet, name: str, class_: int) -> Row:
+    rule, armoury = rules.weapons[name], Armoury(rules)
+    guns = {
+        against: gun
+        for against in ("ships", *rule.defences)
+        if (gun := armoury.gun(name, class_, against, Unit(kind="warship")))
+    }
+    mass, points = usual_price(rules, name, class_, Design(mass=50, thrust=4))
+    return {
+        "name": f"{name}-{class_}" if rule.classes else name,
+        "mass": mass,
+        "points": points,
+        "range": float(max((gun.reach for gun in guns.values()), default=0)),
+        "fires_at": list(guns),
+        "tags": [*rule.tags, *["fighters only"] * rule.fighters_only],
+    }
+
+
+def usual_price(
+    rules: RuleSet, name: str, class_: int, ship: Design, arcs: int | None = None
+) -> tuple[float, int]:
+    """The mass and points of one mount, with its usual arcs or with this many."""
+    rule = rules.weapons[name]
+    if rule.fighters_only:
+        return 0, 0
+    covered = rules.arcs[:arcs] if arcs else None
+    mount = mount_of(
+        Fitting(type=name, class_=class_ if rule.classes else None, arcs=covered), rules
+    )
+    facts = mount_facts(mount, design_facts(ship, rules), rules)
+    return float(facts["mass"]), math.ceil(rule.points(facts))
+
+
+def _doctrines(request: _Request) -> Listing:
+    from ftsim.doctrine.finding import find_doctrine, known_doctrines
+    from ftsim.doctrine.loading import load
+
+    rows = []
+    for name in request.names or known_doctrines():
+        try:
+            found = find_doctrine(name, Place())
+            loaded = load(found.source)
+        except FtsimError as error:
+            if request.names:
+                raise
+            rows.append({"name": name, "about": f"Cannot be loaded. {error}", "parameters": {}})
+            continue
+        tuned = {key: value for each in found.variants for key, value in each.parameters.items()}
+        parameters = {
+            key: {
+                "default": declared.kind(tuned.get(key, declared.default)),
+                "low": declared.low,
+                "high": declared.high,
+                "about": declared.about,
+            }
+            for key, declared in loaded.parameters.items()
+        }
+        about = next((each.about for each in reversed(found.variants) if each.about), loaded.about)
+        rows.append({"name": found.name, "about": about, "parameters": parameters})
+    return Listing({"doctrines": rows})
+
+
+_TOPICS: dict[str, Callable[[_Request], Listing]] = {
+    "scenarios": _scenarios,
+    "rules": _rules,
+    "designs": _designs,
+    "weapons": _weapons,
+    "doctrines": _doctrines,
+}
