@@ -17,6 +17,7 @@ from ftsim.model.shipyard import Build, build
 from ftsim.model.weapons import Weapon
 
 MOST_SYSTEMS_IN_BATTLE = 50_000
+_CLOSE_UP = ' A smaller spacing, or formation = "block", takes less room.'
 EPSILON = 1e-6
 """Allowed on every comparison of ranges, arcs and table edges."""
 
@@ -196,12 +197,12 @@ def _check_squadron(squadron: Squadron, built: Build, scenario: Scenario) -> Non
             raise (place / "lost").error(f'can name "{name}" at most {fitted[name]} times.')
 
 
-def _check_on_table(x: float, y: float, scenario: Scenario, place: Place) -> None:
+def _check_on_table(x: float, y: float, scenario: Scenario, place: Place, hint: str = "") -> None:
     table = scenario.table
     if table and min(x, y, table.width - x, table.height - y) < -EPSILON:
         raise (place / "at").error(
             f"puts a ship at [{x:g}, {y:g}], off the table. Keep x from 0 to {table.width:g} "
-            f"and y from 0 to {table.height:g}."
+            f"and y from 0 to {table.height:g}.{hint}"
         )
 
 
@@ -214,7 +215,7 @@ def _deploy(lines: list[_Line], scenario: Scenario) -> tuple[PlacedShip, ...]:
     for squadron, built, count in lines:
         label = squadron.name or built.name
         for x, y in positions(squadron, count):
-            _check_on_table(x, y, scenario, squadron.place)
+            _check_on_table(x, y, scenario, squadron.place, _CLOSE_UP * (count > 1))
             seen[label] += 1
             name = f"{label} {seen[label]}" if totals[label] > 1 else label
             ships.append(PlacedShip(name, built, x, y, squadron))
