@@ -14,7 +14,7 @@ MOST_DICE = 100
 _MOST_REROLLS = 50
 _RAREST = 10**13
 """Endless re-rolls are followed until they are this unlikely."""
-_MOST_WORK = 600_000
+_MOST_WORK = 2_500_000
 
 # A die's result is several counts side by side in one integer, so that adding dice adds them all.
 _WIDTH = 1 << 64
@@ -88,14 +88,15 @@ class Sums:
             raise TooLargeError
 
     def add(self, left: Die[int], right: Die[int]) -> Die[int]:
-        if len(left) * len(right) > _MOST_WORK // 10:
-            raise TooLargeError
         self.charge(len(left) * len(right) + 50)
         return _trimmed(left + right)
 
     def times(self, count: int, die: Die[int]) -> Die[int]:
         multiples = self._multiples.setdefault(id(die), [NOTHING, die])
         while len(multiples) <= count:
+            # Totals only grow, so a hopeless sum can be given up at once.
+            if (count - len(multiples)) * len(multiples[-1]) * len(die) > _MOST_WORK // 3:
+                raise TooLargeError
             multiples.append(self.add(multiples[-1], die))
         return multiples[count]
 

@@ -195,7 +195,8 @@ class Formula:
         """The value rounded down, which must lie between `low` and `high`."""
         value = math.floor(self(facts))
         if not low <= value <= high:
-            raise self.place.error(f"comes to {value:,}, but must be from {low:,} to {high:,}.")
+            limit = f"at least {low:,}" if value < low else f"at most {high:,}"
+            raise self.place.error(f"comes to {value:,}, but must be {limit}.")
         return value
 
     def as_written(self) -> Any:

@@ -9,7 +9,7 @@ from ftsim.model.files import Raw
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import names_read, unstructure
 
-_BY_NAME = ("weapons", "systems", "modifiers")
+_BY_NAME = ("weapons", "systems", "modifiers", "designs")
 """Sections in which each entry has a heading of its own."""
 
 

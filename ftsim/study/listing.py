@@ -38,7 +38,7 @@ Row = dict[str, Any]
 @frozen
 class Listing:
     tables: dict[str, list[Row]] = Factory(dict)
-    """By topic: "scenarios", "rules", "designs", "weapons", "doctrines" or "differences"."""
+    """By topic, or "differences"."""
     resolved: Raw | None = None
     """A rule set, or the weapons or designs asked for, as a file would hold them."""
     rules: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ def list_(
     rules: str | Path | Sequence[str | Path] | None = None,
     set: Changes = None,
 ) -> Listing:
-    """List "scenarios", "rules", "designs", "weapons" or "doctrines", or only the ones named.
+    """List "scenarios", "rules", "designs", "weapons", "systems" or "doctrines", or those named.
 
     One named rule set is shown resolved, and two by how they differ.
     """
@@ -190,6 +190,15 @@ def _weapon(rules: RuleSet, name: str, class_: int) -> Row:
     }
 
 
+def _systems(request: _Request) -> Listing:
+    rules = request.rules
+    rows = [
+        {"name": name, "mass": 0, "points": 0} | unstructure(rules.systems[name])
+        for name in request.chosen(rules.systems, f"{rules.name} system")
+    ]
+    return Listing({"systems": rows}, rules=(rules.name,))
+
+
 def usual_price(
     rules: RuleSet, name: str, class_: int, ship: Design, arcs: int | None = None
 ) -> tuple[float, int]:
@@ -239,5 +248,6 @@ _TOPICS: dict[str, Callable[[_Request], Listing]] = {
     "rules": _rules,
     "designs": _designs,
     "weapons": _weapons,
+    "systems": _systems,
     "doctrines": _doctrines,
 }

@@ -3,7 +3,6 @@
 import builtins
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -85,11 +84,11 @@ def odds(
     """
     given = {key: value for key, value in locals().items() if value is not None}
     question = _read_question(given)
-    names = [weapon] if isinstance(weapon, str) else list(weapon)
+    names = [weapon] if isinstance(weapon, str) else list(dict.fromkeys(weapon))
     if not names:
         raise InputError("name a weapon, as in: ftsim odds a-battery. See ftsim list weapons.")
     specs = [rules] if isinstance(rules, str | Path) else rules or [DEFAULT_RULES]
-    rule_sets = [load_rules(str(spec), rule_settings(set)) for spec in specs]
+    rule_sets = [load_rules(str(spec), rule_settings(set)) for spec in dict.fromkeys(specs)]
     found, notes = [], []
     for name in names:
         matches = [(each, _look_up(name, each)) for each in rule_sets]
@@ -103,7 +102,9 @@ def odds(
     ranges = _ranges(mounts) if question.range is None else [_snapped(question.range)]
     notes += [note for mount in mounts for note in mount.notes()]
     curves = tuple(curve for mount in mounts for curve in mount.curves(ranges))
-    return Odds(curves, _caption(question), question.range, tuple(dict.fromkeys(notes)))
+    return Odds(
+        curves, _caption(question, mounts[0].against), question.range, tuple(dict.fromkeys(notes))
+    )
 
 
 def _read_question(given: dict[str, Any]) -> _Question:
@@ -155,10 +156,10 @@ def _ranges(mounts: list["_Mounted"]) -> list[Number]:
     return sorted({*builtins.range(1, math.floor(max(edges, default=1)) + 1), *edges})
 
 
-def _caption(question: _Question) -> str:
+def _caption(question: _Question, against: str) -> str:
     firer = " from a station" * question.station
-    if question.against not in (None, "ships"):
-        return f"At {question.against}{firer}"
+    if against != "ships":
+        return f"At {against}{firer}"
     thrust = "" if question.kind == "station" else f", thrust {question.thrust}"
     return f"At a {question.kind} of mass {question.mass}{thrust}{firer and ','}{firer}"
 
@@ -278,19 +279,15 @@ class _Mounted:
         elif rule.flight:
             sizes, volleys = builtins.range(1, 2), count
         try:
-            outcomes = volleys_of(table, sizes, volleys)
+            distribution, stoppable = volleys_of(table, sizes, volleys)
         except TooLargeError:
             raise InputError(
                 f"{self.label} has too many results to list. Use a smaller --count or fewer dice."
             ) from None
-        distribution: dict[int, Fraction] = defaultdict(Fraction)
-        stopped = Fraction(0)
-        for outcome, chance in outcomes.items():
-            distribution[outcome.damage] += chance
-            stopped += chance * min(outcome.armour, defence.armour_boxes)
+        stopped = sum(min(n, defence.armour_boxes) * chance for n, chance in stoppable.items())
 
         def ever(chance: Fraction) -> Fraction:
             return 1 - Fraction(sum((1 - chance) ** size for size in sizes), len(sizes)) ** volleys
 
         effects = {effect: ever(chance) for effect, chance in table.effects.items()}
-        return Shot(ever(table.hit), dict(sorted(distribution.items())), stopped, effects)
+        return Shot(ever(table.hit), distribution, Fraction(stopped), effects)
