@@ -1,7 +1,7 @@
 """One ship from ftShipBuilder, as a Fleet Book design."""
 
 import math
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from attrs import Factory, define, evolve, frozen
 
@@ -20,6 +20,7 @@ Amount = Annotated[int, Between(0, 10_000)]
 _ARCS = ("F", "FS", "AS", "A", "AP", "FP")
 _ROWS = 4
 _LISTS = ("systems", "weapons", "ordnance")
+_LABELS = ("name", "id", "hangar", "magazine")
 _DECORATION = (
     *("name", "class", "points", "cpv", "extras", "layout", "notes", "silhouette", "uuid"),
     *("hashseed", "x", "y", "glyph"),
@@ -119,7 +120,7 @@ class _Group:
 class _Hull:
     points: Mass
     rows: Annotated[int, Between(1, 20)] = _ROWS
-    stealth: str | int = "0"
+    stealth: Amount = 0
     streamlining: Literal["none", "partial", "full"] = "none"
 
 
@@ -140,7 +141,8 @@ class _Ship:
 
 def text_of(table: Raw, key: str, place: Place) -> str:
     value = get(table, key)
-    return "" if value is None else structure(value, str, place / key)
+    text = "" if value is None else structure(value, str, place / key)
+    return text.encode(errors="replace").decode()  # JSON can hold half an emoji
 
 
 @define
@@ -153,12 +155,13 @@ class _Translation:
 
     def read(self, raw: Any, kind: type[T], place: Place) -> T:
         """The builder's schema is open, so only a key that looks like a slip is an error."""
-        known, kept = keys_of(kind), {}
+        known, kept = keys_of(cast(type, kind)), {}
         for key, value in checked_table(raw, place).items():
             if value is None:
                 continue
             if key in known or find(key, known):
-                kept[key] = value
+                is_number = isinstance(value, str) and value.isdecimal() and len(value) < 10
+                kept[key] = int(value) if is_number and plain(key) not in _LABELS else value
             elif not find(key, _DECORATION):
                 if close := nearest(key, known, 0.8):
                     raise (place / key).error(f'no key "{key}". Did you mean "{close}"?')
@@ -258,7 +261,7 @@ class _Translation:
         later = {
             "layered armour": sum(map(any, layers)) > 1,
             "regenerating armour": any(regenerating for _, regenerating in layers),
-            "a stealth hull": str(hull.stealth) != "0",
+            "a stealth hull": hull.stealth > 0,
             "a flawed design": ship.flawed,
             "gunboats": bool(ship.gunboatSquadrons),
             f"{ship.orientation} orientation": ship.orientation != "alpha",

@@ -54,7 +54,8 @@ def _read(path: Path, parse: Callable[[str], Any], language: str) -> Any:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path}: is over the limit of {MOST_BYTES:,} bytes for a file.")
-        text = path.read_text(encoding="utf-8-sig")
+        # Text copied from a web page has no-break spaces.
+        text = path.read_text(encoding="utf-8-sig").replace("\u00a0", " ")
         return parse(text)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None

@@ -8,7 +8,6 @@ from typing import Any
 from attrs import Factory, frozen
 
 from ftsim.dice.armoury import Armoury, Unit
-from ftsim.doctrine.finding import Variant, known_doctrines
 from ftsim.errors import InputError
 from ftsim.model.catalogue import (
     Catalogue,
@@ -114,26 +113,32 @@ _Checker = Callable[[str, _Options], Checked]
 
 
 def _checker_for(name: str) -> _Checker:
-    shipped = {
-        **dict.fromkeys(known_doctrines(), _doctrine),
-        **dict.fromkeys(shipped_rules(), _rule_set),
-        **dict.fromkeys(shipped_scenarios(), _scenario),
-    }
-    if found := find(name, shipped):
-        return shipped[found]
+    if find(name, shipped_scenarios()):
+        return _scenario
+    if find(name, shipped_rules()):
+        return _rule_set
     try:
         path = locate(name, {}, "shipped name")
-    except InputError:
-        stock = [design for file in stock_files() for design in read_designs(file).designs]
-        if find(name, stock):
-            return _stock_design
-        if {"+", "~"} & {*Path(name).name}:
-            return _rule_set
-        if nearest(name, [*shipped, *stock], 0.8):
-            raise InputError(f'no file "{name}". {suggest(name, [*shipped, *stock])}') from None
-        raise
+    except InputError as error:
+        return _checker_by_name(name, error)
     by_suffix = {".py": _doctrine, ".json": _design_file}
     return by_suffix.get(path.suffix.lower()) or _checker_by_keys(path)
+
+
+def _checker_by_name(name: str, no_file: InputError) -> _Checker:
+    stock = [design for file in stock_files() for design in read_designs(file).designs]
+    if find(name, stock):
+        return _stock_design
+    if {"+", "~"} & {*Path(name).name}:
+        return _rule_set
+    from ftsim.doctrine.finding import known_doctrines  # late, because it loads Numba
+
+    if find(name, doctrines := known_doctrines()):
+        return _doctrine
+    known = [*shipped_scenarios(), *shipped_rules(), *stock, *doctrines]
+    if nearest(name, known, 0.8):
+        raise InputError(f'no shipped name or file "{name}". {suggest(name, known)}')
+    raise no_file
 
 
 def _checker_by_keys(path: Path) -> _Checker:
@@ -148,7 +153,7 @@ def _checker_by_keys(path: Path) -> _Checker:
         _rule_set: [*keys_of(RuleSet), "extends", "groups", "under", "when"],
         _design_file: [*keys_of(WrittenDesigns)],
         _scenario: [*keys_of(Scenario)],
-        _doctrine: [*keys_of(Variant)],
+        _doctrine: ["about", "doctrine", "parameters"],
     }
 
     def likeness(kind: _Checker) -> int:

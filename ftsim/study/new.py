@@ -27,7 +27,7 @@ _KINDS = {
     "designs": _Kind(".toml", "ftsim check {path}"),
     "rules": _Kind(".toml", "ftsim odds lance --rules {path}"),
     "doctrine": _Kind(".py", "ftsim run duel --doctrine blue={name}", "ai"),
-    "study": _Kind(".toml", "ftsim study {path}"),
+    "study": _Kind(".toml", "ftsim rerun {path}"),
 }
 
 

@@ -123,7 +123,7 @@ def test_bays(built, bay, mass, points):
 
 
 def test_other_ways_to_save_the_same_ship(built):
-    assert built(heron(armour=[2], notes=None, uuid="u")).design == built(HERON).design
+    assert built(heron(mass="60", armour=[2], notes=None, uuid="u")).design == built(HERON).design
 
 
 def test_screen_levels_add_and_civilians_have_less_crew(built):
@@ -180,7 +180,7 @@ def test_repeated_ships_share_a_name_only_if_they_are_alike(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (heron(mass="60"), "mass: must be a whole number"),
+        (heron(mass="big"), "mass: must be a whole number"),
         (heron(mass=None), "mass: is missing"),
         (heron(wepons=[]), 'Did you mean "weapons"'),
         (with_item("weapons", name="kgun", leftArc="F", numArcs=1), r"\[2\].class: is missing"),

@@ -133,6 +133,7 @@ def test_a_file_that_names_no_rules_takes_any_edition(load):
     [
         b"\xef\xbb\xbf" + PLAIN.encode(),
         PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace(" ", "\u00a0"),
         PLAIN.replace("mass = 10", "Mass = 10.0").replace("screens", "armor"),
         PLAIN.replace('"light-cruiser"', '" Light Cruiser "').replace("b-battery", "B_Battery"),
     ],
