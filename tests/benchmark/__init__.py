@@ -1,0 +1,1 @@
+"""ftsim's speed. Run `python -m tests.benchmark [SECTION...]` on a quiet machine."""

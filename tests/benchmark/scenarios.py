@@ -1,0 +1,14 @@
+"""Shipped scenarios with their own doctrines, and look-ahead doctrines, on one core."""
+
+from ftsim.study.match import prepare
+from tests.benchmark.timing import LINE_FILE, engine, speed
+
+HEADINGS = ("Battle", "Battles a second", "Target")
+
+
+def measure():
+    for name in ("carrier-strike", "missile-ambush"):
+        yield name, f"{speed(engine(prepare(name))).battles:,.0f}", "5,000 or more"
+    for doctrine, target in (("range-keeper", 3000), ("admiral", 1000)):
+        match = prepare(LINE_FILE, None, {"blue": doctrine, "red": doctrine})
+        yield f"line-6v6, {doctrine}", f"{speed(engine(match)).battles:,.0f}", f"{target:,} or more"
