@@ -62,7 +62,7 @@ def at_range(
 def pick_target(view: View, ship: Ship) -> Ship:
     """The enemy on which damage is worth most, allowing for how far away it is."""
     best, most = nearest_enemy(view, ship), 0.0
-    for enemy in view.enemies:
+    for enemy in ship.side.enemy.in_play:
         score = target_value(view, enemy) / (_BAND + distance(ship, enemy)) ** 2
         # Few guns do more than a tenth of their mass, so most enemies need no closer look.
         if score * ship.design.mass > most:
@@ -134,7 +134,7 @@ def dash(view: View, ship: Ship) -> Order:
     return Order(turn, -min(spare, ship.speed))
 
 
-def _speed_to_hold(place: Point, goal: Move, stance: Stance) -> float:
+def speed_to_hold(place: Point, goal: Move, stance: Stance) -> float:
     """The target's own speed away from this place, and enough more to make up the range."""
     apart = max(1.0, distance(place, goal))
     opening = -offset(goal, place)[0] / apart * goal.speed
@@ -164,7 +164,7 @@ def _best_of(
         apart = max(0.1, distance(move, goal))
         facing = offset(move, later)[0] / max(1.0, distance(move, later))
         facing *= -1 if apart < stance.range - 3 * _BAND else 1
-        speed = _speed_to_hold(Point(move.x, move.y), goal, stance)
+        speed = speed_to_hold(Point(move.x, move.y), goal, stance)
         score = (
             stance.bow * facing
             - stance.hold * abs(apart - stance.range) / _BAND
@@ -195,7 +195,12 @@ def manoeuvre(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool 
         target = nearest_enemy(view, ship)
         if stance.range < target.design.reach + _BAND and not len(ship.launchers):
             stance = Stance(target.design.reach + 3 * _BAND, 0.5, 0.1, 0.0, 1.0, 0.0, 16.0)
-    speed = _speed_to_hold(Point(ship.x, ship.y), coast(target), stance)
+    return take_stance(view, ship, target, stance, quick)
+
+
+def take_stance(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool) -> Order:
+    """As `manoeuvre`, but for a ship of either side, and heedless of goals."""
+    speed = speed_to_hold(Point(ship.x, ship.y), coast(target), stance)
     for is_thorough in (not quick or ship.speed == 0, True):
         moves = legal_moves(view, ship) if is_thorough else few_moves(ship, speed)
         order, score = _best_of(view, ship, target, stance, moves)
