@@ -1,13 +1,19 @@
 """How likely a ship is to be stopped by another's guns, as a table that is quick to read."""
 
 import math
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ftsim.doctrine import Odds, Ship, View, boxes_left, is_armed, odds_at, step_of
 
+F = TypeVar("F", bound=Callable[..., Any])
 Numbers = NDArray[np.float64]
+inner_loop: Callable[[F], F] = register_jitable(_nrt=False, forceinline=True, error_model="numpy")
+"""For a function that is handed arrays often and makes none. It skips counting references."""
 CELLS = 72
 """Ranges in a table. The last is out of reach."""
 
@@ -26,6 +32,7 @@ def cell_of(apart: float, width: float) -> int:
     return max(0, min(CELLS - 1, int(apart / width + 0.999999)))
 
 
+@inner_loop
 def chart_danger(view: View, ship: Ship, target: Ship, table: Numbers) -> None:
     """Fill table[arc, cell] from the guns of `ship`. The last row is its best arc at each range."""
     arcs, width, boxes = len(table) - 1, cell_width(ship), boxes_left(target)

@@ -4,15 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-
-from ftsim.ai._danger import Numbers, nearest_ships
+from ftsim.ai._danger import Numbers, inner_loop, nearest_ships
 from ftsim.ai._guessing import HABITS, guessed_order, noted_move, trust_in
 from ftsim.ai._gunnery import worth_of
+
 from ftsim.doctrine import (
     STEADY,
     Move,
-    parameter,
-    value,
     Ship,
     View,
     boxes_left,
@@ -20,7 +18,9 @@ from ftsim.doctrine import (
     is_armed,
     move_of,
     odds_at,
+    parameter,
     step_of,
+    value,
 )
 
 SPREAD = parameter("spread", 0.15, 0, 0.6, "The weight on shots at other targets than the best")
@@ -53,6 +53,7 @@ class Field(NamedTuple):
     caution: float
 
 
+@inner_loop
 def _chart(view: View, ship: Ship, target: Ship, worth: float, cell: float, fire: Numbers) -> None:
     if ship.fire_controls == 0:
         return
@@ -66,6 +67,7 @@ def _chart(view: View, ship: Ship, target: Ship, worth: float, cell: float, fire
                     fire[at, arc] += damage * (weapon.arcs >> arc & 1)
 
 
+@inner_loop
 def _list_guesses(view: View, enemy: Ship, rows: Numbers) -> None:
     most, total, count = 0.0, 0.0, 0
     for habit in range(HABITS):
@@ -75,10 +77,17 @@ def _list_guesses(view: View, enemy: Ship, rows: Numbers) -> None:
         if weight < 0.2 * most:
             continue
         move, at = move_of(enemy, guessed_order(view, enemy, habit)), 0
-        while at < count and (rows[at, COURSE] != move.course or abs(rows[at, SPEED] - move.speed) > 1):
+        while at < count and (
+            rows[at, COURSE] != move.course or abs(rows[at, SPEED] - move.speed) > 1
+        ):
             at += 1
         if at == count:
-            rows[at, X], rows[at, Y], rows[at, COURSE], rows[at, SPEED] = move.x, move.y, move.course, move.speed
+            rows[at, X], rows[at, Y], rows[at, COURSE], rows[at, SPEED] = (
+                move.x,
+                move.y,
+                move.course,
+                move.speed,
+            )
             count += 1
         rows[at, WEIGHT] += weight
         total += weight
@@ -89,9 +98,15 @@ def _list_guesses(view: View, enemy: Ship, rows: Numbers) -> None:
                 rows[0, column], rows[at, column] = rows[at, column], rows[0, column]
 
 
+@inner_loop
 def guess_at(field: Field, at: int, guess: int) -> Move:
     rows = field.guesses
-    x, y, course, speed = rows[at, guess, X], rows[at, guess, Y], rows[at, guess, COURSE], rows[at, guess, SPEED]
+    x, y, course, speed = (
+        rows[at, guess, X],
+        rows[at, guess, Y],
+        rows[at, guess, COURSE],
+        rows[at, guess, SPEED],
+    )
     return Move(STEADY, x, y, int(course), int(speed))
 
 
@@ -136,6 +151,7 @@ def survey(view: View, ship: Ship, caution: float) -> Field:
     return field
 
 
+@inner_loop
 def exchange(field: Field, at: int, move: Move, there: Move) -> tuple[float, float]:
     """The worth of our fire at enemy `at` if it stood there, and of its fire at us."""
     east, north = there.x - move.x, there.y - move.y
@@ -148,6 +164,7 @@ def exchange(field: Field, at: int, move: Move, there: Move) -> tuple[float, flo
     return field.fire[at, 0, cell, ours], field.fire[at, 1, cell, theirs]
 
 
+@inner_loop
 def margin(field: Field, guesses: Numbers, move: Move) -> float:
     """Fire given less fire taken. An enemy with better targets than this ship counts for less."""
     best, total, taken = 0.0, 0.0, 0.0
@@ -157,7 +174,13 @@ def margin(field: Field, guesses: Numbers, move: Move) -> float:
             weight = guesses[at, guess, WEIGHT]
             if weight == 0:
                 break
-            there = Move(STEADY, guesses[at, guess, X], guesses[at, guess, Y], int(guesses[at, guess, COURSE]), 0)
+            there = Move(
+                STEADY,
+                guesses[at, guess, X],
+                guesses[at, guess, Y],
+                int(guesses[at, guess, COURSE]),
+                0,
+            )
             given, got = exchange(field, at, move, there)
             ours, theirs = ours + weight * given, theirs + weight * got
         best, total, others = max(best, ours), total + ours, field.others[at]

@@ -1,16 +1,19 @@
 """Guessing the enemy's orders: a few ways that it might fly, trusted by their record so far."""
 
-from ftsim.ai._pilot import at_range, best_range, pick_target, take_stance
 from ftsim.doctrine import (
     STEADY,
     Move,
     Order,
     Ship,
     View,
+    at_range,
     bearing,
+    best_range,
     distance,
     move_of,
+    pick_target,
     steer_for,
+    take_stance,
 )
 
 COASTS, CHARGES, HALTS, KEEPS_RANGE = range(4)
@@ -78,7 +81,7 @@ def _guess(view: View, enemy: Ship, foe: Ship, habit: int) -> Order:
             return Order(bearing(enemy, foe), 0)
         return Order(0, -min(enemy.speed, enemy.thrust))
     target = pick_target(view, enemy)
-    stance = at_range(best_range(view, enemy, target, 0.5) - 3)
+    stance = at_range(best_range(view, enemy, target, 0.2) - 1.5)
     return take_stance(view, enemy, target, stance, False)
 
 

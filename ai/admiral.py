@@ -8,35 +8,47 @@ could follow. Ships choose in turn, so each allows for where its friends have be
 import math
 
 import numpy as np
-
-from ftsim.ai import _gunnery
-from ftsim.ai._edges import edge_risk, then
+from ftsim.ai._danger import inner_loop
 from ftsim.ai._exchange import COURSE, WEIGHT, Field, X, Y, guess_at, margin, survey
 from ftsim.ai._guessing import guess_orders, note_move, noted_move
 from ftsim.ai._gunnery import strength_of, worth_of
-from ftsim.ai._pilot import at_range, best_range, has_other_duty, manoeuvre, speed_to_hold
+
+from ftsim.ai import _gunnery
 from ftsim.doctrine import (
     Move,
     Order,
     Point,
     Ship,
     View,
+    at_range,
     bearing,
+    best_range,
     chance,
     distance,
+    edge_risk,
     firepower,
+    manoeuvre,
+    move_after,
     move_of,
     offset,
     parameter,
+    repair_by_worth,
+    should_hide,
+    should_run,
+    speed_to_hold,
     value,
 )
 
 CAUTION = parameter("caution", 0.8, 0, 2.5, "The weight on fire taken, against 1 on fire given")
 ODDS = parameter("odds", 0.3, -1, 1, "How far it grows bolder when it is the stronger")
-PATIENCE = parameter("patience", 0.15, 0, 0.6, "The caution that it loses with each turn of no damage")
+PATIENCE = parameter(
+    "patience", 0.15, 0, 0.6, "The caution that it loses with each turn of no damage"
+)
 FORESIGHT = parameter("foresight", 0.6, 0, 1.5, "What the second turn's fire counts for")
 LATER_CAUTION = parameter("later-caution", 0.8, 0, 2, "The weight on fire taken in the second turn")
-RANGE_CAUTION = parameter("range-caution", 0.5, 0, 1, "How far a target's guns count in choosing a range")
+RANGE_CAUTION = parameter(
+    "range-caution", 0.5, 0, 1, "How far a target's guns count in choosing a range"
+)
 HOLD = parameter("hold", 0.08, 0, 0.4, "The weight on being at that range")
 PACE = parameter("pace", 0.1, 0, 0.6, "The weight on a speed that can hold it")
 TOP_SPEED = parameter("top-speed", 10.0, 2, 24, "The most by which to overhaul a target")
@@ -77,30 +89,33 @@ def pick_quarry(view: View, ship: Ship, field: Field) -> int:
     return best
 
 
+@inner_loop
 def best_follow_up(view: View, ship: Ship, field: Field, move: Move, quarry: int, later) -> float:
     """The best margin a turn after this move, if every enemy turns on this ship."""
     for at in range(len(field.ids)):
         there, limit = guess_at(field, at, 0), view.ships[field.ids[at]].turn_limit
         limit = 6 if there.speed == 0 and view.rules.halted_pivot else limit
-        there = then(there, max(-limit, min(limit, bearing(there, move))), 0)
+        there = move_after(there, max(-limit, min(limit, bearing(there, move))), 0)
         later[at, 0, X], later[at, 0, Y] = there.x, there.y
         later[at, 0, COURSE], later[at, 0, WEIGHT] = there.course, 1.0
     limit, most = min(ship.turn_limit, 4), -math.inf
     inward = bearing(move, Point(later[quarry, 0, X], later[quarry, 0, Y]))
     if move.speed == 0 and view.rules.halted_pivot:
-        most = margin(field, later, then(move, inward, 0))
+        most = margin(field, later, move_after(move, inward, 0))
     for turn in (-limit, max(1 - limit, min(limit - 1, inward)) * (limit > 0), limit):
         spare = ship.thrust - abs(turn)
         for accelerate in (-spare, 0, spare):
-            most = max(most, margin(field, later, then(move, turn, accelerate)))
+            most = max(most, margin(field, later, move_after(move, turn, accelerate)))
     return most
 
 
 def helm(view: View, ship: Ship) -> Order:
-    if len(view.enemies) == 0 or has_other_duty(view, ship):
-        return manoeuvre(view, ship, view.side.enemy.ships[0], at_range(24.0))
+    if len(view.enemies) == 0 or should_run(view, ship) or should_hide(view, ship):
+        return manoeuvre(view, ship, view.side.enemy.ships[0], at_range(24.0), False)
     notes = view.notes
-    boldness = value(view, ODDS) * notes[BALANCE] + value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
+    boldness = value(view, ODDS) * notes[BALANCE] + value(view, PATIENCE) * max(
+        0.0, notes[QUIET] - 2
+    )
     nerve = max(0.2, 1 - boldness)
     field = survey(view, ship, value(view, CAUTION) * nerve)
     quarry = pick_quarry(view, ship, field)
@@ -136,11 +151,25 @@ def helm(view: View, ship: Ship) -> Order:
                 score -= risk * (edge if risk < 1 else 1.0)
                 at = SHORTLIST
                 while at and scores[at - 1] < score:
-                    scores[at], orders[at, 0], orders[at, 1] = scores[at - 1], orders[at - 1, 0], orders[at - 1, 1]
+                    scores[at], orders[at, 0], orders[at, 1] = (
+                        scores[at - 1],
+                        orders[at - 1, 0],
+                        orders[at - 1, 1],
+                    )
                     at -= 1
                 scores[at], orders[at, 0], orders[at, 1] = score, turn, move.order.accelerate
 
-    field = Field(field.ids, field.guesses, field.fire, field.others, field.arcs, field.cell, field.spread, field.spill, value(view, LATER_CAUTION) * nerve)
+    field = Field(
+        field.ids,
+        field.guesses,
+        field.fire,
+        field.others,
+        field.arcs,
+        field.cell,
+        field.spread,
+        field.spill,
+        value(view, LATER_CAUTION) * nerve,
+    )
     best, most, foresight = noted_move(view, ship), -math.inf, value(view, FORESIGHT)
     later = np.empty((len(field.ids), 1, 5))
     for at in range(SHORTLIST):
@@ -156,4 +185,4 @@ def helm(view: View, ship: Ship) -> Order:
 
 urgency = _gunnery.urgency
 fire = _gunnery.fire
-repair = _gunnery.repair
+repair = repair_by_worth

@@ -1,8 +1,16 @@
 """Close to point-blank range and stay there, astern of the target if it can. For short guns."""
 
-from ftsim.ai._pilot import at_range, manoeuvre, pick_target
-
-from ftsim.doctrine import Order, Ship, View, distance, parameter, value
+from ftsim.doctrine import (
+    Order,
+    Ship,
+    View,
+    at_range,
+    distance,
+    manoeuvre,
+    parameter,
+    pick_target,
+    value,
+)
 
 RANGE = parameter("range", 5.0, 0, 18, "The range to fight at")
 ASTERN = parameter("astern", 0.3, 0, 2, "The weight on getting behind the target")
@@ -20,4 +28,4 @@ def helm(view: View, ship: Ship) -> Order:
         astern=value(view, ASTERN) * is_close,
         top_speed=value(view, TOP_SPEED),
     )
-    return manoeuvre(view, ship, target, stance)
+    return manoeuvre(view, ship, target, stance, False)

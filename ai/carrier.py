@@ -1,8 +1,16 @@
 """Keep out of gun range while the fighters strike, and bring the guns in once they are spent."""
 
-from ftsim.ai._pilot import at_range, manoeuvre
-
-from ftsim.doctrine import Order, Ship, View, flight_of, nearest_enemy, parameter, value
+from ftsim.doctrine import (
+    Order,
+    Ship,
+    View,
+    at_range,
+    flight_of,
+    manoeuvre,
+    nearest_enemy,
+    parameter,
+    value,
+)
 
 STAND_OFF = parameter("stand-off", 30.0, 6, 90, "The range to keep while its fighters can strike")
 GUN_RANGE = parameter("gun-range", 10.0, 0, 48, "The range to fight at without them")
@@ -20,6 +28,7 @@ def has_fighters(view: View, ship: Ship) -> bool:
 
 
 def helm(view: View, ship: Ship) -> Order:
-    wanted = value(view, STAND_OFF) if has_fighters(view, ship) else value(view, GUN_RANGE)
-    stance = at_range(wanted, top_speed=value(view, TOP_SPEED))
+    is_striking = has_fighters(view, ship)
+    wanted = value(view, STAND_OFF) if is_striking else value(view, GUN_RANGE)
+    stance = at_range(wanted, top_speed=value(view, TOP_SPEED), flees=is_striking)
     return manoeuvre(view, ship, nearest_enemy(view, ship), stance, True)

@@ -1,17 +1,19 @@
 """Keep station on the ship most worth guarding, near enough for area defence to cover it."""
 
-from ftsim.ai._edges import edge_risk
-from ftsim.ai._pilot import at_range, few_moves, manoeuvre, should_run
-
 from ftsim.doctrine import (
     Order,
     Ship,
     View,
+    at_range,
     coast,
     distance,
+    edge_risk,
+    few_moves,
+    manoeuvre,
     nearest_enemy,
     offset,
     parameter,
+    should_run,
     towards,
     travel,
     value,
@@ -48,7 +50,7 @@ def helm(view: View, ship: Ship) -> Order:
         later = travel(ahead, 0, 2.0 * ward.speed)
         speed = ward.speed + min(12.0, (offset(ship, post)[0] - ward.speed) / 2)
         best, least, bow = Order(0, 0), 1e9, value(view, BOW)
-        for move in few_moves(ship, speed):
+        for move in few_moves(view, ship, speed):
             error = distance(move, post) + distance(travel(move, 0, 2.0 * move.speed), later) / 4
             error -= bow * offset(move, threat)[0] / (1 + distance(move, threat))
             if error < least:

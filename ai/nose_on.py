@@ -1,20 +1,24 @@
 """Keep a target in the bow arc, wherever it turns. For Kra'Vak, railguns and torpedoes."""
 
-from ftsim.ai._edges import edge_risk
-from ftsim.ai._pilot import at_range, best_range, has_other_duty, manoeuvre, pick_target
-
 from ftsim.doctrine import (
     Order,
     Ship,
     View,
+    at_range,
+    best_range,
     coast,
     distance,
+    edge_risk,
     expected_damage,
     firepower,
     legal_moves,
+    manoeuvre,
     move_of,
     offset,
     parameter,
+    pick_target,
+    should_hide,
+    should_run,
     steer_for,
     value,
 )
@@ -29,8 +33,8 @@ PACE = parameter("pace", 0.05, 0, 0.3, "The weight on each unit of speed too man
 def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
     wanted = max(value(view, RANGE), best_range(view, ship, target, 0.7) - 3)
-    if has_other_duty(view, ship):
-        return manoeuvre(view, ship, target, at_range(wanted))
+    if should_run(view, ship) or should_hide(view, ship):
+        return manoeuvre(view, ship, target, at_range(wanted), False)
     straight, turning = coast(target), move_of(target, steer_for(target, ship, target.speed))
     wary, caution = value(view, WARY), value(view, CAUTION)
     bow, pace = value(view, BOW), value(view, PACE)

@@ -16,25 +16,33 @@ from ftsim.ai._danger import (
     chart_danger,
     nearest_ships,
 )
-from ftsim.ai._edges import EDGES, beyond, edge_risk, then, turn_to_exit
-from ftsim.ai._pilot import at_range, best_range, can_fight, manoeuvre, pick_target
 
 from ftsim.doctrine import (
+    EDGES,
     Move,
     Order,
     Point,
     Ship,
     View,
+    at_range,
+    best_range,
+    beyond,
     boxes_left,
+    can_fight,
     coast,
     distance,
+    edge_risk,
     firepower,
     legal_moves,
+    manoeuvre,
+    move_after,
     offset,
     parameter,
+    pick_target,
     sight,
     target_value,
     travel,
+    turn_to_edge,
     value,
 )
 
@@ -71,17 +79,17 @@ def draw_tracks(view: View, runner: Ship) -> tuple[Numbers, Numbers]:
     way_out, limit = runner.side.goal.exit, runner.turn_limit
     for track, swerve in enumerate(SWERVES):
         move = Move(Order(0, 0), runner.x, runner.y, runner.course, runner.speed)
-        turn = swerve + turn_to_exit(way_out, move.course, limit) // 2 * (track > 0)
+        turn = swerve + turn_to_edge(way_out, move.course, limit) // 2 * (track > 0)
         tracks[track, 0] = value(view, SWERVE) ** abs(swerve) * (abs(turn) <= limit)
         for turns in range(HORIZON):
             boost = value(view, BOOST) * (runner.thrust - abs(turn)) * (track > 0)
-            move = then(move, turn, int(boost + 0.5))
+            move = move_after(move, turn, int(boost + 0.5))
             if beyond(view, move, EDGES) > 0:
                 tracks[track, 0] *= beyond(view, move, way_out) > 0
                 break
             places[track, turns, 0], places[track, turns, 1] = move.x, move.y
             tracks[track, 1] += 1
-            turn = turn_to_exit(way_out, move.course, limit)
+            turn = turn_to_edge(way_out, move.course, limit)
     return places, tracks
 
 
@@ -108,7 +116,7 @@ def helm(view: View, ship: Ship) -> Order:
     if not (has_runners and can_fight(ship)) or view.goal.exit:
         target = pick_target(view, ship)
         stance = at_range(best_range(view, ship, target, 0.5) - 3, top_speed=6.0)
-        return manoeuvre(view, ship, target, stance)
+        return manoeuvre(view, ship, target, stance, False)
     runner, width = pick_runner(view, ship), cell_width(ship)
     places, tracks = draw_tracks(view, runner)
     table = np.zeros((2 * len(view.rules.arc_sines) + 1, CELLS))

@@ -1,15 +1,23 @@
 """Hold our best range from one target, with guns bearing. The yardstick for other doctrines."""
 
-from ftsim.ai._pilot import at_range, best_range, manoeuvre, pick_target
+from ftsim.doctrine import (
+    Order,
+    Ship,
+    View,
+    at_range,
+    best_range,
+    manoeuvre,
+    parameter,
+    pick_target,
+    value,
+)
 
-from ftsim.doctrine import Order, Ship, View, parameter, value
-
-CAUTION = parameter("caution", 0.5, 0, 1, "How far the target's guns count in choosing a range")
-INSIDE = parameter("inside", 3.0, 0, 6, "How far inside the edge of that range band to stay")
-HOLD = parameter("hold", 0.3, 0, 2, "The weight on being at that range")
-PACE = parameter("pace", 0.4, 0, 2, "The weight on a speed that can hold it")
-BOW = parameter("bow", 0.4, 0, 2, "The weight on not showing the stern")
-TOP_SPEED = parameter("top-speed", 10.0, 2, 40, "The most by which to overhaul the target")
+CAUTION = parameter("caution", 0.2, 0, 1, "How far the target's guns count in choosing a range")
+INSIDE = parameter("inside", 1.5, 0, 6, "How far inside the edge of that range band to stay")
+HOLD = parameter("hold", 0.08, 0, 1, "The weight on being at that range")
+PACE = parameter("pace", 1.2, 0, 3, "The weight on a speed that can hold it")
+BOW = parameter("bow", 0.7, 0, 2, "The weight on not showing the stern")
+TOP_SPEED = parameter("top-speed", 7.0, 2, 24, "The most by which to overhaul the target")
 
 
 def helm(view: View, ship: Ship) -> Order:
@@ -21,4 +29,4 @@ def helm(view: View, ship: Ship) -> Order:
         bow=value(view, BOW),
         top_speed=value(view, TOP_SPEED),
     )
-    return manoeuvre(view, ship, target, stance)
+    return manoeuvre(view, ship, target, stance, False)

@@ -16,13 +16,13 @@ from ftsim.ai._danger import (
     cell_width,
     chart_danger,
     danger_of,
+    inner_loop,
     nearest_ships,
 )
-from ftsim.ai._edges import EDGES, beyond, then, turn_to_exit
-from ftsim.ai._pilot import at_range, best_range, manoeuvre, pick_target
 
 from ftsim.doctrine import (
     BY_FTL,
+    EDGES,
     EPSILON,
     Flight,
     Kind,
@@ -32,6 +32,9 @@ from ftsim.doctrine import (
     Position,
     Ship,
     View,
+    at_range,
+    best_range,
+    beyond,
     boxes_left,
     chance,
     coast,
@@ -39,10 +42,14 @@ from ftsim.doctrine import (
     flight_of,
     is_armed,
     legal_moves,
+    manoeuvre,
+    move_after,
     odds_at,
     parameter,
+    pick_target,
     sight,
     travel,
+    turn_to_edge,
     value,
 )
 
@@ -137,6 +144,7 @@ def survey(view: View, ship: Ship) -> Gauntlet:
     return Gauntlet(ships, tables, flights, Point(x, y), haste, foresight, top_speed)
 
 
+@inner_loop
 def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
     """In the fire phase this many turns from now."""
     ships, tables, flights, total = gauntlet.ships, gauntlet.tables, gauntlet.flights, 0.0
@@ -158,14 +166,16 @@ def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
     return total
 
 
+@inner_loop
 def onward(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) -> Move:
     """The next move, with this share of the spare thrust spent on speed."""
     accelerate = min(
         int(share * (ship.thrust - abs(turn))), max(0, gauntlet.top_speed - move.speed)
     )
-    return then(move, turn, accelerate)
+    return move_after(move, turn, accelerate)
 
 
+@inner_loop
 def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: float) -> float:
     """Of a dash from the second move on. It gives up on reaching `bound`."""
     way_out, cost, weight = view.goal.exit, 0.0, 1.0
@@ -180,7 +190,7 @@ def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: flo
         cost += weight * danger_at(view, gauntlet, move, turns)
         if cost >= bound:
             return cost
-        turn = turn_to_exit(way_out, move.course, ship.turn_limit)
+        turn = turn_to_edge(way_out, move.course, ship.turn_limit)
         move = onward(view, ship, gauntlet, move, turn, 1.0)
     return cost + LATE * to_go / (1 + move.speed)
 
@@ -190,7 +200,7 @@ def helm(view: View, ship: Ship) -> Order:
     if way_out in (0, BY_FTL) or not view.table.bounded or ship.design.station:
         target = pick_target(view, ship)
         stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3)
-        return manoeuvre(view, ship, target, stance)
+        return manoeuvre(view, ship, target, stance, False)
     gauntlet, dither = survey(view, ship), value(view, DITHER)
     moves, limit = legal_moves(view, ship), min(2, ship.turn_limit)
     best, least = moves[0].order, math.inf
@@ -201,7 +211,7 @@ def helm(view: View, ship: Ship) -> Order:
             return move.order
         so_far = danger_at(view, gauntlet, move, 1) + dither * chance(view)
         so_far += 1000 * LATE * max(0.0, math.ceil(beyond(view, move, EDGES)))
-        homeward = turn_to_exit(way_out, move.course, ship.turn_limit)
+        homeward = turn_to_edge(way_out, move.course, ship.turn_limit)
         for turn in range(min(-limit, homeward), max(limit, homeward) + 1):
             for share in (1.0, 0.5, 0.0):
                 if so_far < least and (share == 1 or abs(turn - homeward) < 2 or turn == 0):

@@ -1,19 +1,23 @@
 """Stop and spin: brake to a halt within range, then pivot freely so that the guns always bear."""
 
-from ftsim.ai._edges import edge_risk
-from ftsim.ai._pilot import at_range, best_range, can_fight, manoeuvre, pick_target, should_run
-
 from ftsim.doctrine import (
     Order,
     Ship,
     View,
+    at_range,
     bearing,
+    best_range,
+    can_fight,
     coast,
     distance,
+    edge_risk,
     expected_damage,
     firepower,
     legal_moves,
+    manoeuvre,
     parameter,
+    pick_target,
+    should_run,
     value,
 )
 
@@ -30,7 +34,7 @@ def helm(view: View, ship: Ship) -> Order:
     )
     is_content = soon > value(view, CONTENT) * firepower(view, ship, target, wanted)
     if not (is_content and can_fight(ship) and view.rules.halted_pivot) or should_run(view, ship):
-        return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
+        return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0), False)
     best, most = Order(0, 0), -1e9
     broadside = 0.1 + firepower(view, ship, target, wanted)
     for move in legal_moves(view, ship):

@@ -3,7 +3,7 @@
 from ftsim.doctrine.forecast import boxes_left, is_armed
 from ftsim.doctrine.orders import can_defend, defend_against
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.geometry import distance, sight
+from ftsim.engine.geometry import is_within, sight
 from ftsim.engine.legal import defence_odds, flight_of, is_ready, shot_odds, strike_odds
 from ftsim.engine.state import Flight, Ship, System, View
 from ftsim.engine.terms import Covers, Kind
@@ -27,7 +27,7 @@ def _best_at_ships(view: View, ship: Ship, weapon: System) -> float:
     best = 0.0
     if weapon.fit.reach and ship.fire_controls and is_armed(weapon):
         for enemy in view.enemies:
-            if distance(ship, enemy) <= weapon.fit.reach + 1:
+            if is_within(ship, enemy, weapon.fit.reach):
                 line = sight(view.rules, ship, enemy)
                 best = max(best, shot_odds(view.rules, weapon, enemy, line).worth)
     return best
@@ -46,10 +46,22 @@ def _unanswered(view: View, ship: Ship, flight: Flight, kills: float) -> float:
 
 @entry
 def default_defend(view: View, ship: Ship) -> None:
-    """Each mount takes the shot that saves most. A gun does so only if that beats firing at ships."""
-    for dual_purpose in (False, True):
+    """Each mount takes the shot that saves most; a gun, only if that beats firing at ships."""
+    is_near = is_attacked = False
+    reach = 0.0
+    for weapon in ship.defences:
+        fit = weapon.fit
+        # A friend's attacker can be further off than the mount's own range.
+        reach = max(reach, 3 * fit.cover_range * (fit.covers != Covers.OWN_SHIP))
+    for flight in view.enemy_flights:
+        is_attacked |= flight.target == ship.id
+        is_near |= reach > 0 and is_within(ship, flight, reach)
+    for turn in range(2 * (is_attacked or is_near)):
         for weapon in ship.defences:
-            if (weapon.fit.reach > 0) != dual_purpose or not is_ready(view, weapon):
+            # Guns that could fire at ships choose last.
+            if (weapon.fit.reach > 0) != bool(turn) or not is_ready(view, weapon):
+                continue
+            if weapon.fit.covers == Covers.OWN_SHIP and not is_attacked:
                 continue
             chosen, most = -1, 0.0
             for flight in view.enemy_flights:
@@ -57,7 +69,10 @@ def default_defend(view: View, ship: Ship) -> None:
                     continue
                 kills = defence_odds(view, ship, weapon, flight).mean
                 if kills > 0:
-                    saved = _threat(view, flight) * _unanswered(view, ship, flight, kills)
+                    saved = _threat(view, flight)
+                    if saved * kills <= most:
+                        continue
+                    saved *= _unanswered(view, ship, flight, kills)
                     if saved > most and can_defend(view, ship, weapon, flight):
                         chosen, most = flight.id, saved
             # A one-shot weapon is kept for a threat that is worth it.

@@ -1,7 +1,9 @@
 """How fighters and missiles are launched and flown if their doctrine does not say."""
 
+from ftsim.doctrine.default_gunnery import needle_target
+from ftsim.doctrine.edges import LOST, edge_risk
 from ftsim.doctrine.forecast import boxes_left, nearest_enemy, target_value
-from ftsim.doctrine.moves import coast, on_table
+from ftsim.doctrine.moves import coast
 from ftsim.doctrine.orders import (
     can_launch,
     fly_towards,
@@ -12,19 +14,25 @@ from ftsim.doctrine.orders import (
     strike,
 )
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.geometry import Point, bearing, distance, odds_at, towards, travel
-from ftsim.engine.legal import can_place, flight_of, strike_odds
+from ftsim.engine.geometry import Point, bearing, distance, is_within, odds_at, towards, travel
+from ftsim.engine.legal import can_place, flight_of, is_loaded, strike_odds
 from ftsim.engine.state import Flight, Ship, View
 from ftsim.engine.terms import NOBODY, Kind
 
+_FAST = 18
+"""At this speed a small swerve takes a ship out of reach of where it would have coasted to."""
+_OVERKILL = 2.5
+
 
 @kernel
-def _expected_at(view: View, ship: Ship) -> Point:
-    """Where a ship is likely to be when this turn's attacks are made."""
+def _expected_at(view: View, ship: Ship, guess: int) -> Point:
+    """Where a ship is likely to be for this turn's attacks. Guesses fan out around a fast one."""
     if view.ships_have_moved:
         return Point(ship.x, ship.y)
-    ahead = coast(ship)
-    return Point(ahead.x, ahead.y)
+    speed = ship.speed + ship.thrust / 2 * (ship.is_runner and ship.side.goal.exit > 0)
+    swerve = ((guess + 1) % 3 - 1) * (speed >= _FAST) * min(1, ship.turn_limit)
+    x, y, _ = travel(ship, swerve, speed)
+    return Point(x, y)
 
 
 @kernel
@@ -33,42 +41,79 @@ def _best_prey(view: View, flight: Flight) -> int:
     best, most = NOBODY, 0.0
     for enemy in view.enemies:
         worth = min(flight.size * odds_at(flight.odds, enemy.profile, 0).worth, boxes_left(enemy))
-        gap = distance(flight, _expected_at(view, enemy)) - flight.craft.reach / 2
+        goal = _expected_at(view, enemy, 0)
+        gap = distance(flight, goal) - flight.craft.reach / 2
         turns = max(1.0, gap / max(1.0, flight.allowance))
         score = worth * target_value(view, enemy) / (turns * turns * turns)
-        if flight.craft.kind == Kind.MISSILES:
-            score /= 1 + max(0, abs(bearing(flight, _expected_at(view, enemy))) - 1) ** 2
+        if score > most and flight.craft.kind == Kind.MISSILES:
+            wide = max(0, abs(bearing(flight, goal)) - 1)
+            score /= 1 + wide * wide
         if score > most:
             best, most = enemy.id, score
     return best
 
 
+@kernel
+def _must_rearm(group: Flight, enemy: Ship) -> bool:
+    """Whether it has used its ordnance, and its guns are worth little beside that."""
+    if group.has_ordnance or not group.craft.has_ordnance or group.carrier == NOBODY:
+        return False
+    fresh = odds_at(group.craft.fresh, enemy.profile, 0).worth
+    return odds_at(group.odds, enemy.profile, 0).worth < fresh / 4
+
+
 @entry
 def default_launch_fighters(view: View, ship: Ship) -> None:
     """Launch once the enemy is a few moves away, and hold steady for a group that can land."""
-    is_awaited = False
+    if view.rules.carrier_holds_steady and edge_risk(view, ship, coast(ship)) >= LOST:
+        return
+    is_awaited, enemy = False, nearest_enemy(view, ship)
     for bay in ship.bays:
-        group, enemy = flight_of(view, bay.flight), nearest_enemy(view, ship)
+        group = flight_of(view, bay.flight)
         if can_launch(view, ship, bay):
             closing = group.craft.move + ship.speed + enemy.speed
             if len(view.enemy_flights) or distance(ship, enemy) <= 3 * closing:
                 launch(view, bay)
-        elif group.in_play and group.homing and bay.working:
-            is_awaited |= distance(group, coast(ship)) <= group.craft.move
-    if is_awaited and on_table(view, travel(ship, 0, 2.0 * ship.speed)):
+        elif group.in_play and bay.working and (group.homing or _must_rearm(group, enemy)):
+            is_awaited |= is_within(group, coast(ship), group.craft.move)
+    if is_awaited and view.rules.carrier_holds_steady:
         hold_steady(view)
+
+
+@kernel
+def _waits_for_more(view: View, group: Flight, prey: Ship, goal: Point) -> bool:
+    """Whether a turn's delay would bring enough other groups to be worth it against its defences."""
+    if not len(prey.defences) or prey.side.goal.exit or prey.speed > group.craft.move / 2:
+        return False
+    now, next_turn = 0, 0
+    for other in view.friendly_flights:
+        if other.craft.kind == Kind.FIGHTERS and len(other.odds[prey.profile]) > 1:
+            moves = (distance(other, goal) - other.craft.reach) / other.craft.move
+            # Groups move in the order of their ids.
+            moves += other.id < group.id
+            now += other.size * (moves <= 1)
+            next_turn += other.size * (1 < moves <= 2)
+    return now < 4 * len(prey.defences) and 2 * next_turn >= now
 
 
 @entry
 def default_fly_fighters(view: View, group: Flight) -> None:
-    """Go for the best ship. A group that can harm none goes for fighters, or home to rearm."""
+    """Mass on the best ship. A group that can harm none goes for fighters, or home to rearm."""
     is_second_move = group.allowance != group.craft.move
+    if _must_rearm(group, nearest_enemy(view, group)):
+        carrier = view.ships[group.carrier]
+        if carrier.in_play and carrier.systems[group.bay].working:
+            go_home(view)
+            return
     prey = _best_prey(view, group)
     if prey != NOBODY:
-        goal = _expected_at(view, view.ships[prey])
+        goal = _expected_at(view, view.ships[prey], group.id)
         gap = distance(group, goal) - group.craft.reach
         if not is_second_move:
-            fly_towards(view, group, goal, group.craft.reach / 2 * view.ships_have_moved)
+            short = group.craft.reach / 2 * view.ships_have_moved
+            if 0 < gap <= group.allowance and _waits_for_more(view, group, view.ships[prey], goal):
+                short = 1.5 * group.craft.reach
+            fly_towards(view, group, goal, short)
         elif 0 < gap < group.allowance and group.endurance > 1:
             if distance(group, nearest_enemy(view, group)) > group.craft.reach:
                 fly_towards(view, group, goal, group.craft.reach / 2)
@@ -77,14 +122,11 @@ def default_fly_fighters(view: View, group: Flight) -> None:
     for other in view.enemy_flights:
         if odds_at(group.odds, other.profile, 0).hit and distance(group, other) < least:
             quarry, least = other.id, distance(group, other)
-    must_rearm = group.craft.has_ordnance and not group.has_ordnance
-    if quarry != NOBODY and not must_rearm:
+    if quarry != NOBODY:
         if not is_second_move or group.craft.reach < least < group.allowance:
             fly_towards(view, group, flight_of(view, quarry))
-    elif must_rearm:
-        go_home(view)
     elif not is_second_move and group.carrier != NOBODY:
-        fly_towards(view, group, _expected_at(view, view.ships[group.carrier]))
+        fly_towards(view, group, _expected_at(view, view.ships[group.carrier], 0))
 
 
 @entry
@@ -92,7 +134,7 @@ def default_attack(view: View, flight: Flight) -> None:
     """The ship in reach where the strike is worth most, or else a flight."""
     best, most = NOBODY, 0.0
     for enemy in view.enemies:
-        if distance(flight, enemy) > flight.craft.reach + 1:
+        if not is_within(flight, enemy, flight.craft.reach):
             continue
         worth, coming = flight.size * strike_odds(view.rules, flight, enemy).worth, 0.0
         for other in view.friendly_flights:
@@ -104,7 +146,10 @@ def default_attack(view: View, flight: Flight) -> None:
         if score > most:
             best, most = enemy.id, score
     if best != NOBODY:
-        strike(view, view.ships[best])
+        target, system = view.ships[best], NOBODY
+        for result in strike_odds(view.rules, flight, target).results:
+            system = needle_target(target) if result.knock_out and system == NOBODY else system
+        strike(view, target, system)
         return
     for other in view.enemy_flights:
         score = strike_odds(view.rules, flight, other).mean * (0.2 if other.homing else 1.0)
@@ -114,29 +159,43 @@ def default_attack(view: View, flight: Flight) -> None:
         strike(view, flight_of(view, best))
 
 
+@kernel
+def _punch(flight: Flight, size: int, target: Ship) -> float:
+    return size * odds_at(flight.craft.fresh, target.profile, 0).worth
+
+
 @entry
 def default_launch_missiles(view: View, ship: Ship) -> None:
-    """Launch all that can reach an enemy. A salvo goes where its target would coast to."""
+    """Launch all that can reach an enemy, short of overkill. A salvo goes where it would coast to."""
+    launched = 0.0
     for launcher in ship.launchers:
-        if not can_launch(view, ship, launcher):
+        if not is_loaded(view, ship, launcher):
             continue
-        craft = flight_of(view, launcher.flight).craft
-        best, most = Point(0.0, 0.0), 0.0
+        flight = flight_of(view, launcher.flight)
+        craft, is_salvo = flight.craft, flight.craft.kind == Kind.SALVOS
+        limit = craft.move + craft.reach / 3 if is_salvo else craft.move * min(2, craft.endurance)
+        best, place, most, boxes = ship, Point(0.0, 0.0), 0.0, 0
         for enemy in view.enemies:
-            goal = _expected_at(view, enemy)
+            goal = _expected_at(view, enemy, flight.id)
+            if not is_within(ship, goal, limit):
+                continue
+            goal, boxes = towards(ship, goal, craft.move), boxes + boxes_left(enemy)
             score = target_value(view, enemy) * min(boxes_left(enemy), 12) / (4 + enemy.thrust)
-            if craft.kind == Kind.SALVOS:
-                in_reach = distance(ship, goal) <= craft.move + craft.reach / 3
-                goal = towards(ship, goal, craft.move)
-                in_reach = in_reach and can_place(view, ship, launcher, goal)
-            else:
-                in_reach = abs(bearing(ship, goal)) <= craft.turn and (
-                    distance(ship, goal) <= craft.move * min(2, craft.endurance)
-                )
-            if in_reach and score > most:
-                best, most = goal, score
-        if most > 0:
-            launch(view, launcher, best.x, best.y)
+            if score > most and (
+                can_place(view, ship, launcher, goal)
+                if is_salvo
+                else abs(bearing(ship, goal)) <= craft.turn
+            ):
+                best, place, most = enemy, goal, score
+        if most > 0 and can_launch(view, ship, launcher):
+            coming = launched
+            for other in view.friendly_flights:
+                if other.craft.kind != Kind.FIGHTERS and is_within(other, best, limit):
+                    coming += _punch(other, other.size, best)
+            # Against a fast ship most will miss, so there is no overkill to fear.
+            if coming < _OVERKILL * (boxes + 6) or best.speed + best.thrust >= _FAST:
+                launch(view, launcher, place.x, place.y)
+                launched += _punch(flight, craft.size, best)
 
 
 @entry
@@ -144,5 +203,5 @@ def default_fly_missile(view: View, missile: Flight) -> None:
     """Stop a little short of where the best target would coast to, to keep it ahead."""
     prey = _best_prey(view, missile)
     if prey != NOBODY:
-        goal = _expected_at(view, view.ships[prey])
+        goal = _expected_at(view, view.ships[prey], missile.id)
         steer_towards(view, missile, goal, missile.craft.reach / 3)

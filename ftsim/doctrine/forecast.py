@@ -40,14 +40,24 @@ def boxes_left(ship: Ship) -> int:
 
 
 @entry
+def goal_weight(ship: Ship) -> float:
+    """1, or more for a ship that either side's goal names, or that is running for the exit."""
+    weight, goal = 1.0, ship.side.goal
+    for ship_id in ship.side.enemy.goal.destroy:
+        weight = _GOAL_WEIGHT if ship_id == ship.id else weight
+    for ship_id in goal.protect:
+        weight = _GOAL_WEIGHT if ship_id == ship.id else weight
+    return _GOAL_WEIGHT if goal.exit and ship.is_runner else weight
+
+
+@entry
 def target_value(view: View, enemy: Ship) -> float:
     """What a point of damage to this ship is worth: more if it is nearly gone, or is the goal."""
-    weight = 1.0
-    for ship_id in view.goal.destroy:
-        weight = _GOAL_WEIGHT if ship_id == enemy.id else weight
-    for ship_id in enemy.side.goal.protect:
-        weight = _GOAL_WEIGHT if ship_id == enemy.id else weight
-    return weight * max(1, enemy.design.points) / max(1, boxes_left(enemy))
+    side, points = enemy.side, float(max(1, enemy.design.points))
+    if side.goal.exit and enemy.is_runner:
+        # A cheap runner counts towards the exit as much as a dear one.
+        points = max(1.0, side.points / len(side.ships))
+    return goal_weight(enemy) * points / max(1, boxes_left(enemy))
 
 
 @entry

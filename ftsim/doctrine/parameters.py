@@ -64,6 +64,7 @@ def parameter(
 
 @entry
 def value(view: View, wanted: Parameter) -> float:
+    """A parameter's value in this battle."""
     doctrine = view.doctrine
     for at in range(len(doctrine.keys)):
         if doctrine.keys[at] == wanted.key:
