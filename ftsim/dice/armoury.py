@@ -1,5 +1,7 @@
 """The guns of a rule set, and the facts about a firer or a target that their tables depend on."""
 
+from functools import cache, lru_cache
+
 from attrs import evolve, frozen
 
 from ftsim.dice.gun import Gun
@@ -9,7 +11,7 @@ from ftsim.model.scenario import Tech
 from ftsim.model.weapons import KINDS, UNIT_FACTS, Attack, DamageRoll
 
 
-@frozen
+@frozen(cache_hash=True)
 class Unit:
     """A firer or a target, as far as the dice care. A fighter or a missile has mass 0."""
 
@@ -25,19 +27,26 @@ class Unit:
 
     def facts(self, role: str) -> dict[str, Number]:
         """`role` is "firer" or "target"."""
-        values = {
-            name: self.kind == name if name in KINDS else getattr(self, name) for name in UNIT_FACTS
-        }
-        values |= {"tech_hit": self.tech.hit, "tech_damage": self.tech.damage}
-        return {f"{role}.{name}": value for name, value in values.items()}
+        return dict(_facts_of(self, role))
+
+
+@lru_cache(maxsize=4096)
+def _facts_of(unit: Unit, role: str) -> Facts:
+    values = {
+        name: unit.kind == name if name in KINDS else getattr(unit, name) for name in UNIT_FACTS
+    }
+    values |= {"tech_hit": unit.tech.hit, "tech_damage": unit.tech.damage}
+    return {f"{role}.{name}": value for name, value in values.items()}
 
 
 class Armoury:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
+        self._switches = rules.switch_facts
         self._guns: dict[tuple[str, int, str, bool], Gun | None] = {}
+        self.gun = cache(self._gun)
 
-    def gun(self, weapon: str, class_: int, against: str, firer: Unit) -> Gun | None:
+    def _gun(self, weapon: str, class_: int, against: str, firer: Unit) -> Gun | None:
         """How the weapon fires at "ships", "fighters", "missiles" or "salvos", if it can."""
         flak = against != "ships" and self.fires_flak(weapon, class_, firer)
         rule = self.rules.weapons[weapon]
@@ -46,7 +55,7 @@ class Armoury:
         key = (weapon, class_, against, flak)
         if key not in self._guns:
             attack, modifiers = self._attack(weapon, against, flak)
-            facts = {**self.rules.switch_facts, "class": class_}
+            facts = {**self._switches, "class": class_}
             self._guns[key] = Gun(attack, modifiers, facts) if attack and attack.damage else None
         return self._guns[key]
 
@@ -60,7 +69,7 @@ class Armoury:
         )
 
     def _facts(self, class_: int, firer: Unit) -> Facts:
-        return {**self.rules.switch_facts, "class": class_, **firer.facts("firer")}
+        return {**self._switches, "class": class_, **firer.facts("firer")}
 
     def _attack(
         self, weapon: str, against: str, flak: bool

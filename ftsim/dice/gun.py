@@ -13,12 +13,13 @@ from icepool import Die
 from ftsim.dice import pools, rolls
 from ftsim.dice.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
 from ftsim.model.bands import band_edges
-from ftsim.model.formula import Facts, Number
+from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
 from ftsim.model.schema import names_read
 from ftsim.model.weapons import SHOT_FACTS, Attack
 
 T = TypeVar("T")
+_BONUS = Formula.of("bonus")
 _Spread = tuple[tuple[int, int], ...]
 """A die's worths with their weights, in a form that can be a key."""
 _Branch = tuple[Fraction, int, bool, _Spread]
@@ -31,7 +32,7 @@ class _Stage(Generic[T]):
     def __init__(self, work: Callable[[Facts], T], *rules: Any) -> None:
         self._work = work
         self.names = names_read(*rules)
-        self._keys = sorted(self.names.intersection([*SHOT_FACTS, "margin", "hit_roll"]))
+        self._keys = sorted(self.names.intersection([*SHOT_FACTS, "margin", "hit_roll", "bonus"]))
         self._known: dict[tuple[Number | None, ...], T] = {}
 
     def __call__(self, facts: Facts) -> T:
@@ -47,7 +48,10 @@ class Gun:
     def __init__(self, attack: Attack, modifiers: tuple[Modifier, ...], facts: Facts) -> None:
         self.attack, self.facts = attack, facts
         self.edges = band_edges(attack, facts)
-        to_hit = [attack.hit, *(rule.hit for rule in modifiers if attack.hit)]
+        # Many targets come to the same bonus, and so share all the later work.
+        bonuses = [rule.hit for rule in modifiers if attack.hit]
+        self._bonus = _Stage(lambda shot: rolls.sum_of(bonuses, shot), *bonuses)
+        to_hit = [attack.hit, _BONUS]
         to_damage = [attack.damage, attack.second_roll, attack.per_hit, attack.armour]
         to_damage += [part for rule in modifiers for part in (rule.dice, rule.damage, rule.per_hit)]
         self._volley_rules = list(filter(None, [attack.volley, *(r.volley for r in modifiers)]))
@@ -56,12 +60,13 @@ class Gun:
             lambda shot: tuple(rolls.one_hit(attack, modifiers, shot).items()), *to_damage
         )
         self._ways = _Stage(
-            lambda shot: rolls.ways_to_hit(attack.hit, modifiers, self._one_hit.names, shot),
+            lambda shot: rolls.ways_to_hit(attack.hit, shot["bonus"], self._one_hit.names, shot),
             *to_hit,
         )
         self._volley = _Stage(self._volley_tables, *to_volley)
         self._table = _Stage(self._work_out, attack.attacks, *to_hit, *to_damage, *to_volley)
-        self.reads = tuple(sorted(self._table.names.intersection(SHOT_FACTS) - {"class"}))
+        names = self._table.names | self._bonus.names
+        self.reads = tuple(sorted(names.intersection(SHOT_FACTS) - {"class"}))
         """The facts of a shot that can change its table."""
 
     @property
@@ -77,6 +82,7 @@ class Gun:
         whole = math.floor(distance)
         facts = {**self.facts, **units, "band": bisect_left(self.edges, distance) + 1}
         facts["range"] = whole if whole == distance else Fraction(2 * whole + 1, 2)
+        facts["bonus"] = self._bonus(facts)
         return self._table(facts)
 
     def _work_out(self, facts: Facts) -> Table:

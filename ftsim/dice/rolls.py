@@ -28,7 +28,7 @@ class Way(NamedTuple):
     burn_out: bool = False
 
 
-def _bonus(modifiers: Sequence[Formula | None], facts: Facts) -> Number:
+def sum_of(modifiers: Sequence[Formula | None], facts: Facts) -> Number:
     return sum(modifier(facts) for modifier in modifiers if modifier)
 
 
@@ -67,12 +67,12 @@ def _how_many(count: Formula, facts: Facts) -> int:
 
 
 def ways_to_hit(
-    roll: HitRoll | None, modifiers: Sequence[Modifier], reads: frozenset[str], facts: Facts
+    roll: HitRoll | None, bonus: Number, reads: frozenset[str], facts: Facts
 ) -> dict[Way, Fraction]:
     """Hits are told apart only by the facts that the damage `reads`."""
     if roll is None:
         return {Way(1): Fraction(1)}
-    bonus = _bonus([roll.modifier, *(rule.hit for rule in modifiers)], facts)
+    bonus += roll.modifier(facts)
     if roll.percent:
         chance = Fraction(max(0, min(100, roll.percent(facts) + bonus)), 100)
         ways = {Way(1): chance, Way(0): 1 - chance}
@@ -126,7 +126,7 @@ def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[
     """What one hit does, with its damage split between armour and hull."""
     assert attack.damage is not None
     second = attack.second_roll
-    blow = _damage(attack.damage, modifiers, second and second.after, facts)
+    blow = _damage(attack.damage, modifiers, second.after if second else None, facts)
     if second:
         blow = _with_second_roll(blow, second, facts)
     rules = list(filter(None, [attack.per_hit, *(rule.per_hit for rule in modifiers)]))
@@ -185,7 +185,7 @@ def _damage(
 
     def worth(natural: int, first: bool) -> int:
         die = {**facts, "natural": natural, "first": first}
-        die["roll"] = die["face"] = modified = math.floor(natural + _bonus(changes, die))
+        die["roll"] = die["face"] = modified = math.floor(natural + sum_of(changes, die))
         if rows:
             die["face"] = _look_up(rows, roll.row.whole(die), modified - roll.lowest)
         pierces = (roll.rerolls_pierce and not first) or (roll.pierce and roll.pierce(die))
@@ -199,7 +199,7 @@ def _damage(
 
     count = _how_many(roll.dice, facts)
     if count:
-        count = max(0, math.floor(count + _bonus([rule.dice for rule in modifiers], facts)))
+        count = max(0, math.floor(count + sum_of([rule.dice for rule in modifiers], facts)))
         if count > pools.MOST_DICE:
             raise pools.TooLargeError
     if not roll.add_up or not count:

@@ -41,7 +41,7 @@ def exact(value: float) -> Number:
 def _power(base: Number, exponent: Number) -> Number:
     ratio = Fraction(base)
     bits = max(ratio.numerator.bit_length(), ratio.denominator.bit_length())
-    if exponent != int(exponent) or abs(exponent) * bits > 2000:
+    if exponent != int(exponent) or abs(int(exponent)) * bits > 2000:
         raise ArithmeticError("a power must be a small whole number")
     return ratio ** int(exponent)
 
@@ -187,7 +187,7 @@ class Formula:
         except (ArithmeticError, TypeError, IndexError) as error:
             reason = "it divides by 0" if isinstance(error, ZeroDivisionError) else error
             raise self.place.error(f'"{text}" cannot be worked out: {reason}.') from None
-        if abs(value) > _LARGEST:
+        if not -_LARGEST <= value <= _LARGEST:
             raise self.place.error(f'"{text}" comes to more than {_LARGEST:,}. Make it smaller.')
         return value
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import get_args
 
 from ftsim.model.names import nearest
-from ftsim.model.rules import HULL_VALUES, Phase, RuleSet
+from ftsim.model.rules import HEAVIEST, HULL_VALUES, Flak, Modifier, Phase, RuleSet
 from ftsim.model.schema import formulas_in
 from ftsim.model.weapon_checks import check_weapon, misspelling
 
@@ -46,7 +46,7 @@ def _check_formulas(rules: RuleSet, section_switches: set[str]) -> None:
     read = {name.replace("-", "_") for name in section_switches}
     for formula, reads in formulas_in(rules):
         if reads.names not in known:
-            for name in switches.keys() & set(reads.names):
+            for name in switches.keys() & {*reads.names, "bonus"}:
                 raise (rules.place / "switches" / name).error("is a built-in name. Rename it.")
             known[reads.names] = set(switches) | {
                 name.replace("*", member.replace("-", "_"))
@@ -78,14 +78,15 @@ def _check_hulls(rules: RuleSet) -> None:
         if getattr(rules.hull, key) is None:
             raise (rules.place / "hull" / key).error(f"is missing. Add {key} = ...")
     for name, band in rules.classes.items():
-        if band.from_ is None or band.to is None or band.from_ > band.to:
+        if (band.from_, band.to) == (1, HEAVIEST) or band.from_ > band.to:
             hint = misspelling(name, list(rules.classes))
             raise band.place.error(f"needs its masses, as from = 19 and to = 36.{hint}")
 
 
 def _check_modifiers(rules: RuleSet) -> None:
     labels = sorted(set().union(*map(rules.labels, rules.weapons)))
-    for rule in (*rules.modifiers.values(), *filter(None, [rules.flak])):
+    changes: list[Modifier | Flak] = [*rules.modifiers.values(), *filter(None, [rules.flak])]
+    for rule in changes:
         if not rule.weapons:
             raise (rule.place / "weapons").error('is empty. Name weapons, tags or "all".')
         for label in rule.weapons:
@@ -93,7 +94,7 @@ def _check_modifiers(rules: RuleSet) -> None:
             picked = [
                 weapon for name, weapon in rules.weapons.items() if label in rules.labels(name)
             ]
-            needs_hit = rule is rules.flak or getattr(rule, "hit", None)
+            needs_hit = isinstance(rule, Flak) or rule.hit
             if needs_hit and not any(weapon.hit for weapon in picked):
                 raise rule.place.error(
                     f'"{label}" has no roll to hit under {rules.name}. '

@@ -40,7 +40,8 @@ _BUILT = (*DESIGN_FACTS, *HULL_VALUES, *TALLY_FACTS, "capacity")
 ByHull = Annotated[Formula, Reads((*DESIGN_FACTS, *HULL_VALUES))]
 ByDesign = Annotated[Formula, Reads(_BUILT)]
 ByFit = Annotated[Formula, Reads((*_BUILT, "fitted_mass", "part.*"))]
-Mass = Annotated[int, Between(1, 10_000)]
+HEAVIEST = 10_000
+Mass = Annotated[int, Between(1, HEAVIEST)]
 
 
 @frozen(kw_only=True)
@@ -87,8 +88,8 @@ class Hull:
 
 @frozen(kw_only=True)
 class HullClass(Hull):
-    from_: Mass | None = None
-    to: Mass | None = None
+    from_: Mass = 1
+    to: Mass = HEAVIEST
     place: Place = place_field()
 
 

@@ -73,7 +73,8 @@ def unstructure(value: Any, defaults: bool = False) -> Any:
     if isinstance(value, Formula):
         return value.as_written()
     if attrs.has(type(value)):
-        held = ((key, f, getattr(value, f.name)) for key, f in keys_of(type(value)).items())
+        kind: type = type(value)
+        held = ((key, f, getattr(value, f.name)) for key, f in keys_of(kind).items())
         return {
             key: unstructure(item, defaults)
             for key, field, item in held
@@ -93,7 +94,8 @@ def formulas_in(value: Any, reads: Reads | None = None) -> Iterator[tuple[Formul
         for item in value.values():
             yield from formulas_in(item, reads)
     elif attrs.has(type(value)):
-        for name, inner in _formula_fields(type(value)):
+        kind: type = type(value)
+        for name, inner in _formula_fields(kind):
             if (item := getattr(value, name)) and not isinstance(item, int | str | tuple):
                 yield from formulas_in(item, inner)
 
@@ -139,7 +141,7 @@ def _convert(raw: Any, kind: Any, place: Place) -> Any:
     if origin is tuple:
         return _list(raw, inner, place)
     if origin is dict:
-        return _named(raw, *inner, place=place)
+        return _named(raw, inner[0], inner[1], place)
     if kind is Formula:
         assert isinstance(mark, Reads)
         return _formula(raw, mark, place)
@@ -228,7 +230,8 @@ def _key_meant(key: str, kind: type, place: Place) -> str:
         f"{outer}.{name}"
         for outer, field in fields.items()
         for inner in (field.type, *get_args(field.type))
-        if attrs.has(inner) and get_origin(field.type) in (None, Union, UnionType)
+        if isinstance(inner, type) and attrs.has(inner)
+        if get_origin(field.type) in (None, Union, UnionType)
         if (name := find(word, keys_of(inner)))
     ]
     if meant:

@@ -102,7 +102,7 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
 
 def _hull_layers(design: Design, rules: RuleSet) -> list[Hull]:
     """The general rule, then each class that the mass falls in, widest first, then the kind."""
-    bands = [(band.from_ or 0, band.to or 0, band) for band in rules.classes.values()]
+    bands = [(band.from_, band.to, band) for band in rules.classes.values()]
     bands.sort(key=lambda entry: entry[0] - entry[1])
     classes = [band for low, high, band in bands if low <= design.mass <= high]
     return [rules.hull, *classes, rules.kinds.get(design.kind, Hull())]

@@ -1,12 +1,12 @@
 """The checks on a weapon that involve more than one key."""
 
-from typing import Any
+import attrs
 
 from ftsim.model.bands import band_edges, lists_by_band
 from ftsim.model.names import nearest
 from ftsim.model.place import Place
 from ftsim.model.rules import RuleSet
-from ftsim.model.schema import keys_of, names_read
+from ftsim.model.schema import names_read
 from ftsim.model.weapons import Attack, DamageRoll, Dice, Faces, HitRoll, Weapon, rows_of
 
 
@@ -89,10 +89,10 @@ def _check_facts_exist(attack: Attack) -> None:
         )
 
 
-def _refuse(roll: Any, keys: tuple[str, ...], reason: str) -> None:
+def _refuse(roll: Dice, keys: tuple[str, ...], reason: str) -> None:
     """Keys that would do nothing are an error, so that no rule is silently left out."""
     for key in keys:
-        if getattr(roll, key) != keys_of(type(roll))[key].default:
+        if getattr(roll, key) != attrs.fields_dict(type(roll))[key].default:
             raise (roll.place / key).error(f"does nothing {reason}.")
 
 
