@@ -1,0 +1,64 @@
+"""ftsim: an unofficial simulator of the starship wargame Full Thrust.
+
+Each command has a function of the same name here. They load on first use, so that importing
+ftsim costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ftsim.errors import DoctrineError, FtsimError, InputError
+
+if TYPE_CHECKING:
+    from ftsim.display.report import report
+    from ftsim.study.balance import balance
+    from ftsim.study.check import check
+    from ftsim.study.compare import compare
+    from ftsim.study.listing import list_ as list
+    from ftsim.study.new import new
+    from ftsim.study.odds import odds
+    from ftsim.study.replay import replay
+    from ftsim.study.run import run
+    from ftsim.study.stored import rows
+    from ftsim.study.study_file import rerun
+    from ftsim.study.sweep import sweep
+    from ftsim.study.tournament import tournament
+    from ftsim.study.tune import tune
+
+__all__ = [
+    "DoctrineError",
+    "FtsimError",
+    "InputError",
+    "balance",
+    "check",
+    "compare",
+    "list",
+    "new",
+    "odds",
+    "replay",
+    "report",
+    "rerun",
+    "rows",
+    "run",
+    "sweep",
+    "tournament",
+    "tune",
+]
+
+_ELSEWHERE = {
+    "list": ("study.listing", "list_"),
+    "report": ("display.report", "report"),
+    "rerun": ("study.study_file", "rerun"),
+    "rows": ("study.stored", "rows"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'ftsim' has no attribute {name!r}")
+    module, function = _ELSEWHERE.get(name, (f"study.{name}", name))
+    return getattr(import_module(f"ftsim.{module}"), function)
+
+
+def __dir__() -> Any:
+    return __all__

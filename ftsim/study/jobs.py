@@ -30,6 +30,8 @@ class Job:
     first: int
     count: int
     batch_size: int = 0
+    explain: bool = True
+    """Whether to read out the tallies."""
 
 
 @frozen(eq=False)
@@ -37,6 +39,7 @@ class Played:
     rows: Integers
     """A row for each battle: deployment.COLUMNS, then SIDE_COLUMNS for each side."""
     tallies: Tallies
+    seconds: float
 
 
 def arena_for(match: Match, batch_size: int = 0) -> Arena:
@@ -56,11 +59,15 @@ def play(job: Job) -> Played:
 
 
 def _play(job: Job, arena: Arena) -> Played:
+    started = time.perf_counter()
     try:
         rows = arena.play(job.seed, job.first, job.count)
     except BattleFaultError as fault:
         raise explain(job.match, arena, fault.battle, job.seed) from None
-    return Played(rows, read_tallies(arena.muster, arena.memory) if job.count else Counter())
+    seconds = time.perf_counter() - started
+    return Played(
+        rows, read_tallies(arena.muster, arena.memory) if job.explain else Counter(), seconds
+    )
 
 
 def play_watched(job: Job) -> Played:

@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from ftsim.doctrine.finding import Found, find_doctrine
 from ftsim.doctrine.linking import address_of, hooks_needed
 from ftsim.doctrine.loading import Loaded, load
+from ftsim.engine.compiler import source_hash
 from ftsim.engine.muster import Command
 from ftsim.engine.terms import ENGINE_VERSION, Hook
 from ftsim.model.loading import load_setup, locate_scenario
@@ -32,20 +33,24 @@ class Request:
     doctrines: tuple[tuple[str, str], ...] = ()
     changes: tuple[tuple[str, Any], ...] = ()
 
+    @property
+    def name(self) -> str:
+        return Path(self.scenario).name.removesuffix(".toml")
+
     def arguments(self) -> list[str]:
         words = [self.scenario, *(["--rules", self.rules] if self.rules else [])]
         for side, name in self.doctrines:
             words += ["--doctrine", f"{side}={name}"]
         for key, value in self.changes:
-            words += ["--set", f"{key}={_as_toml(value)}"]
+            words += ["--set", f"{key}={as_toml(value)}"]
         return words
 
 
-def _as_toml(value: Any) -> str:
+def as_toml(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(k)} = {_as_toml(v)}" for k, v in value.items()) + "}"
+        return "{" + ", ".join(f"{json.dumps(k)} = {as_toml(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_as_toml, value)) + "]"
+        return "[" + ", ".join(map(as_toml, value)) + "]"
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -67,6 +72,18 @@ class Match:
         return {f.name: self.doctrines[f.side.doctrine].name for f in self.setup.forces}
 
     @property
+    def notes(self) -> list[str]:
+        """What a reader of the result should know about the forces and who commands them."""
+        notes = self.setup.notes
+        replaced = {plain(side) for side, _ in self.request.doctrines}
+        for force in self.setup.forces:
+            own = {s.name or str(s.design): s.doctrine for s in force.side.ships if s.doctrine}
+            if own and plain(force.name) in replaced:
+                kept = ", ".join(f"{name} ({doctrine})" for name, doctrine in own.items())
+                notes.append(f"On side {force.name}, these keep the scenario's doctrine: {kept}.")
+        return notes
+
+    @property
     def is_trusted(self) -> bool:
         """Whether it runs only ftsim's own compiled code, which cannot hang."""
         return not self.plain and all(found.source.is_built_in for found in self.doctrines.values())
@@ -75,7 +92,7 @@ class Match:
     def inputs(self) -> dict[str, Any]:
         """All that decides a battle but the seed and its number, as JSON can hold it."""
         return {
-            "engine": ENGINE_VERSION,
+            "engine": f"{ENGINE_VERSION}-{source_hash()}",
             "scenario": unstructure(self.setup.scenario),
             "rules": unstructure(self.setup.rules),
             "doctrines": {

@@ -1,0 +1,69 @@
+"""The ftsim command. Each subcommand is a thin layer over the function of the same name."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, Parameter
+
+from ftsim.errors import FtsimError
+
+_COMMANDS = {
+    "run": ("run:run", "Play a scenario many times: who wins, and why."),
+    "replay": ("replay:replay", "Show one battle turn by turn."),
+    "tournament": ("tournament:tournament", "Play every doctrine against every other."),
+    "compare": ("compare:compare", "Measure what a change of rules or values does."),
+    "sweep": ("sweep:sweep", "Chart the win rate over a range of one or two values."),
+    "balance": ("balance:balance", "Find the value, or the price, that makes a fight even."),
+    "tune": ("tune:tune", "Search for a doctrine's best parameters."),
+    "odds": ("odds:odds", "Work out a weapon's exact odds."),
+    "rerun": ("rerun:rerun", "Run study files."),
+    "report": ("report:report", "Turn stored results into a web page or a spreadsheet."),
+    "check": ("check:check", "Check files, and price their ships."),
+    "list": ("listing:list_", "List scenarios, rule sets, designs, weapons and doctrines."),
+    "new": ("new:new", "Write a starter scenario, rule file, doctrine or study."),
+}
+
+
+def _app() -> App:
+    app = App(
+        name="ftsim",
+        help="An unofficial simulator of the starship wargame Full Thrust.",
+        help_format="plaintext",
+        version=lambda: version("ftsim"),
+        default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for at, (name, (target, about)) in enumerate(_COMMANDS.items()):
+        app.command(f"ftsim.cli.{target}", name=name, help=about, sort_key=at)
+    return app
+
+
+def execute(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and give its exit status."""
+    try:
+        _app()(arguments, exit_on_error=False)
+        sys.stdout.flush()
+    except CycloptsError:
+        return 2
+    except FtsimError as error:
+        from ftsim.display.terminal import printable
+
+        print(printable(str(error)), file=sys.stderr)
+        return 2
+    return 0
+
+
+def main() -> None:
+    # Starting a thread a core for linear algebra would be a tenth of a short run.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        sys.exit(execute())
+    except KeyboardInterrupt:
+        print("\nStopped. Rows that were stored are kept.", file=sys.stderr, flush=True)
+        os._exit(130)  # without waiting for a thread to finish a long battle
+    except BrokenPipeError:
+        os._exit(141)  # the reader, such as head, has seen enough

@@ -1,0 +1,77 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from attrs import asdict, frozen
+from cyclopts import Group, Parameter
+
+_ANSWER = Group("Saving the answer", sort_key=2)
+_WORK = Group("Where battles are played", sort_key=3)
+_RULES = "A rule set's name or file, or several joined by +."
+
+Scenario = Annotated[str, Parameter(help="A shipped name, a scenario file or a study file.")]
+Rules = Annotated[str | None, Parameter(help=_RULES)]
+Doctrines = Annotated[
+    list[str] | None,
+    Parameter(name="--doctrine", help="SIDE=NAME, or NAME for both sides. A name or a .py file."),
+]
+Settings = Annotated[
+    list[str] | None,
+    Parameter(name="--set", help="KEY=VALUE: change one value of the scenario or the rules."),
+]
+Variants = Annotated[
+    list[str] | None,
+    Parameter(name="--variant", help='"KEY=VALUE; KEY=VALUE": one more way to play it.'),
+]
+Side = Annotated[str | None, Parameter(help="The side to report on. By default, the first.")]
+Seed = Annotated[int | None, Parameter(help="The same seed rolls the same dice. By default, 1.")]
+Jobs = Annotated[
+    int | None,
+    Parameter(group=_WORK, help="Cores to use: all by default, 0 to debug a doctrine."),
+]
+Scheduler = Annotated[
+    str | None, Parameter(group=_WORK, help="The address of a Dask scheduler to play on.")
+]
+Json = Annotated[bool, Parameter(name="--json", help="Print JSON alone.", show_default=False)]
+
+
+@Parameter(name="*")
+@frozen(kw_only=True)
+class StudyOptions:
+    rules: Annotated[list[str] | None, Parameter(help=_RULES)] = None
+    doctrines: Doctrines = None
+    set: Settings = None
+    n: Annotated[
+        int | None, Parameter(name=("--battles", "-n"), help="Battles a matchup: 2,000 by default.")
+    ] = None
+    precision: Annotated[
+        str | None, Parameter(help="In place of -n: play until good to, say, 0.5%.")
+    ] = None
+    seed: Seed = None
+    json: Json = False
+    out: Annotated[
+        Path | None, Parameter(group=_ANSWER, help="Store every battle's row in this folder.")
+    ] = None
+    csv: Annotated[
+        Path | None, Parameter(group=_ANSWER, help="Write the answer's table for a spreadsheet.")
+    ] = None
+    chart: Annotated[
+        Path | None, Parameter(group=_ANSWER, help="Draw the answer in a .svg or .png file.")
+    ] = None
+    save: Annotated[
+        Path | None, Parameter(group=_ANSWER, help="Save the question as a study file.")
+    ] = None
+    overwrite: Annotated[
+        bool,
+        Parameter(group=_ANSWER, help="Replace what --out or --save holds.", show_default=False),
+    ] = False
+    jobs: Jobs = None
+    scheduler: Scheduler = None
+
+    def for_api(self) -> dict[str, Any]:
+        options = asdict(self, recurse=False)
+        return {key: value for key, value in options.items() if key not in ("json", "csv", "chart")}
+
+
+DEFAULTS = StudyOptions()

@@ -1,0 +1,26 @@
+"""Handing over a study's answer: on the terminal, as JSON, as a spreadsheet, as a chart."""
+
+from collections.abc import Callable
+
+from ftsim.cli.options import StudyOptions
+from ftsim.display.charts import check_chart_path, save_chart
+from ftsim.display.page import chart_of
+from ftsim.display.pages import page_of
+from ftsim.display.spreadsheet import write_table
+from ftsim.display.terminal import print_json, print_page
+from ftsim.study.answer import Answer
+
+
+def deliver(command: str, ask: Callable[[], Answer], options: StudyOptions) -> None:
+    if options.chart:
+        check_chart_path(options.chart)  # before the battles, not after
+    answer = ask()
+    page = page_of(command, answer.to_json())
+    if options.json:
+        print_json(answer.to_json())
+    else:
+        print_page(page)
+    if options.csv:
+        write_table(answer.table(), options.csv)
+    if options.chart:
+        save_chart(chart_of(page), options.chart)

@@ -1,0 +1,161 @@
+"""The page for `run`."""
+
+from collections import defaultdict
+from typing import Any
+
+from ftsim.display.charts import Series, dot_chart, line_chart
+from ftsim.display.page import Block, Chart, Json, Page, Table, span
+from ftsim.study.answer import percent
+
+_MOST_SHIPS_NAMED = 24
+_ENDINGS = {
+    "no-ships": "no enemy ship left",
+    "exit": "got out",
+    "exit-stopped": "stopped the exit",
+    "target-destroyed": "destroyed its target",
+    "broke": "the enemy broke",
+    "held-out": "held out",
+    "points": "on points",
+    "time-out": "out of turns",
+}
+
+
+def page(result: Json) -> Page:
+    sides, battles = result["sides"], result["battles"]
+    rates = ([side[key] for side in sides.values()] for key in ("win_rate", "low", "high"))
+    wins = Series("", list(sides), *rates)
+    lengths = Series(
+        "", [int(turns) for turns in result["lengths"]], list(result["lengths"].values())
+    )
+    blocks: list[Block] = [
+        Chart("Win rates", lambda: dot_chart("", "Battles won, with 95% interval", [wins], 0.5)),
+        _sides(result),
+        _endings(result),
+        *_explained(result["explanation"]),
+        Chart("Length of battles", lambda: line_chart("", "Turns", "Battles", [lengths])),
+    ]
+    title = (
+        f"{result['title']}, under {result['rules']}: {battles:,} battles, seed {result['seed']}"
+    )
+    return Page(title, result["verdict"], blocks)
+
+
+def _sides(result: Json) -> Table:
+    rows = [
+        (
+            name,
+            side["doctrine"],
+            percent(side["win_rate"]),
+            span(side["low"], side["high"]),
+            f"{side['ships_lost']:.1f} of {side['ships']}",
+            f"{side['points_lost']:,.0f} of {side['points']:,}",
+        )
+        for name, side in result["sides"].items()
+    ]
+    columns = ("Side", "Doctrine", "Wins", "95% interval", "Ships lost", "Points lost")
+    caption = f"Draws: {result['draws']:,}. Mean length: {result['mean_turns']:.1f} turns."
+    return Table("Result", columns, rows, 2, caption)
+
+
+def _endings(result: Json) -> Table:
+    winners = {name: side["won_by"] for name, side in result["sides"].items()}
+    drawn = {
+        "no-ships": "both fleets gone",
+        "time-out": "out of turns",
+        "points": "level on points",
+    }
+    rows = [
+        (name, _ENDINGS[why], percent(count / result["battles"]))
+        for name, reasons in winners.items()
+        for why, count in reasons.items()
+    ]
+    rows += [
+        ("draw", drawn.get(why, f"both sides: {_ENDINGS[why]}"), percent(n / result["battles"]))
+        for why, n in result["drawn_by"].items()
+    ]
+    return Table("How battles ended", ("Winner", "How", "Share"), rows, 2)
+
+
+def _explained(explanation: Json) -> list[Block]:
+    weapons, flights = explanation["weapons"], explanation["flights"]
+    fired = [
+        Series(
+            f"{weapon['name']} ({weapon['side']})",
+            ranges := range(max(map(int, weapon["ranges"])) + 1),
+            [weapon["ranges"].get(str(at), 0) / explanation["battles"] for at in ranges],
+        )
+        for weapon in weapons
+        if weapon["ranges"]
+    ]
+    blocks: list[Block] = [_ships(explanation["ships"])]
+    blocks += [_weapons(weapons, bool(flights))] * bool(weapons)
+    blocks += [_flights(flights)] * bool(flights)
+    chart = Chart(
+        "Ranges fired at", lambda: line_chart("", "Range", "Shots a battle", fired, steps=True)
+    )
+    return blocks + [chart] * bool(fired)
+
+
+def _ships(ships: list[Json]) -> Table:
+    """A large fleet is shown by design."""
+    groups: dict[tuple[str, str], list[Json]] = defaultdict(list)
+    by = "name" if len(ships) <= _MOST_SHIPS_NAMED else "design"
+    for ship in ships:
+        groups[ship["side"], ship[by]].append(ship)
+    fates = list(dict.fromkeys(["survived", "destroyed", *(f for s in ships for f in s["fates"])]))
+    rows = []
+    for (side, name), group in groups.items():
+        causes = _mean_shares([ship["destroyed_by"] for ship in group])
+        shares = _mean_shares([ship["fates"] for ship in group])
+        rows.append(
+            (
+                side,
+                name if len(group) == 1 else f"{name} (mean of {len(group)})",
+                max(causes, key=causes.__getitem__, default=""),
+                *(percent(shares.get(fate, 0)) for fate in fates),
+                *(
+                    f"{sum(s[key] for s in group) / len(group):.1f}"
+                    for key in ("damage", "repairs")
+                ),
+            )
+        )
+    titles = [fate.replace("-", " ").capitalize() for fate in fates]
+    return Table("Ships", ("Side", "Ship", "Mostly lost to", *titles, "Damage", "Repairs"), rows, 3)
+
+
+def _mean_shares(tables: list[dict[str, float]]) -> dict[str, float]:
+    keys = dict.fromkeys(key for table in tables for key in table)
+    return {key: sum(table.get(key, 0) for table in tables) / len(tables) for key in keys}
+
+
+def _weapons(weapons: list[Json], has_flights: bool) -> Table:
+    rows: list[list[Any]] = []
+    for weapon in weapons:
+        near, usual, far = weapon["usual_ranges"] or ("", "", "")
+        row = [weapon["side"], weapon["name"], f"{weapon['shots']:.1f}"]
+        row += [percent(weapon["hits"] / weapon["shots"]) if weapon["shots"] else ""]
+        row += [f"{weapon['damage']:.1f}", f"{usual} ({near}-{far})" if weapon["shots"] else ""]
+        rows.append(
+            row + [f"{weapon['defence_shots']:.1f}", f"{weapon['kills']:.1f}"] * has_flights
+        )
+    columns = ["Side", "Weapon", "Shots", "Did harm", "Damage", "Range"]
+    columns += ["Defensive shots", "Kills"] * has_flights
+    caption = "Means a battle. Range is the middle shot's, then the span that holds 80% of shots."
+    return Table("Weapons", columns, rows, 2, caption)
+
+
+def _flights(flights: list[Json]) -> Table:
+    rows = [
+        (
+            flight["side"],
+            flight["name"],
+            ", ".join(f"{cause} {count:.1f}" for cause, count in flight["shot_down"].items()),
+            f"{flight['launched']:.1f}",
+            f"{sum(flight['shot_down'].values()):.1f}",
+            *(f"{flight[key]:.1f}" for key in ("struck", "landed", "expired")),
+        )
+        for flight in flights
+    ]
+    columns = ("Side", "Type", "Shot down by", "Launched", "Shot down", "Struck", "Landed", "Spent")
+    caption = "Means a battle. A fighter counts each time that it launches or strikes."
+    return Table("Fighters and missiles", columns, rows, 3, caption)

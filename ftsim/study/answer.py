@@ -1,0 +1,42 @@
+"""What every study gives back."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import attrs
+from attrs import frozen
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@frozen(kw_only=True)
+class Answer:
+    verdict: str
+    """The answer in plain words."""
+    notes: tuple[str, ...] = ()
+    folder: str | None = None
+    """Where the rows are stored, if they are."""
+
+    def table(self) -> list[dict[str, Any]]:
+        """The answer as flat rows."""
+        raise NotImplementedError
+
+    @property
+    def frame(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame(self.table(), infer_schema_length=None)
+
+    def to_json(self) -> dict[str, Any]:
+        """What --json prints."""
+        written: dict[str, Any] = json.loads(json.dumps(attrs.asdict(self)))
+        return written
+
+    def __str__(self) -> str:
+        return self.verdict
+
+
+def percent(share: float) -> str:
+    """With enough figures that a rare result does not read as none, nor a near-certain as all."""
+    return f"{share:.2%}" if 0 < min(share, 1 - share) < 0.005 else f"{share:.1%}"

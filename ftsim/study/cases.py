@@ -1,0 +1,128 @@
+"""The matches that a study calls for: each scenario, under each rule set and variant."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from ftsim.errors import InputError
+from ftsim.model.loading import check_doctrine_name, shipped_scenarios
+from ftsim.model.names import find
+from ftsim.model.place import Place
+from ftsim.model.rulebook import shipped_rules
+from ftsim.study.match import Match, as_toml, prepare
+from ftsim.study.spec import MOST_MATCHUPS, Study, Variant
+
+
+@frozen
+class Case:
+    scenario: str
+    name: str
+    """What tells it from the scenario's other cases. It may be empty."""
+    rules: str | None
+    doctrines: tuple[tuple[str, str], ...]
+    """Each with its side, which is empty if none was named."""
+    changes: Mapping[str, Any]
+    place: Place
+
+    def match(
+        self, changes: Mapping[str, Any] | None = None, doctrines: Mapping[str, str] | None = None
+    ) -> Match:
+        try:
+            chosen = self._one_a_side() if doctrines is None else doctrines
+            return prepare(self.scenario, self.rules, chosen, {**self.changes, **(changes or {})})
+        except InputError as error:
+            if not self.place.file:
+                raise
+            # The study file is what the user wrote, so it is named first.
+            text = re.sub(r"^--(set|doctrine)\b", r"\1", str(error))
+            raise self.place.error(text) from None
+
+    def _one_a_side(self) -> dict[str, str]:
+        named = {side: name for side, name in self.doctrines if side}
+        if everywhere := [name for side, name in self.doctrines if not side]:
+            sides = prepare(self.scenario, self.rules, named, self.changes).sides
+            return {side: everywhere[-1] for side in sides if not find(side, named)} | named
+        return named
+
+
+def cases_of(study: Study) -> list[Case]:
+    """By scenario, then rule set, then variant."""
+    variants = study.variants or (Variant(place=study.place),)
+    check_size(study, len(study.scenarios) * len(study.rules or [0]) * len(variants))
+    if len(study.rules) > 1 and any(variant.rules for variant in variants):
+        raise (study.place / "rules").error("the variants name their own. Keep one or none here.")
+    return [
+        _case(study, scenario, rules, variant)
+        for scenario in study.scenarios
+        for rules in study.rules or (None,)
+        for variant in variants
+    ]
+
+
+def check_size(study: Study, matchups: int) -> None:
+    if matchups > MOST_MATCHUPS:
+        raise study.place.error(
+            f"This study has {matchups:,} matchups and the limit is {MOST_MATCHUPS:,}. Split it."
+        )
+
+
+def _case(study: Study, scenario: str, rules: str | None, variant: Variant) -> Case:
+    settings = ", ".join(f"{key}={as_toml(value)}" for key, value in variant.set.items())
+    own = variant.name or ", ".join(filter(None, [variant.rules, *variant.doctrines, settings]))
+    shown = "+".join(Path(part).name.removesuffix(".toml") for part in (rules or "").split("+"))
+    name = ", ".join(filter(None, [shown if len(study.rules) > 1 else "", own]))
+    doctrines = [
+        *_doctrines(study, "doctrines", study.doctrines, study.place),
+        *_doctrines(study, "variants", variant.doctrines, variant.place),
+    ]
+    if study.command != "tournament":
+        _check_one_each(study.doctrines, study.place)
+        _check_one_each(variant.doctrines, variant.place)
+    if spec := variant.rules or rules:
+        key = "variants" if variant.rules else "rules"
+        parts = (part.strip().partition("~") for part in spec.split("+"))
+        spec = "+".join(_beside(study, key, a, shipped_rules()) + b + c for a, b, c in parts)
+    path = _beside(study, "scenarios", scenario, shipped_scenarios())
+    return Case(path, name, spec, tuple(doctrines), study.set | variant.set, variant.place)
+
+
+def _check_one_each(doctrines: tuple[str, ...], place: Place) -> None:
+    sides = [text.rpartition("=")[0].strip() for text in doctrines]
+    if any(find(side, sides[:at]) is not None for at, side in enumerate(sides)):
+        raise (place / "doctrines").error(
+            "names two for one side. Write SIDE=NAME once for each, or use ftsim tournament."
+        )
+
+
+def _is_from_file(study: Study, key: str) -> bool:
+    return study.file is not None and (key,) not in study.place.origins
+
+
+def _doctrines(
+    study: Study, key: str, texts: tuple[str, ...], place: Place
+) -> list[tuple[str, str]]:
+    pairs = []
+    for text in texts:
+        side, _, name = (part.strip() for part in text.rpartition("="))
+        if _is_from_file(study, key):
+            check_doctrine_name(name, place / "doctrines")
+        pairs.append((side, _beside(study, key, name, {}) if name.endswith(".toml") else name))
+    return pairs
+
+
+def _beside(study: Study, key: str, name: str, shipped: Mapping[str, Path]) -> str:
+    """A path in a study file starts from the file's folder."""
+    if study.file is None or not _is_from_file(study, key) or find(name, shipped):
+        return name
+    return os.path.normpath(study.file.parent / name)
+
+
+def side_in(study: Study, match: Match) -> int:
+    """The side whose fortunes the study reports: the one named, or else the first."""
+    if study.side is None:
+        return 0
+    return match.sides.index((study.place / "side").choose(study.side, match.sides, "side"))

@@ -1,0 +1,139 @@
+"""Why a run came out as it did: each ship's fate, each weapon's work, fighters and missiles."""
+
+from collections import defaultdict
+from itertools import accumulate
+from typing import Any
+
+from attrs import frozen
+
+from ftsim.study.record import Record
+
+
+@frozen(kw_only=True)
+class ShipStory:
+    side: str
+    name: str
+    design: str
+    fates: dict[str, float]
+    """The share of battles that ended each way for it."""
+    destroyed_by: dict[str, float]
+    damage: float
+    repairs: float
+
+
+@frozen(kw_only=True)
+class WeaponStory:
+    side: str
+    name: str
+    shots: float
+    hits: float
+    damage: float
+    ranges: dict[int, int]
+    """Shots at ships in all battles, by range rounded up."""
+    usual_ranges: tuple[int, ...]
+    """The ranges within which a tenth, half and nine tenths of those shots fell."""
+    defence_shots: float
+    kills: float
+
+
+@frozen(kw_only=True)
+class FlightStory:
+    side: str
+    name: str
+    launched: float
+    struck: float
+    """A fighter counts each time that it attacks."""
+    landed: float
+    expired: float
+    shot_down: dict[str, float]
+
+
+@frozen(kw_only=True)
+class Explanation:
+    """Counts are means a battle, over the first `battles`."""
+
+    battles: int
+    ships: tuple[ShipStory, ...]
+    weapons: tuple[WeaponStory, ...]
+    flights: tuple[FlightStory, ...]
+
+    @property
+    def ailments(self) -> list[str]:
+        notes = []
+        if idle := [f"{w.name} ({w.side})" for w in self.weapons if not w.shots + w.defence_shots]:
+            notes.append(f"Never fired: {', '.join(idle)}. Check arcs, ranges and what it can hit.")
+        strays = [ship.name for ship in self.ships if ship.fates.get("left-the-table", 0) > 0.5]
+        if strays:
+            more = f" and {len(strays) - 5} more" if len(strays) > 5 else ""
+            notes.append(
+                f"Flew off the table in most battles: {', '.join(strays[:5])}{more}. Lower the "
+                "starting speed, widen the table or choose a doctrine that turns."
+            )
+        return notes
+
+
+def explain(record: Record) -> Explanation:
+    counts: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
+    for (*owner, measure, detail), count in record.tallies.items():
+        counts[tuple(owner)][measure][detail] = count
+
+    def mean(owner: tuple[Any, ...], measure: str) -> float:
+        return float(sum(counts[owner][measure].values()) / record.battles)
+
+    def means(owner: tuple[Any, ...], measure: str) -> dict[str, float]:
+        ranked = sorted(counts[owner][measure].items(), key=lambda item: (-item[1], item[0]))
+        return {detail: count / record.battles for detail, count in ranked}
+
+    setup = record.match.setup
+    ships = tuple(
+        ShipStory(
+            side=force.name,
+            name=ship.name,
+            design=ship.build.name,
+            fates=means(owner := ("ship", force.name, at), "fates"),
+            destroyed_by=means(owner, "destroyed_by"),
+            damage=mean(owner, "damage"),
+            repairs=mean(owner, "repairs"),
+        )
+        for force in setup.forces
+        for at, ship in enumerate(force.ships)
+    )
+    weapons = tuple(
+        WeaponStory(
+            side=owner[1],
+            name=owner[2],
+            shots=mean(owner, "ranges"),
+            ranges=(ranges := dict(sorted(counts[owner]["ranges"].items()))),
+            usual_ranges=_usual(ranges),
+            **{key: mean(owner, key) for key in ("hits", "damage", "defence_shots", "kills")},
+        )
+        for owner in list(counts)
+        if owner[0] == "weapon" and _had_a_target(record, owner[1], owner[2])
+    )
+    flights = tuple(
+        FlightStory(
+            side=owner[1],
+            name=owner[2],
+            shot_down=means(owner, "shot_down"),
+            **{key: mean(owner, key) for key in ("launched", "struck", "landed", "expired")},
+        )
+        for owner in list(counts)
+        if owner[0] == "flight"
+    )
+    return Explanation(battles=record.battles, ships=ships, weapons=weapons, flights=flights)
+
+
+def _usual(ranges: dict[int, int]) -> tuple[int, ...]:
+    so_far = dict(zip(ranges, accumulate(ranges.values()), strict=True))
+    total = sum(ranges.values())
+    shares = (0.1, 0.5, 0.9) if total else ()
+    return tuple(next(r for r, n in so_far.items() if n >= share * total) for share in shares)
+
+
+def _had_a_target(record: Record, side: str, label: str) -> bool:
+    """Point defence with no fighters or missiles to face is not worth a line."""
+    weapon = record.match.setup.rules.weapons.get(label)
+    if weapon is None or weapon.damage is not None:
+        return True
+    sides = {key[1] for key in record.tallies if key[0] == "flight"}
+    return bool(sides - {side})

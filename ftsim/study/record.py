@@ -1,0 +1,67 @@
+"""What the battles of one match add up to, in memory that does not grow with their number."""
+
+from collections import Counter
+
+import numpy as np
+
+from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.tallies import Tallies
+from ftsim.engine.terms import Reason
+from ftsim.study.intervals import Estimate, Halves, share
+from ftsim.study.match import Match
+
+BATTLE, WINNER, REASON, TURNS, FIRST_SHOT = map(
+    COLUMNS.index, ("battle", "winner", "reason", "turns", "first_shot")
+)
+REASONS = [reason.name.lower().replace("_", "-") for reason in Reason]
+DRAW = 2
+_HALVES = np.array([2, 0, 1], np.int8)
+"""The first side's score by the row's winner: 0, 1, or -1 for a draw."""
+
+
+class Record:
+    """With `paired`, it also keeps a byte a battle: who won."""
+
+    def __init__(self, match: Match, paired: bool) -> None:
+        self.match, self.paired = match, paired
+        self.battles = self.without_a_shot = 0
+        self.endings = np.zeros((3, len(Reason)), np.int64)
+        """By the winning side or DRAW, and by reason."""
+        self.lengths = np.zeros(match.setup.scenario.turns + 1, np.int64)
+        self.totals = np.zeros(len(COLUMNS) + 2 * len(SIDE_COLUMNS), np.int64)
+        self.tallies: Tallies = Counter()
+        self._halves = np.zeros(0, np.int8)
+
+    def make_room(self, battles: int) -> None:
+        if self.paired and battles > len(self._halves):
+            self._halves = np.pad(self._halves, (0, battles - len(self._halves)))
+
+    def add(self, rows: Integers) -> None:
+        self.battles += len(rows)
+        self.without_a_shot += len(rows) - int(np.count_nonzero(rows[:, FIRST_SHOT]))
+        endings = rows[:, WINNER] % 3 * len(Reason) + rows[:, REASON]
+        self.endings += np.bincount(endings, minlength=self.endings.size).reshape(3, -1)
+        self.lengths += np.bincount(rows[:, TURNS], minlength=len(self.lengths))
+        self.totals += rows.sum(axis=0)
+        if self.paired:
+            self._halves[rows[:, BATTLE]] = _HALVES[rows[:, WINNER]]
+
+    def wins(self, side: int) -> int:
+        return int(self.endings[side].sum())
+
+    def win_rate(self, side: int) -> Estimate:
+        return share(self.wins(side) / self.battles, self.battles)
+
+    @property
+    def margin(self) -> float:
+        return max(self.win_rate(0).margin, self.win_rate(1).margin)
+
+    def halves(self, side: int) -> Halves:
+        return 2 - self._halves if side else self._halves
+
+    def total(self, column: str, side: int | None = None) -> int:
+        if side is None:
+            return int(self.totals[COLUMNS.index(column)])
+        return int(
+            self.totals[len(COLUMNS) + side * len(SIDE_COLUMNS) + SIDE_COLUMNS.index(column)]
+        )

@@ -1,0 +1,41 @@
+"""`run`: play one match many times, and explain the result."""
+
+from pathlib import Path
+from typing import Unpack
+
+from attrs import evolve
+
+from ftsim.errors import InputError
+from ftsim.study.cases import cases_of
+from ftsim.study.explanation import explain
+from ftsim.study.jobs import Job
+from ftsim.study.record import Record
+from ftsim.study.result import Result
+from ftsim.study.sampler import sampling
+from ftsim.study.spec import Options, Study, make_study
+
+_EXPLAINED_WHEN_STORED = 20_000
+
+
+def run(scenario: str | Path, **options: Unpack[Options]) -> Result:
+    """Play a scenario `n` times, or until `precision` is met."""
+    return answer(make_study("run", scenario, options), options)
+
+
+def answer(study: Study, options: Options) -> Result:
+    cases = cases_of(study)
+    if len(cases) > 1:
+        raise InputError("run plays one scenario under one rule set. Use compare or tournament.")
+    match = cases[0].match()
+    with sampling(study, [match], options) as sampler:
+        [record] = sampler.each([match])
+        result = sampler.result(record)
+        if sampler.store:
+            # Stored rows hold no tallies, so the first battles are played again for theirs.
+            count, record = min(record.battles, _EXPLAINED_WHEN_STORED), Record(match, False)
+            for _, played in sampler.workers.play([Job(match, study.seed, 0, count)]):
+                record.add(played.rows)
+                record.tallies.update(played.tallies)
+        explanation = explain(record)
+        notes = (*result.notes, *explanation.ailments)
+        return sampler.finish(evolve(result, explanation=explanation, notes=notes))
