@@ -40,6 +40,8 @@ class Source:
     """The name to import it by, if it is part of an installed package."""
     companions: tuple[tuple[str, str], ...] = ()
     """The name and text of each file beside it that it imports."""
+    fingerprint: str = ""
+    """As it was first loaded, so that a worker knows to load it again after any change."""
 
     @property
     def is_built_in(self) -> bool:
@@ -84,7 +86,10 @@ def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0
         title = place.choose(name, known, "doctrine")
         where = known[title]
     if isinstance(where, str):
-        spec = find_spec(where)
+        try:
+            spec = find_spec(where)
+        except ImportError:
+            spec = None
         if spec is None or spec.origin is None:
             raise place.error(
                 f'the plug-in "{title}" names a module, {where}, that is not installed.'
@@ -96,8 +101,17 @@ def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0
     check_doctrine_name(variant.doctrine, variant.place / "doctrine")
     if depth > _MOST_VARIANTS:
         raise (variant.place / "doctrine").error("leads round in a circle. Name a .py doctrine.")
-    inner = find_doctrine(variant.doctrine, variant.place / "doctrine", where.parent, depth + 1)
+    inner = find_doctrine(
+        _varied(variant, where), variant.place / "doctrine", where.parent, depth + 1
+    )
     return Found(title, inner.source, (*inner.variants, variant))
+
+
+def _varied(variant: Variant, file: Path) -> str:
+    """ai/admiral.toml may vary the built-in admiral, which it hides."""
+    hides = plain(variant.doctrine) == plain(file.stem)
+    built_in = built_in_doctrines().get(plain(file.stem))
+    return str(built_in) if hides and built_in else variant.doctrine
 
 
 def _read(path: Path, place: Place) -> Source:

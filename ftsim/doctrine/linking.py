@@ -1,23 +1,20 @@
 """Giving each of a doctrine's decisions an address that the engine can call."""
 
 import ctypes
-import linecache
 import operator
-import re
 import threading
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import register_jitable
 
 from ftsim import doctrine
-from ftsim.doctrine.loading import PLAIN_SWITCH, Loaded
+from ftsim.doctrine.loading import Loaded, shown
+from ftsim.doctrine.refusals import explain_refusal
 from ftsim.engine.compiler import cache_folder, compiled
-from ftsim.engine.memory.handles import READ_ONLY, handle
+from ftsim.engine.memory.handles import handle
 from ftsim.engine.memory.layout import Kind, kind_of
 from ftsim.engine.memory.lowering import numba_type
 from ftsim.engine.state import Flight, Ship, View
@@ -49,7 +46,7 @@ def address_of(loaded: Loaded, hook: Hook, plain: bool) -> int:
         return _native_address(default, hook)[0] if default else 0
     if plain or loaded.is_plain:
         return ctypes.cast(_callback(function, hook), ctypes.c_void_p).value or 0
-    return _compile(loaded, hook)[0]
+    return _compile(loaded, hook)
 
 
 def _arguments(hook: Hook) -> list[Kind]:
@@ -73,51 +70,33 @@ def _allow_in_compiled_code(function: Callable[..., Any]) -> None:
 
 
 @cache
-def _compile(loaded: Loaded, hook: Hook) -> tuple[int, Any]:
-    """The address, and the function that must be kept for as long as the address is used."""
-    for function in loaded.functions:
+def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
+    """Kept, since its address is in use. A decision that several doctrines share compiles once."""
+    if hasattr(function, "py_func"):
+        return function
+    folder = cache_folder() / "doctrines" / digest
+    return compiled(function, folder, boundscheck=True, no_cpython_wrapper=True)
+
+
+def _compile(loaded: Loaded, hook: Hook) -> int:
+    reach = loaded.reaches[hook]
+    for function in reach.functions:
         _allow_in_compiled_code(function)
-    function = loaded.hooks[hook]
-    dispatcher: Any = function
     try:
-        if not hasattr(function, "py_func"):
-            folder = cache_folder() / "doctrines" / loaded.fingerprint
-            dispatcher = compiled(function, folder, boundscheck=True, no_cpython_wrapper=True)
-        address, returns = _native_address(dispatcher, hook)
-    except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
-        raise DoctrineError(_explain(error, loaded)) from None
+        address, returns = _native_address(_dispatcher(loaded.hooks[hook], reach.digest), hook)
+    except Exception as error:  # Numba gives up in many ways, and not all are its own errors
+        raise DoctrineError(explain_refusal(error, loaded, hook)) from None
     returns = getattr(returns, "type", returns)  # a helm that may return nothing is caught in play
     wanted = numba.typeof(Order(0, 0)) if hook is Hook.HELM else numba.none
     if hook is not Hook.URGENCY and returns not in (wanted, numba.none):
-        raise DoctrineError(f"{loaded.source.path}: {_wrong_answer(hook)}")
-    return address, dispatcher
+        raise DoctrineError(f"{shown(loaded.source.path)}: {_wrong_answer(hook)}")
+    return address
 
 
 def _wrong_answer(hook: Hook) -> str:
     if hook is Hook.HELM:
         return "helm must return Order(turn, accelerate), in whole numbers. Use int() or round()."
     return f"{hook.name.lower()} gives its orders by calling functions, and must return nothing."
-
-
-def _explain(error: Exception, loaded: Loaded) -> str:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    own = {function.__code__.co_filename for function in loaded.functions}
-    names = "|".join(re.escape(Path(file).name) for file in own)
-    where = re.search(rf'({names})(?:", line | \()(\d+)', text)
-    place = f"{loaded.source.path}"
-    if where:
-        file = next(file for file in own if Path(file).name == where[1])
-        place = f"{file}, line {where[2]}: {linecache.getline(file, int(where[2])).strip()}"
-    lines = [line.strip() for line in text.splitlines()]
-    telling = (READ_ONLY, "Unknown attribute", "Untyped global", "is not defined", "Cannot unify")
-    reason = next((line for line in lines if any(sign in line for sign in telling)), None)
-    if reason is None:
-        lines = [line for line in lines if line and not line.startswith("Failed in ")]
-        reason = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
-    return (
-        f"{place}\nThis cannot be compiled: {reason[:240]}\nIf the code is right, add the line "
-        f"{PLAIN_SWITCH} = True at the top of the file to run it as plain Python, which is slower."
-    )
 
 
 @cache

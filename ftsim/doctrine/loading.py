@@ -2,50 +2,55 @@
 
 import hashlib
 import inspect
-import pickle
+import linecache
 import sys
-import sysconfig
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module, invalidate_caches
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
+from uuid import uuid4
 
-from attrs import Factory, define, evolve
+from attrs import evolve, frozen
 
 from ftsim.doctrine.finding import Source
 from ftsim.doctrine.parameters import DECLARED, Declared
+from ftsim.doctrine.reach import Reach, is_users_file, reach_of
 from ftsim.engine.compiler import cache_folder
 from ftsim.engine.terms import Hook
 from ftsim.errors import DoctrineError
-from ftsim.model.files import PACKAGE
 from ftsim.model.names import nearest
 
 PLAIN_SWITCH = "PLAIN_PYTHON"
-_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 _lock = threading.RLock()
-_loaded: dict[tuple[Path, str], "Loaded"] = {}
-_companions: set[str] = set()
+_loaded: dict[Source, "Loaded"] = {}
+_imported: set[str] = set()
+"""The users' own modules that doctrines have imported."""
 
 
-@define(eq=False)
+@frozen(eq=False)
 class Loaded:
     source: Source
     module: ModuleType
     hooks: dict[Hook, Callable[..., Any]]
-    functions: list[FunctionType] = Factory(list)
-    """The hooks, and every function of the doctrine's own that they can reach."""
-    parameters: dict[str, Declared] = Factory(dict)
-    keeps_notes: bool = False
-    fingerprint: str = ""
-    """Changes with any code or constant that the hooks can reach."""
+    reaches: dict[Hook, Reach]
+    parameters: dict[str, Declared]
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with any code or constant that the hooks can reach."""
+        return self.source.fingerprint
 
     @property
     def is_plain(self) -> bool:
         return bool(getattr(self.module, PLAIN_SWITCH, False))
+
+    @property
+    def keeps_notes(self) -> bool:
+        return self.is_plain or any(r.names & {"notes", "notes_on"} for r in self.reaches.values())
 
     @property
     def about(self) -> str:
@@ -55,48 +60,50 @@ class Loaded:
 def load(source: Source, afresh: bool = False) -> Loaded:
     """`afresh` runs the file again, since something that it imports or reads may have changed."""
     with _lock:
-        key = (source.path, source.digest)
-        if afresh or key not in _loaded:
+        if afresh or source not in _loaded:
             loaded = _survey(*_run(source))
-            key = (source.path, loaded.source.digest)
-            if (
-                key not in _loaded
-                or loaded.is_plain
-                or _loaded[key].fingerprint != loaded.fingerprint
-            ):
-                _loaded[key] = loaded
-        return _loaded[key]
+            if not loaded.is_plain:
+                loaded = _loaded.get(loaded.source, loaded)  # which may be compiled already
+            _loaded[source] = _loaded[loaded.source] = loaded
+        return _loaded[source]
 
 
 def users_line(error: BaseException, source: Source) -> str:
     """Where in the doctrine's own files the error arose, as "my.py, line 7: code"."""
-    names = {source.path.name, *(name for name, _ in source.companions)}
-    frames = [
-        f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).name in names
-    ]
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}"
-    return (
-        f"{frames[-1].filename}, line {frames[-1].lineno}: {frames[-1].line}"
-        if frames
-        else str(source.path)
-    )
+    if isinstance(error, SyntaxError) and error.lineno:
+        return line_of(error.filename or source.path, error.lineno)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if f.filename == str(source.path) or is_users_file(f.filename)]
+    return line_of(own[-1].filename, own[-1].lineno or 1) if own else shown(source.path)
+
+
+def line_of(file: str | Path, number: int) -> str:
+    linecache.checkcache(str(file))
+    return f"{shown(file)}, line {number}: {linecache.getline(str(file), number).strip()}"
+
+
+def shown(file: str | Path) -> str:
+    path, here = Path(file), Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def _run(source: Source) -> tuple[Source, ModuleType]:
     try:
-        if source.module and _is_on_disk(source):
+        if source.is_built_in and _is_on_disk(source):
             return source, import_module(source.module)
         path = source.path if _is_on_disk(source) else _unpack(source)
-        name = "ftsim_doctrine_" + hashlib.sha256(f"{path}{source.text}".encode()).hexdigest()[:16]
+        name = "ftsim_doctrine_" + hashlib.sha256(source.text.encode()).hexdigest()[:16]
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path)
-        with _importing_from(path.parent) as companions:
+        is_package = path.name == "__init__.py"
+        module.__package__ = source.module if is_package else source.module.rpartition(".")[0]
+        with _importing_from(path.parent) as companions, redirect_stdout(sys.stderr):
             exec(compile(source.text, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
+        what = error.msg if isinstance(error, SyntaxError) else error
         raise DoctrineError(
             f"{users_line(error, source)}\nThe doctrine cannot be loaded: "
-            f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+            f"{type(error).__name__}: {what}"
         ) from None
     return evolve(source, companions=tuple(companions)), module
 
@@ -114,18 +121,23 @@ def _is_on_disk(source: Source) -> bool:
 def _unpack(source: Source) -> Path:
     """On another machine, or after an edit, play the text that the run began with."""
     folder = cache_folder() / "sources" / source.digest
-    folder.mkdir(parents=True, exist_ok=True)
     for name, text in [(source.path.name, source.text), *source.companions]:
-        if not (folder / name).exists():
-            (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        # Several workers may unpack at once, and none must see half a file.
+        part = folder / f"{name}.{uuid4().hex}"
+        part.write_text(text, encoding="utf-8")
+        part.replace(folder / name)
     return folder / source.path.name
 
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[list[tuple[str, str]]]:
     """Let a doctrine import the files beside it, always as they are now, and list those it did."""
-    for name in _companions:
-        sys.modules.pop(name, None)
+    beside = {name for name, file in _users_modules().items() if file.is_relative_to(folder)}
+    # The caller's own copy of such a file may be older than the text, so it is set aside.
+    set_aside = {name: sys.modules.pop(name) for name in beside - _imported}
+    while _imported:
+        sys.modules.pop(_imported.pop(), None)
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     found: list[tuple[str, str]] = []
     # Last, so that a user's random.py does not hide Python's own.
@@ -135,13 +147,25 @@ def _importing_from(folder: Path) -> Iterator[list[tuple[str, str]]]:
     try:
         yield found
     finally:
-        sys.path.pop()
+        sys.path.remove(str(folder))
         sys.dont_write_bytecode = wrote_bytecode
-    for name in sorted(set(sys.modules) - before):
-        path = Path(getattr(sys.modules[name], "__file__", None) or "/")
-        if path.parent == folder and path.suffix == ".py":
-            _companions.add(name)
-            found.append((path.name, path.read_text(encoding="utf-8-sig")))
+        new = {name: file for name, file in _users_modules().items() if name not in before}
+        _imported.update(new.keys() - set_aside.keys())
+        sys.modules.update(set_aside)
+    found += [
+        (file.relative_to(folder).as_posix(), file.read_text(encoding="utf-8-sig"))
+        for file in sorted(new.values())
+        if file.is_relative_to(folder)
+    ]
+
+
+def _users_modules() -> dict[str, Path]:
+    files = {
+        name: vars(module).get("__file__")
+        for name, module in list(sys.modules.items())
+        if type(module) is ModuleType and not name.startswith(("__", "ftsim.", "ftsim_doctrine_"))
+    }
+    return {name: Path(file) for name, file in files.items() if file and is_users_file(file)}
 
 
 def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]:
@@ -152,64 +176,26 @@ def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]
         own = [name for name, item in vars(module).items() if inspect.isfunction(item)]
         close = nearest("helm", own)
         remedy = f'Rename "{close}".' if close else "`ftsim new doctrine` writes a starter."
-        raise DoctrineError(f"{source.path}: has no function helm(view, ship). {remedy}")
+        raise DoctrineError(f"{shown(source.path)}: has no function helm(view, ship). {remedy}")
     for hook, function in hooks.items():
         wanted = 1 if hook is Hook.PLAN else 2
-        if not callable(function) or len(inspect.signature(function).parameters) != wanted:
+        is_function = inspect.isfunction(getattr(function, "py_func", function))
+        if not is_function or len(inspect.signature(function).parameters) != wanted:
             raise DoctrineError(
-                f"{source.path}: {hook.name.lower()} must be a function that takes "
-                f"{'(view)' if wanted == 1 else 'the view and the ship or flight'}."
+                f"{shown(source.path)}: {hook.name.lower()} must be a function that takes "
+                f"{'(view)' if wanted == 1 else 'the view and the ship or flight'}. Give anything else another name."
             )
     return hooks
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
-
-
-def _is_doctrine_code(file: str | None, source: Source) -> bool:
-    path = Path(file or "/").resolve()
-    if file and (path.parent == source.path.parent or path.parent.name == "ai"):
-        return True
-    return bool(file) and not any(map(path.is_relative_to, [PACKAGE, *_LIBRARIES]))
-
-
 def _survey(source: Source, module: ModuleType) -> Loaded:
-    loaded = Loaded(source, module, _hooks(source, module))
-    digest = hashlib.sha256()
+    hooks = _hooks(source, module)
+    reaches = {hook: reach_of(function, source.path.parent) for hook, function in hooks.items()}
     # The file's own parameters come first, so that they override those of code that it borrows.
-    waiting = [*(v for v in vars(module).values() if id(v) in DECLARED), *loaded.hooks.values()]
-    names: set[str] = set()
-    while waiting:
-        item = waiting.pop(0)
-        item = getattr(item, "py_func", item)
-        if id(item) in DECLARED:
-            declared = DECLARED[id(item)][1]
-            loaded.parameters.setdefault(declared.name, declared)
-        if isinstance(item, FunctionType):
-            file = item.__code__.co_filename
-            if item not in loaded.functions and _is_doctrine_code(file, source):
-                loaded.functions.append(item)
-                digest.update(Path(file).read_bytes() if Path(file).is_file() else b"")
-                used = list(_names_in(item.__code__))
-                names.update(used)
-                waiting += [*_reached_by(item, used, source), *(item.__defaults__ or ())]
-        elif not isinstance(item, ModuleType | type):
-            try:
-                digest.update(pickle.dumps(item))
-            except Exception:  # Numba cannot freeze such a value either
-                digest.update(type(item).__name__.encode())
-    loaded.keeps_notes = loaded.is_plain or bool(names & {"notes", "notes_on"})
-    loaded.fingerprint = digest.hexdigest()[:16]
-    return loaded
-
-
-def _reached_by(function: FunctionType, names: list[str], source: Source) -> Iterator[Any]:
-    yield from (cell.cell_contents for cell in function.__closure__ or ())
-    for item in (function.__globals__[name] for name in names if name in function.__globals__):
-        yield item
-        if isinstance(item, ModuleType) and _is_doctrine_code(vars(item).get("__file__"), source):
-            yield from (vars(item)[name] for name in names if name in vars(item))
+    own = [DECLARED[id(item)][1] for item in vars(module).values() if id(item) in DECLARED]
+    parameters: dict[str, Declared] = {}
+    for declared in (*own, *(d for reach in reaches.values() for d in reach.parameters)):
+        parameters.setdefault(declared.name, declared)
+    parts = (source.digest, [reach.digest for reach in reaches.values()], parameters)
+    fingerprint = hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return Loaded(evolve(source, fingerprint=fingerprint), module, hooks, reaches, parameters)
