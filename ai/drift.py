@@ -78,8 +78,12 @@ def fire(view: View, ship: Ship) -> None:
 
 
 def is_needed_against_ships(view: View, ship: Ship, weapon: System) -> bool:
+    if weapon.fit.reach == 0:
+        return False
     for enemy in view.enemies:
-        if shot_odds(view.rules, weapon, enemy, sight(view.rules, ship, enemy)).hit > 0:
+        if is_within(ship, enemy, weapon.fit.reach) and (
+            shot_odds(view.rules, weapon, enemy, sight(view.rules, ship, enemy)).hit > 0
+        ):
             return True
     return False
 
@@ -87,7 +91,7 @@ def is_needed_against_ships(view: View, ship: Ship, weapon: System) -> bool:
 def defend(view: View, ship: Ship) -> None:
     for weapon in ship.defences:
         threat, least = NOBODY, 1e300
-        for flight in view.enemy_flights:
+        for flight in view.threats:
             apart = distance(ship, flight)
             if apart < least - EPSILON and can_defend(view, ship, weapon, flight):
                 threat, least = flight.id, apart
@@ -122,7 +126,7 @@ def fly_missile(view: View, missile: Flight) -> None:
 
 
 def attack(view: View, flight: Flight) -> None:
-    target, least = NOBODY, 1e300
+    target, least = NOBODY, flight.craft.reach + 3 * EPSILON
     for enemy in view.enemies:
         apart = distance(flight, enemy)
         if apart < least - EPSILON and strike_odds(view.rules, flight, enemy).hit > 0:

@@ -58,7 +58,7 @@ def fire(view: View, ship: Ship) -> None:
 
 
 def defend(view: View, ship: Ship) -> None:
-    flights = view.enemy_flights
+    flights = view.threats
     for weapon in ship.defences:
         threats = [at for at in range(len(flights)) if can_defend(view, ship, weapon, flights[at])]
         if len(threats):

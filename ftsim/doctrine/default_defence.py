@@ -47,24 +47,13 @@ def _unanswered(view: View, ship: Ship, flight: Flight, kills: float) -> float:
 @entry
 def default_defend(view: View, ship: Ship) -> None:
     """Each mount takes the shot that saves most; a gun, only if that beats firing at ships."""
-    is_near = is_attacked = False
-    reach = 0.0
-    for weapon in ship.defences:
-        fit = weapon.fit
-        # A friend's attacker can be further off than the mount's own range.
-        reach = max(reach, 3 * fit.cover_range * (fit.covers != Covers.OWN_SHIP))
-    for flight in view.enemy_flights:
-        is_attacked |= flight.target == ship.id
-        is_near |= reach > 0 and is_within(ship, flight, reach)
-    for turn in range(2 * (is_attacked or is_near)):
+    for turn in range(2):
         for weapon in ship.defences:
             # Guns that could fire at ships choose last.
             if (weapon.fit.reach > 0) != bool(turn) or not is_ready(view, weapon):
                 continue
-            if weapon.fit.covers == Covers.OWN_SHIP and not is_attacked:
-                continue
             chosen, most = -1, 0.0
-            for flight in view.enemy_flights:
+            for flight in view.threats:
                 if weapon.fit.covers == Covers.OWN_SHIP and flight.target != ship.id:
                     continue
                 kills = defence_odds(view, ship, weapon, flight).mean

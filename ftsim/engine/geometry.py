@@ -15,7 +15,8 @@ _QUARTER = [0, 0.5, _HALF_ROOT_3, 1, _HALF_ROOT_3, 0.5]
 # Written out so that a fleet and its mirror image move exactly alike.
 SIN = np.array(_QUARTER + [-value for value in _QUARTER])
 COS = np.roll(SIN, -3)
-_HALF_POINTS = np.cos((np.arange(6) + 0.5 + EPSILON) * math.pi / 6)
+_HALF_POINTS = 1 / np.tan((np.arange(6) + 0.5 + EPSILON) * math.pi / 6)
+"""How far ahead a place lies for each unit to the side, halfway between two points."""
 
 
 class Located(Protocol):
@@ -91,11 +92,10 @@ def offset(origin: Facing, other: Located) -> tuple[float, float]:
 def bearing(origin: Facing, other: Located) -> int:
     """The turn that points at the other, in whole points to starboard, from -5 to 6."""
     ahead, right = offset(origin, other)
-    apart = distance(origin, other)
     points = 0
     for half_point in range(6):
-        points += ahead < apart * _HALF_POINTS[half_point]
-    if apart < EPSILON:
+        points += ahead < abs(right) * _HALF_POINTS[half_point]
+    if is_within(origin, other, 0.0):
         return 0
     return either(right < -EPSILON, -points, points)
 
@@ -131,7 +131,7 @@ def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
 @entry
 def travel(start: Facing, turn: int, length: float) -> Position:
     """Half the turn, rounded towards zero, then half the move; then the rest of each."""
-    midway, course = _dial(start.course + int(turn / 2)), _dial(start.course + turn)
+    midway, course = _dial(start.course + (turn + (turn < 0)) // 2), _dial(start.course + turn)
     x = start.x + (SIN[midway] + SIN[course]) * length / 2
     y = start.y + (COS[midway] + COS[course]) * length / 2
     return Position(x, y, either(course == 0, 12, course))

@@ -92,8 +92,9 @@ def defence_control(view: View, ship: Ship, weapon: System, flight: Flight) -> i
 @entry
 def takes_a_control(aimed: list[Line] | list[Shot], first: int, last: int, control: int) -> bool:
     """Whether `control` is one that none of aimed[first:last] has taken already."""
-    for at in range(last - 1, first - 1, -1):
-        if aimed[at].control == control:
+    while last > first:
+        last -= 1
+        if aimed[last].control == control:
             return False
     return control != 0
 

@@ -14,6 +14,14 @@ from ftsim.model.setup import EPSILON
 
 
 @kernel
+def _can_launch(ship: Ship) -> bool:
+    loaded = False
+    for launcher in ship.launchers:
+        loaded = loaded or is_loaded(ship.command, ship, launcher)
+    return loaded
+
+
+@kernel
 def _launch_fault(ship: Ship, line: Line) -> Fault:
     if line.act != Act.LAUNCH:
         return Fault.WRONG_ORDER
@@ -75,7 +83,7 @@ def missiles_phase(battle: Battle) -> None:
     for _ in range(2):
         side = side.enemy
         for ship in side.in_play:
-            if len(ship.launchers) and not ship.jump:
+            if _can_launch(ship) and not ship.jump:
                 for at in range(consult(battle, Hook.LAUNCH_MISSILES, ship)):
                     line = ship.command.sheet.lines[at]
                     if not fault(battle, _launch_fault(ship, line)):

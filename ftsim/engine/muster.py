@@ -239,6 +239,7 @@ class Muster:
             lines = 1 + max((_most_orders(ship) for ship in side.ships), default=1)
             for view in side.views:
                 view.enemies, view.enemy_flights = enemy.in_play, enemy.flying
+                view.threats = list(enemy.flights)
                 view.sheet.lines = [state.Line() for _ in range(lines)]
             for ship in side.ships:
                 ship.tally.destroyed_by = [0] * (len(self.outfitter.weapon_tallies) + 1)

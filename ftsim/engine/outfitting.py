@@ -89,6 +89,9 @@ class Outfitter:
             station=design.kind == "station",
             merchant=design.kind == "merchant",
             reach=max((part.fit.reach for part in parts if part.fires_at_ships), default=0),
+            cover_reach=max(
+                (p.fit.cover_range for p in parts if p.fit.covers != Covers.OWN_SHIP), default=0
+            ),
             row_ends=tuple(accumulate(build.rows)),
             thresholds=build.thresholds,
             crew_marks=build.crew_marks,
@@ -111,7 +114,11 @@ class Outfitter:
             move=fighter.move,
             turn=0,
             endurance=fighter.endurance,
-            reach=max(self._reach(first, 1, kind, firer) for kind in ("ships", "fighters")),
+            reach=max(
+                self._reach(weapon, 1, kind, firer)
+                for weapon in (first, guns)
+                for kind in ("ships", "fighters")
+            ),
             profile=self.tables.profile_of["fighters", firer],
             blind_arcs=0,
             type=self._type(guns),

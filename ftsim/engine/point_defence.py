@@ -2,7 +2,7 @@
 
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
-from ftsim.engine.geometry import distance
+from ftsim.engine.geometry import distance, is_within
 from ftsim.engine.gunnery import weapon_fault
 from ftsim.engine.legal import (
     defence_control,
@@ -11,6 +11,7 @@ from ftsim.engine.legal import (
     guards_friend,
     takes_a_control,
 )
+from ftsim.engine.memory.lowering import resize
 from ftsim.engine.shots import declare_shot, resolve_on_flights
 from ftsim.engine.state import Battle, Ship
 from ftsim.engine.strikes import is_enemy_flight
@@ -47,9 +48,27 @@ def _allocate(battle: Battle, ship: Ship) -> Fault:
     return Fault.NONE
 
 
+@kernel
+def _list_threats(ship: Ship) -> int:
+    """Sift out the flights that none of the ship's mounts could fire at. Gives the number left."""
+    view, reach, count = ship.command, ship.design.cover_reach, 0
+    resize(view.threats, len(view.enemy_flights))
+    for flight in view.enemy_flights:
+        matters = flight.target == ship.id
+        if reach:
+            matters |= is_within(ship, flight, reach)
+            if guards_friend(view, ship, flight):
+                matters |= is_within(ship, view.ships[flight.target], reach)
+        view.threats[count] = flight
+        count += matters
+    resize(view.threats, count)
+    return count
+
+
 @phase
 def point_defence_phase(battle: Battle) -> None:
-    for ship in battle.ships:
-        if ship.in_play and len(ship.defences) and len(ship.side.enemy.flying):
-            fault(battle, _allocate(battle, ship))
+    for side in battle.sides:
+        for ship in side.in_play:
+            if len(ship.defences) and _list_threats(ship):
+                fault(battle, _allocate(battle, ship))
     resolve_on_flights(battle)

@@ -32,7 +32,8 @@ def declare_shot(
     battle: Battle, ship: Ship, weapon: System, target: int, odds: Odds, apart: float
 ) -> Shot:
     shot, fit = _declare(battle, ship.id, target, odds, apart), weapon.fit
-    shot.system, shot.type, shot.tally, shot.count = weapon.number, fit.type, fit.tally, 1
+    shot.system, shot.tally, shot.count = weapon.number, fit.tally, 1
+    shot.volley = fit.type * (len(odds.volley) > 0)
     shot.key = battle.luck ^ ship.key ^ fit.key
     use(battle, weapon)
     return shot
@@ -43,7 +44,8 @@ def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apar
     shot, craft = _declare(battle, flight.id, target, odds, apart), flight.craft
     with_ordnance = flight.has_ordnance and target < len(battle.ships)
     shot.tally = craft.ordnance_tally if with_ordnance else craft.guns_tally
-    shot.system, shot.type, shot.count, shot.named = NOBODY, craft.type, flight.size, flight.named
+    shot.system, shot.count, shot.named = NOBODY, flight.size, flight.named
+    shot.volley = craft.type * (len(odds.volley) > 0)
     shot.key = battle.luck ^ flight.key
     return shot
 
@@ -122,11 +124,7 @@ def _apply_volley_rule(shot: Shot, on_armour: int, on_hull: int) -> tuple[int, i
 def _comes_before(shot: Shot, other: Shot) -> bool:
     if shot.target != other.target:
         return shot.firer == other.firer and shot.target < other.target
-    volley, others = (
-        shot.type * (len(shot.odds.volley) > 0),
-        other.type * (len(other.odds.volley) > 0),
-    )
-    return shot.firer == other.firer and volley < others
+    return shot.volley < other.volley and shot.firer == other.firer
 
 
 @kernel
@@ -135,9 +133,8 @@ def _sort_into_volleys(shots: list[Shot], last: int) -> None:
     for at in range(1, last):
         shot, place = shots[at], at
         while place > 0 and _comes_before(shot, shots[place - 1]):
-            shots[place] = shots[place - 1]
+            shots[place], shots[place - 1] = shots[place - 1], shot
             place -= 1
-        shots[place] = shot
 
 
 @kernel
@@ -155,8 +152,8 @@ def resolve_on_ships(battle: Battle) -> None:
         goes_on = (
             (at + 1 < last) & (following.firer == shot.firer) & (following.target == target.id)
         )
-        if len(shot.odds.volley):
-            if goes_on and following.type == shot.type:
+        if shot.volley:
+            if goes_on and following.volley == shot.volley:
                 continue
             on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
         cause = either(target.damage < target.design.hull, shot.tally.number, cause)

@@ -185,6 +185,8 @@ class View:
     """All of both sides. Their ids follow the ships'."""
     friendly_flights: list[Flight]
     enemy_flights: list[Flight]
+    threats: list[Flight] = Factory(list)
+    """In `defend`: the enemy flights near enough for the ship to have a shot at."""
     notes: Own[list[float]] = Factory(list)
     notes_on: Own[list[list[float]]] = Factory(list)
 

@@ -16,7 +16,8 @@ class Shot:
     distance: float = 0
     firer: int = 0
     system: int = 0
-    type: int = 0
+    volley: int = 0
+    """The type of weapon, if its shots are totalled for a rule. Otherwise 0."""
     count: int = 0
     target: int = 0
     named: int = 0

@@ -99,6 +99,8 @@ class Design:
     merchant: bool
     reach: float
     """Of its longest gun."""
+    cover_reach: float
+    """Of its point defence, against flights that are not attacking it."""
     row_ends: tuple[int, ...]
     thresholds: tuple[int, ...]
     crew_marks: tuple[int, ...]
