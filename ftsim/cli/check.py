@@ -1,0 +1,22 @@
+"""ftsim check."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import ftsim
+from ftsim.cli.options import Json, Rules, Settings
+
+Files = Annotated[str, Parameter(help="Any file that ftsim reads, or a shipped name or design.")]
+
+
+def check(*files: Files, rules: Rules = None, set: Settings = None, json: Json = False) -> None:
+    """Check files, and price their ships."""
+    from ftsim.display.check import print_check
+    from ftsim.display.terminal import print_json
+
+    result = ftsim.check(*files, rules=rules, set=set)
+    if json:
+        print_json(result.to_json())
+    else:
+        print_check(result)

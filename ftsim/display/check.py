@@ -1,0 +1,56 @@
+"""What `ftsim check` prints."""
+
+from ftsim.display.terminal import print_table, print_text
+from ftsim.model.shipyard import Build
+from ftsim.study.check import Checked, CheckResult
+
+
+def print_check(result: CheckResult) -> None:
+    for at, file in enumerate(result.files):
+        if at:
+            print_text()
+        _print_file(file)
+
+
+def _print_file(file: Checked) -> None:
+    under = f" under {file.rules}" if file.rules else ""
+    illegal = sum(not built.price.legal for built in file.designs.values())
+    counts = ((illegal, "illegal"), (len(file.refused), "refused"))
+    but = " and ".join(f"{count} {word}" for count, word in counts if count)
+    print_text(f"{file.name}: a valid {file.kind}{under}{f', with {but}' * bool(but)}.", "bold")
+    for line in file.summary:
+        print_text(f"  {line}")
+    if file.designs:
+        rows = [_row(name, built) for name, built in file.designs.items()]
+        if all(row["With fighters"] == row["Points"] for row in rows):
+            rows = [{key: row[key] for key in row if key != "With fighters"} for row in rows]
+        print_text()
+        print_table("", list(rows[0]), [list(row.values()) for row in rows])
+    remarks = [
+        *(
+            (f"{n} is illegal: {f}.", "red")
+            for n, b in file.designs.items()
+            for f in b.price.faults
+        ),
+        *((f"{n} is refused: {why}", "red") for n, why in file.refused.items()),
+        *((f"{n}: {note}", "yellow") for n, b in file.designs.items() for note in b.design.notes),
+    ]
+    if remarks:
+        print_text()
+    for remark, style in remarks:
+        print_text(remark, style)
+
+
+def _row(name: str, built: Build) -> dict[str, object]:
+    price = built.price
+    return {
+        "Design": name,
+        "Mass": built.design.mass,
+        "Thrust": built.design.thrust,
+        "Hull rows": "/".join(map(str, built.rows)),
+        "Fitted": f"{price.fitted_mass:g} of {price.capacity:g}",
+        "Points": price.points,
+        "With fighters": price.points_with_fighters,
+        **{switch.upper(): points for switch, points in built.other_prices.items()},
+        "Legal": "yes" if price.legal else "no",
+    }
