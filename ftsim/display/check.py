@@ -16,7 +16,7 @@ def _print_file(file: Checked) -> None:
     under = f" under {file.rules}" if file.rules else ""
     illegal = sum(not built.price.legal for built in file.designs.values())
     counts = ((illegal, "illegal"), (len(file.refused), "refused"))
-    but = " and ".join(f"{count} {word}" for count, word in counts if count)
+    but = " and ".join(f"{count} of its ships {word}" for count, word in counts if count)
     print_text(f"{file.name}: a valid {file.kind}{under}{f', with {but}' * bool(but)}.", "bold")
     for line in file.summary:
         print_text(f"  {line}")
@@ -26,6 +26,10 @@ def _print_file(file: Checked) -> None:
             rows = [{key: row[key] for key in row if key != "With fighters"} for row in rows]
         print_text()
         print_table("", list(rows[0]), [list(row.values()) for row in rows])
+    if len(file.designs) == 1:
+        (built,) = file.designs.values()
+        bill = [(item.name, f"{item.mass:g}", item.points) for item in built.price.items]
+        print_table("Mass and points", ("Item", "Mass", "Points"), bill)
     remarks = [
         *(
             (f"{n} is illegal: {f}.", "red")

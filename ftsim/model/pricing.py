@@ -2,13 +2,24 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
 
 from attrs import frozen
 
 from ftsim.model.formula import Facts, Number
 from ftsim.model.mounts import Fighter, Mount
 from ftsim.model.rules import RuleSet
-from ftsim.model.weapons import DESIGN_FACTS, Weapon
+from ftsim.model.weapons import DESIGN_FACTS, ZERO, Weapon
+
+
+@frozen
+class Item:
+    """One line of the bill: a part of the ship, or some systems that are alike."""
+
+    name: str
+    mass: float
+    points: int
 
 
 @frozen
@@ -19,6 +30,7 @@ class Price:
     fitted_mass: float
     capacity: float
     faults: tuple[str, ...]
+    items: tuple[Item, ...]
 
     @property
     def legal(self) -> bool:
@@ -30,15 +42,19 @@ def mount_facts(mount: Mount, ship: Facts, rules: RuleSet) -> dict[str, Number]:
     return facts | {"mass": mount.rule.mass(facts)}
 
 
+def _counted(mounts: tuple[Mount, ...]) -> Iterator[tuple[Mount, int]]:
+    return ((mount, len(list(alike))) for mount, alike in groupby(mounts))
+
+
 def fitted_facts(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> dict[str, Number]:
     """`ship`, with its capacity and the count and mass of each kind of system."""
     facts: dict[str, Number] = defaultdict(int, ship)
     facts["capacity"] = rules.construction.capacity(ship)
-    for mount in mounts:
-        mass = mount_facts(mount, ship, rules)["mass"]
+    for mount, count in _counted(mounts):
+        mass = count * mount_facts(mount, ship, rules)["mass"]
         facts["fitted_mass"] += mass
         for label in rules.labels(mount.type):
-            facts[f"count.{label.replace('-', '_')}"] += 1
+            facts[f"count.{label.replace('-', '_')}"] += count
             facts[f"mass_of.{label.replace('-', '_')}"] += mass
     for name, part in rules.construction.mass.items():
         facts[f"part.{name.replace('-', '_')}"] = mass = part(facts)
@@ -55,17 +71,36 @@ def price_of(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> Price:
     """`ship` holds the design's facts, its hull's and the switches."""
     construction = rules.construction
     facts = fitted_facts(mounts, ship, rules)
-    points = sum(math.ceil(part(facts)) for part in construction.points.values())
-    fighters = sum(group_points(m.fighter, m.size, ship, rules) for m in mounts if m.fighter)
+    items = [
+        Item(
+            name,
+            float(facts[f"part.{name.replace('-', '_')}"]),
+            math.ceil(construction.points.get(name, ZERO)(facts)),
+        )
+        for name in construction.points | construction.mass
+    ]
     faults = [limit.says for limit in construction.limits.values() if not limit.ok(facts)]
     used, capacity = float(facts["fitted_mass"]), float(facts["capacity"])
     if used > capacity:
         faults.insert(0, f"overweight: it carries {used:g} mass and has room for {capacity:g}")
-    for mount in mounts:
+    for mount, count in _counted(mounts):
         own = mount_facts(mount, ship, rules)
-        points += math.ceil(mount.rule.points(own))
+        name = f"{count} x " * (count > 1) + mount.label
+        if 0 < len(mount.arcs) < len(rules.arcs):
+            name += f" ({', '.join(mount.arcs)})"
+        points = count * math.ceil(mount.rule.points(own))
+        items.append(Item(name, float(count * own["mass"]), points))
         has_arcs = isinstance(mount.rule, Weapon) and not mount.rule.fires_aft
         limits = (construction.weapon_limits if has_arcs else {}) | mount.rule.limits
         faults += [f"{mount.label}: {limit.says}" for limit in limits.values() if not limit.ok(own)]
-    listed = points + fighters * construction.fighters_in_price
-    return Price(listed, points + fighters, used, capacity, tuple(dict.fromkeys(faults)))
+    fighters = sum(group_points(m.fighter, m.size, ship, rules) for m in mounts if m.fighter)
+    points = sum(item.points for item in items)
+    items.append(Item("fighters", 0, fighters * construction.fighters_in_price))
+    return Price(
+        points=points + items[-1].points,
+        points_with_fighters=points + fighters,
+        fitted_mass=used,
+        capacity=capacity,
+        faults=tuple(dict.fromkeys(faults)),
+        items=tuple(item for item in items if item.mass or item.points),
+    )

@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, asdict, frozen
 
 from ftsim.dice.armoury import Armoury, Unit
 from ftsim.errors import InputError
@@ -81,6 +81,7 @@ def _design_json(built: Build) -> dict[str, Any]:
         "thrust": built.design.thrust,
         "hull_rows": list(built.rows),
         "repair_parties": built.parties,
+        "items": [asdict(item) for item in price.items],
     }
 
 

@@ -99,6 +99,19 @@ def test_fleet_book_points_leave_the_fighters_out():
     assert (price.points, price.points_with_fighters) == (50 + 20 + 27, 97 + 18 + 12 + 6)
 
 
+def test_the_bill_lists_each_part_and_line():
+    systems = [{"type": "a-battery", "arcs": "fore", "count": 2}, "pdaf"]
+    items = built(mass=20, thrust=4, screens=1, systems=systems).price.items
+    assert {item.name: (item.mass, item.points) for item in items} == {
+        "hull": (0, 40),
+        "ftl": (0, 20),
+        "drive": (0, 40),
+        "screens": (3, 25),
+        "2 x a-battery (fore)": (6, 14),
+        "pdaf": (1, 3),
+    }
+
+
 def test_crew_marks_are_spread_along_the_hull():
     assert built("fleet-book", mass=64, hull=19).crew_marks == (5, 10, 15, 19)
 
