@@ -16,7 +16,7 @@ from ftsim.model.bands import band_edges
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
 from ftsim.model.schema import names_read
-from ftsim.model.weapons import SHOT_FACTS, Attack
+from ftsim.model.weapons import HIT_FACTS, SHOT_FACTS, Attack
 
 T = TypeVar("T")
 _BONUS = Formula.of("bonus")
@@ -32,7 +32,7 @@ class _Stage(Generic[T]):
     def __init__(self, work: Callable[[Facts], T], *rules: Any) -> None:
         self._work = work
         self.names = names_read(*rules)
-        self._keys = sorted(self.names.intersection([*SHOT_FACTS, "margin", "hit_roll", "bonus"]))
+        self._keys = sorted(self.names.intersection([*HIT_FACTS, "bonus"]))
         self._known: dict[tuple[Number | None, ...], T] = {}
 
     def __call__(self, facts: Facts) -> T:
@@ -106,7 +106,8 @@ class Gun:
     def _blow(self, way: rolls.Way, facts: Facts) -> _Spread:
         if not way.hits:
             return ((0, 1),)
-        return self._one_hit({**facts, "margin": way.margin, "hit_roll": way.natural})
+        throw = {"margin": way.margin, "hit_roll": way.natural, "hit_doubles": way.doubles}
+        return self._one_hit({**facts, **throw})
 
     def _volley_tables(self, facts: Facts) -> tuple[tuple[int, ...], tuple[int, ...]]:
         share, totals = self.attack.volley_armour, range(MOST_VOLLEY + 1)

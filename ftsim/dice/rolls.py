@@ -13,7 +13,8 @@ from ftsim.dice import pools
 from ftsim.dice.pools import Roll, Sums
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
-from ftsim.model.weapons import Attack, DamageRoll, Dice, HitRoll, SecondRoll, rows_of
+from ftsim.model.schema import names_read
+from ftsim.model.weapons import MOST_SIDES, Attack, DamageRoll, Dice, HitRoll, SecondRoll, rows_of
 
 _MOST_SCORE = 10_000
 _UNLIMITED = 10**6
@@ -25,6 +26,7 @@ class Way(NamedTuple):
     hits: int
     margin: Number = 0
     natural: int = 0
+    doubles: bool = False
     burn_out: bool = False
 
 
@@ -38,28 +40,50 @@ def _look_up(rows: Sequence[Sequence[int]], row: int, column: int) -> int:
     return entries[max(0, min(len(entries) - 1, column))]
 
 
+def _kept(roll: Dice, facts: Facts) -> int:
+    if roll.worst:
+        return -roll.worst.whole(facts, 1)
+    return roll.best.whole(facts, 1) if roll.best else pools.MOST_DICE
+
+
 def _pool(roll: Dice, count: int, worth: Callable[[int, bool], int], facts: Facts) -> Die[int]:
     """The total of `count` dice. `worth` takes a natural face, and whether it is no re-roll."""
-    faces, retried = range(1, roll.sides + 1), set(roll.retry_on)
-    keep = roll.best.whole(facts, 1) if roll.best else pools.MOST_DICE
+    sides = roll.sides.whole(facts, 1, MOST_SIDES)
+    faces, test = range(1, sides + 1), roll.reroll_when
+    retried = set(roll.retry_on).intersection(faces)
+    rerolled = tuple(
+        face
+        for face in faces
+        if face in roll.reroll_on or (test and test({**facts, "natural": face, "sides": sides}))
+    )
     return pools.total_of(
         Roll(
             dice=count,
             first=tuple(worth(face, True) for face in faces),
             weights=tuple(
-                len(retried) + roll.sides * (face not in retried) if retried else 1
-                for face in faces
+                len(retried) + sides * (face not in retried) if retried else 1 for face in faces
             ),
-            keep=-roll.worst.whole(facts, 1) if roll.worst else keep,
-            again=tuple(worth(face, False) for face in faces if roll.reroll_on),
-            reroll_on=roll.reroll_on,
+            keep=_kept(roll, facts),
+            again=tuple(worth(face, False) for face in faces if rerolled),
+            reroll_on=rerolled,
             rerolls=roll.rerolls.whole(facts, 0) if roll.rerolls else _UNLIMITED,
         )
     )
 
 
-def _natural(face: int, _: bool) -> int:
-    return face
+def _totals(roll: Dice, count: int, doubles: bool, facts: Facts) -> dict[tuple[int, bool], int]:
+    """The weight of each natural total, told apart by whether the dice match if `doubles`."""
+    # n dice are all alike exactly when n times the sum of their squares is the square of their sum.
+    plain, square, kept = pools.KNOCK_OUT, pools.BURN_OUT, min(count, abs(_kept(roll, facts)))
+
+    def worth(face: int, first: bool) -> int:
+        return face + (doubles and first) * (face * plain + face * face * square)
+
+    weights: dict[tuple[int, bool], int] = defaultdict(int)
+    for total, weight in _pool(roll, count, worth, facts).items():
+        alike = kept * pools.count_in(total, square) == pools.count_in(total, plain) ** 2
+        weights[pools.total_in(total), doubles and kept > 1 and alike] += weight
+    return weights
 
 
 def _how_many(count: Formula, facts: Facts) -> int:
@@ -105,21 +129,24 @@ def _hits_by_total(
     count = _how_many(roll.dice, facts)
     if not count:
         return {Way(0): Fraction(1)}
-    totals, need = _pool(roll, count, _natural, facts), roll.need(facts) if roll.need else 0
+    totals = _totals(roll, count, "hit_doubles" in reads or "doubles" in names_read(roll), facts)
+    need = roll.need(facts) if roll.need else 0
     weights: dict[Way, int] = defaultdict(int)
     known = {**facts, "need": need}
-    for natural, weight in totals.items():
-        known["natural"], known["roll"] = natural, natural + bonus
+    for (natural, doubles), weight in totals.items():
+        known |= {"natural": natural, "doubles": doubles, "roll": natural + bonus}
         margin = natural + bonus - need
         hits = bool(roll.when(known)) if roll.when else margin >= 0
         way = Way(
             hits,
             margin if hits and "margin" in reads else 0,
             natural if hits and "hit_roll" in reads else 0,
+            doubles and hits and "hit_doubles" in reads,
             bool(roll.burn_out and roll.burn_out(known)),
         )
         weights[way] += weight
-    return {way: Fraction(weight, totals.denominator()) for way, weight in weights.items()}
+    throws = sum(totals.values())
+    return {way: Fraction(weight, throws) for way, weight in weights.items()}
 
 
 def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[int]:
@@ -157,7 +184,7 @@ def _with_second_roll(first: Die[int], roll: SecondRoll, facts: Facts) -> Die[in
 
     @cache
     def second(damage: int) -> Die[int]:
-        sums.charge(500 + 100 * roll.sides)
+        sums.charge(500 + 100 * roll.sides.whole(facts, 1, MOST_SIDES))
         return _damage(roll, (), None, {**facts, "damage": damage})
 
     branches = []
@@ -183,8 +210,8 @@ def _damage(
         pools.TRIGGER: trigger,
     }
 
-    def worth(natural: int, first: bool) -> int:
-        die = {**facts, "natural": natural, "first": first}
+    def worth(natural: int, first: bool, doubles: bool = False) -> int:
+        die = {**facts, "natural": natural, "first": first, "doubles": doubles}
         die["roll"] = die["face"] = modified = math.floor(natural + sum_of(changes, die))
         if rows:
             die["face"] = _look_up(rows, roll.row.whole(die), modified - roll.lowest)
@@ -204,6 +231,6 @@ def _damage(
             raise pools.TooLargeError
     if not roll.add_up or not count:
         return _pool(roll, count, worth, facts)
-    totals = _pool(roll, count, _natural, facts)
-    worths = [worth(total, True) for total in totals.outcomes()]
-    return Die(worths, times=totals.quantities())
+    totals = _totals(roll, count, "doubles" in names_read(roll, trigger), facts)
+    worths = [worth(total, True, doubles) for total, doubles in totals]
+    return Die(worths, times=list(totals.values()))

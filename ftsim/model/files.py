@@ -1,6 +1,7 @@
 """Finding and reading data files."""
 
 import json
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +16,10 @@ Raw = dict[str, Any]
 MOST_BYTES = 5_000_000
 PACKAGE = Path(__file__).resolve().parent.parent
 DATA = PACKAGE / "data"
+_SLIPS = (
+    ("(?m)^```", "Remove the lines that start with ```."),
+    ("[\u201c\u201d]", 'Use straight quotes ("), not curly ones.'),
+)
 
 
 def shipped_folder(name: str) -> Path:
@@ -64,6 +69,5 @@ def _read(path: Path, parse: Callable[[str], Any], language: str) -> Any:
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply. Check its brackets.") from None
     except ValueError as error:
-        curly = "\u201c" in text or "\u201d" in text
-        remedy = 'Use straight quotes ("), not curly ones.' if curly else "Check that line."
+        remedy = next((say for slip, say in _SLIPS if re.search(slip, text)), "Check that line.")
         raise InputError(f"{path}: is not valid {language}: {error}. {remedy}") from None

@@ -1,4 +1,4 @@
-"""The arithmetic that a rule file may contain. It is interpreted, exactly, and never run as code."""
+"""The arithmetic of a rule file. It is interpreted, exactly, and never run as code."""
 
 import ast
 import math

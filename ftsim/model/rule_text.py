@@ -29,10 +29,14 @@ def resolved(rules: RuleSet) -> Raw:
     }
     # A switch that only chose a [when] section has done its work, and would do nothing here.
     read = names_read(rules)
-    raw["switches"] = {
-        name: value for name, value in rules.switches.items() if name.replace("-", "_") in read
-    }
+    switches = _switches(rules).items()
+    raw["switches"] = {name: value for name, value in switches if name in read}
     return raw
+
+
+def _switches(rules: RuleSet) -> Raw:
+    """Spelt as formulas spell them."""
+    return dict(zip(rules.switch_facts, rules.switches.values(), strict=True))
 
 
 def value_text(value: Any) -> str:
@@ -82,7 +86,11 @@ def differences(first: RuleSet, second: RuleSet) -> list[Difference]:
         elif value_text(old) != value_text(new) and path not in (("name",), ("about",)):
             yield Difference(_key(*path), _brief(first, path, old), _brief(second, path, new))
 
-    return list(walk(unstructure(first, defaults=True), unstructure(second, defaults=True), ()))
+    old, new = (
+        unstructure(rules, defaults=True) | {"switches": _switches(rules)}
+        for rules in (first, second)
+    )
+    return list(walk(old, new, ()))
 
 
 def _brief(rules: RuleSet, path: tuple[str, ...], value: Any) -> Any:

@@ -150,6 +150,8 @@ def _gather(spec: str, beside: Path, layers: list[Layer], chain: tuple[Path, ...
                 raise InputError(f'"{part}" comes after a file that uses all of it. Put it first.')
             continue
         layer = Layer(path, _read_shipped(path) if path.is_relative_to(DATA) else read_toml(path))
+        if not layer.raw:
+            raise InputError(f"{path}: is empty. For a file to start from, run: ftsim new rules")
         if (parent := get(layer.raw, "extends")) is not None:
             parent = structure(parent, str, layer.place / "extends")
             _gather(parent, path.parent, layers, (*chain, path))

@@ -184,7 +184,10 @@ def _formula(raw: Any, reads: Reads, place: Place) -> Formula:
         if isinstance(entry, str):
             # Players write a roll that is needed as 4+, and a chance as 40%.
             text = re.sub(r"^\s*([0-9]+)\s*[+%]\s*$", r"\1", entry)
-            entries.append(dict(reads.words).get(plain(text), text))
+            words = dict(reads.words)
+            if words and (word := text.strip(" .").lower()).isalpha() and word not in reads.names:
+                text = words[place.choose(word, words, "choice")]
+            entries.append(text)
         elif isinstance(entry, int | float) and abs(entry) < 1e9 and math.isfinite(entry):
             entries.append(str(entry).lower())
         else:

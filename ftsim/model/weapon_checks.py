@@ -7,7 +7,17 @@ from ftsim.model.names import nearest
 from ftsim.model.place import Place
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import names_read
-from ftsim.model.weapons import Attack, DamageRoll, Dice, Faces, HitRoll, Weapon, rows_of
+from ftsim.model.weapons import (
+    MOST_SIDES,
+    Attack,
+    DamageRoll,
+    Dice,
+    Faces,
+    HitRoll,
+    SecondRoll,
+    Weapon,
+    rows_of,
+)
 
 
 def misspelling(name: str, names: list[str]) -> str:
@@ -79,9 +89,16 @@ def _check_facts_exist(attack: Attack) -> None:
     for name, exists in (
         ("margin", hit and hit.need),
         ("hit_roll", hit and (hit.need or hit.when)),
+        ("hit_doubles", hit and (hit.need or hit.when)),
     ):
         if name in read and not exists:
             raise attack.place.error(f"reads {name}, so it needs a roll to hit. Add hit.need.")
+    for roll, after in ((attack.damage, second and second.after), (second, None)):
+        own = attrs.evolve(roll, after=None) if isinstance(roll, SecondRoll) else roll
+        if roll and not roll.add_up and "doubles" in names_read(own, after):
+            raise roll.place.error(
+                "reads doubles, so its dice must make one roll. Add add_up = true."
+            )
     if "damage" in names_read(attack.damage, second and second.after):
         raise attack.place.error(
             'its first roll cannot read "damage". Use face for one die\'s score, '
@@ -96,13 +113,19 @@ def _refuse(roll: Dice, keys: tuple[str, ...], reason: str) -> None:
             raise (roll.place / key).error(f"does nothing {reason}.")
 
 
+def _sides(roll: Dice) -> int | None:
+    """None if the die changes from shot to shot."""
+    return None if roll.sides.names else roll.sides.whole({}, 1, MOST_SIDES)
+
+
 def _check_dice(roll: Dice) -> None:
+    sides = _sides(roll) or MOST_SIDES
     for key in ("reroll_on", "retry_on"):
-        if any(face > roll.sides for face in getattr(roll, key)):
-            raise (roll.place / key).error(f"must name faces from 1 to {roll.sides}.")
+        if any(face > sides for face in getattr(roll, key)):
+            raise (roll.place / key).error(f"must name faces from 1 to {sides}.")
     if roll.best and roll.worst:
         raise roll.place.error("cannot have both best and worst. Remove one.")
-    if roll.rerolls and roll.rerolls.entries != ("0",) and not roll.reroll_on:
+    if roll.rerolls and roll.rerolls.entries != ("0",) and not (roll.reroll_on or roll.reroll_when):
         raise (roll.place / "reroll_on").error("is missing. Name the faces, as reroll_on = [6].")
 
 
@@ -114,11 +137,20 @@ def _check_hit(roll: HitRoll) -> None:
             "To start again from an inherited roll, add replace = true."
         )
     if roll.percent:
-        unused = ("dice", "best", "worst", "retry_on", "reroll_on", "row", "burn_out")
+        unused = (
+            "dice",
+            "best",
+            "worst",
+            "retry_on",
+            "reroll_on",
+            "reroll_when",
+            "row",
+            "burn_out",
+        )
         _refuse(roll, unused, "with percent. Remove it, or use need")
     elif roll.hits:
         _refuse(roll, ("burn_out",), "with hits. Remove it, or use need")
-        _check_faces(roll.hits, 1, roll.sides, roll.place / "hits", "change sides")
+        _check_faces(roll.hits, 1, _sides(roll), roll.place / "hits", "change sides")
     else:
         _refuse(roll, ("row",), "without hits. Remove it")
     if not roll.need and "need" in names_read(roll):
@@ -127,7 +159,7 @@ def _check_hit(roll: HitRoll) -> None:
 
 def _check_damage(roll: DamageRoll) -> None:
     _check_dice(roll)
-    highest = roll.sides if roll.highest is None else roll.highest
+    highest = _sides(roll) if roll.highest is None else roll.highest
     if roll.add_up:
         _refuse(roll, ("rerolls_pierce",), "with add_up. Set it to false")
         if roll.faces and roll.highest is None:
@@ -141,11 +173,13 @@ def _check_damage(roll: DamageRoll) -> None:
         _refuse(roll, ("row", "lowest", "highest"), "without faces. Remove it, or add faces")
 
 
-def _check_faces(faces: Faces, lowest: int, highest: int, place: Place, remedy: str) -> None:
+def _check_faces(faces: Faces, lowest: int, highest: int | None, place: Place, remedy: str) -> None:
     if len({type(face) for face in faces}) > 1:
         raise place.error("must be one list of scores, or a list of such lists.")
     for row in rows_of(faces):
-        if not row or len(row) != highest - lowest + 1:
+        if not row:
+            raise place.error("has an empty row. Give it a score for each roll.")
+        if highest is not None and len(row) != highest - lowest + 1:
             raise place.error(
                 f"has {len(row)} entries, but rolls of {lowest} to {highest} need "
                 f"{highest - lowest + 1}. Give one for each, or {remedy}."

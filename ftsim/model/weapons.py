@@ -13,8 +13,9 @@ KINDS = ("warship", "merchant", "station")
 UNIT_FACTS = ("mass", "thrust", "rated_thrust", "screens", "armour", "armour_boxes", "hull", *KINDS)
 FIRER_FACTS = tuple(f"firer.{name}" for name in (*UNIT_FACTS, "tech_hit", "tech_damage"))
 SHOT_FACTS = ("range", "band", "class", *FIRER_FACTS, *(f"target.{name}" for name in UNIT_FACTS))
-HIT_FACTS = (*SHOT_FACTS, "margin", "hit_roll")
-DIE_FACTS = (*HIT_FACTS, "damage", "first", "natural")
+THROW_FACTS = ("margin", "hit_roll", "hit_doubles")
+HIT_FACTS = (*SHOT_FACTS, *THROW_FACTS)
+DIE_FACTS = (*HIT_FACTS, "damage", "first", "natural", "doubles")
 DESIGN_FACTS = ("mass", "thrust", "screens", "armour", "hull", "ftl", "advanced_drive", *KINDS)
 MOUNT_FACTS = (
     *("class", "size", "arcs", "adjacent", "fore", "aft"),
@@ -24,7 +25,7 @@ _SHARES = (("all", "damage"), ("half", "ceil(damage / 2)"), ("one", "1"), ("none
 
 ByClass = Annotated[Formula, Reads(("class",), "class")]
 ByShot = Annotated[Formula, Reads(SHOT_FACTS, "band")]
-ByThrow = Annotated[Formula, Reads((*SHOT_FACTS, "natural", "roll", "need"), "band")]
+ByThrow = Annotated[Formula, Reads((*SHOT_FACTS, "natural", "doubles", "roll", "need"), "band")]
 ByHit = Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band")]
 ByDie = Annotated[Formula, Reads(DIE_FACTS, "band")]
 ByRoll = Annotated[Formula, Reads((*DIE_FACTS, "roll", "face"), "band")]
@@ -34,7 +35,8 @@ ByMount = Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class")]
 
 ZERO, ONE = Formula.of(0), Formula.of(1)
 SAYS_THE_TEST = Factory(lambda limit: f"needs {limit.ok.as_written()}", takes_self=True)
-Sides = Annotated[int, Between(1, 100)]
+MOST_SIDES = 100
+Sides = Annotated[int, Between(1, MOST_SIDES)]
 Faces = tuple[tuple[Count, ...] | Count, ...]
 
 
@@ -45,7 +47,7 @@ def rows_of(faces: Faces) -> tuple[tuple[int, ...], ...]:
 
 @frozen(kw_only=True)
 class Dice:
-    sides: Sides = 6
+    sides: ByShot = Formula.of(6)
     best: ByShot | None = None
     """Keep only this many of the dice, the highest."""
     worst: ByShot | None = None
@@ -53,6 +55,8 @@ class Dice:
     """Natural faces that do not count: the die is thrown once more, and that stands."""
     reroll_on: tuple[Sides, ...] = ()
     """Natural faces that count and earn another die."""
+    reroll_when: Annotated[Formula, Reads((*SHOT_FACTS, "natural", "sides"), "band")] | None = None
+    """A test for further such faces."""
     rerolls: ByShot | None = None
     """The most re-rolls that one die can earn. There is no limit if this is not given."""
     place: Place = place_field()

@@ -55,7 +55,7 @@ class _Request:
     changes: Changes
 
     def load(self, spec: str) -> RuleSet:
-        return load_rules(spec, rule_settings(self.changes))
+        return load_rules(spec, rule_settings(self.changes), layers_of(DEFAULT_RULES))
 
     @property
     def rules(self) -> RuleSet:
@@ -119,8 +119,9 @@ def _rules(request: _Request) -> Listing:
         rules = request.load(specs[0])
         return Listing(resolved=resolved(rules), rules=(rules.name,))
     # The settings and any bare overlay go on the second, so that the difference shows them.
-    first = load_rules(specs[0])
-    second = load_rules(specs[1], rule_settings(request.changes), layers_of(specs[0]))
+    under = specs[0] if edition_of(layers_of(specs[0])) else DEFAULT_RULES
+    first = load_rules(specs[0], base=layers_of(DEFAULT_RULES))
+    second = load_rules(specs[1], rule_settings(request.changes), layers_of(under))
     rows = [difference._asdict() for difference in differences(first, second)]
     return Listing({"differences": rows}, rules=(first.name, second.name))
 

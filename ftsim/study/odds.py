@@ -21,7 +21,7 @@ from ftsim.model.design import MOST_THRUST, Design
 from ftsim.model.formula import Number, exact
 from ftsim.model.names import find, nearest, plain
 from ftsim.model.place import Place
-from ftsim.model.rulebook import editions, load_rules, rule_settings
+from ftsim.model.rulebook import editions, layers_of, load_rules, rule_settings
 from ftsim.model.rules import Mass, RuleSet
 from ftsim.model.scenario import DEFAULT_RULES, Tech
 from ftsim.model.schema import Between, structure
@@ -88,7 +88,8 @@ def odds(
     if not names:
         raise InputError("name a weapon, as in: ftsim odds a-battery. See ftsim list weapons.")
     specs = [rules] if isinstance(rules, str | Path) else rules or [DEFAULT_RULES]
-    rule_sets = [load_rules(str(spec), rule_settings(set)) for spec in dict.fromkeys(specs)]
+    base = layers_of(DEFAULT_RULES)
+    rule_sets = [load_rules(str(spec), rule_settings(set), base) for spec in dict.fromkeys(specs)]
     found, notes = [], []
     for name in names:
         matches = [(each, _look_up(name, each)) for each in rule_sets]

@@ -153,3 +153,22 @@ def test_three_row_hulls():
 def test_heavy_turrets():
     ships = [built("heavy-turrets", "a-battery", mass=mass, ftl=False) for mass in (20, 40)]
     assert [(s.price.fitted_mass, s.price.points) for s in ships] == [(6, 30 + 13), (5, 80 + 13)]
+
+
+@pytest.mark.parametrize(("size", "sides"), [(1, 4), (3, 8)])
+def test_mass_driver(size, sides):
+    die = throws(lambda first, extra: first + extra * (first == sides), sides, sides)
+    dice = throws(lambda a, b: (a + b >= 7) * (2 if a == b else 1), 6, 6)
+    found = shot("mass-driver", example("mass-driver", "ft2"), 20, class_=size)
+    assert found.distribution == then(dice, lambda count: added(*[die] * count))
+    assert found.effects == {"burn_out": F(3, 36)}
+
+
+def test_doubles_among_the_best_dice_of_one_roll():
+    def score(*dice):
+        low, high = sorted(dice)[1:]
+        return (low + high + 1) * (2 if low == high else 1)
+
+    roll = {"dice": 3, "best": 2, "add_up": True, "modifier": 1, "score": "roll * (1 + doubles)"}
+    found = shot("missile", "ft2", 1, set={"weapons.missile.damage": roll})
+    assert found.distribution == throws(score, 6, 6, 6)

@@ -26,7 +26,8 @@ FUZZ = settings(
 FILES = [*shipped_rules().values(), *sorted(EXAMPLES.glob("*.toml"))]
 ODDITIES = [100, "range", "-range", "1 / 0", "9 ** 9", "0.5", "2d6", [6], [[1]], date(1996, 11, 30)]
 ODDITIES += [{"remove": True}, {"replace": True}, {"like": "beam"}, "class", "margin", "half"]
-WORDS = "range 0 1 2 .5 1e9 + - * / // % ** ( ) , < == if else and not min round pick target.mass . [ ] ' lambda : true"
+WORDS = "range 0 1 2 .5 1e9 + - * / // % ** ( ) , < == if else and not min round pick true"
+WORDS += " target.mass . [ ] ' lambda :"
 formulas = st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join) | st.text(max_size=9)
 
 

@@ -3,14 +3,18 @@
 import re
 from pathlib import Path
 
+import attrs
 import pytest
 
 from ftsim.errors import InputError
+from ftsim.model import rules as rule_keys
+from ftsim.model import weapons as weapon_keys
 from ftsim.model.design import Design, Fitting
 from ftsim.model.files import PACKAGE, shipped_folder
 from ftsim.model.loading import load_setup
 from ftsim.model.rule_text import as_toml, differences, resolved
 from ftsim.model.rulebook import layers_of, load_rules, rule_settings, shipped_rules
+from ftsim.model.schema import keys_of
 from ftsim.model.shipyard import build
 from ftsim.study.odds import odds
 
@@ -184,6 +188,9 @@ def test_a_file_as_people_type_it():
         (GUN + "damage.score = 'class'", "Add the highest class"),
         (GUN + "damage.score = '__import__(1)'", "is not a formula"),
         (GUN + "damage.score = '1 / (roll - 1)'", "divides by 0"),
+        (GUN + "damage = '1d6'\narmour = 'bypass'", "Choose from: all, half, one, none"),
+        ("```toml\nextends = 'ft2'\n```", "Remove the lines that start with ```"),
+        ("# nothing yet", "is empty"),
         (GUN + "damage.rerolls = 1", "reroll_on: is missing"),
         (GUN + "damage.row = 'target.screens'", "does nothing without faces"),
         (GUN + "bands = [6, 18]\ndamage.dice = 1", "cannot be given with bands"),
@@ -243,3 +250,20 @@ def test_nothing_that_plays_names_a_rule_set_or_a_weapon():
     files = [path for folder in folders for path in folder.rglob("*.py")]
     assert len(files) > 30
     assert [path.name for path in files if pattern.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_the_manual_has_every_key_and_every_switch():
+    docs = PACKAGE.parent / "docs"
+    words = set(re.findall(r"\w+", (docs / "rule-files.md").read_text(encoding="utf-8")))
+    kinds = [kind for module in (rule_keys, weapon_keys) for kind in vars(module).values()]
+    tables = [
+        k
+        for k in kinds
+        if isinstance(k, type)
+        and attrs.has(k)
+        and k.__module__ in (rule_keys.__name__, weapon_keys.__name__)
+    ]
+    assert {key for table in tables for key in keys_of(table)} - words == set()
+    played = (docs / "rules-played.md").read_text(encoding="utf-8")
+    for spec in ("ft3-alt", "fleet-book+railgun-4d6"):
+        assert all(f"`switches.{name}`" in played for name in load_rules(spec).switch_facts)
