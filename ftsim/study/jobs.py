@@ -1,10 +1,13 @@
 """One job: a stretch of consecutive battles of one match, played wherever it lands."""
 
+import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any
+from contextlib import redirect_stdout
+from typing import Any, TypeVar
 
 from attrs import frozen
 
@@ -14,6 +17,8 @@ from ftsim.engine.deployment import Integers
 from ftsim.engine.tallies import Tallies, read_tallies
 from ftsim.study.faults import blame, explain
 from ftsim.study.match import Match
+
+T = TypeVar("T")
 
 HANG_SECONDS = 10.0
 """The longest that a doctrine may take over one decision."""
@@ -73,11 +78,17 @@ def _play(job: Job, arena: Arena) -> Played:
 def play_watched(job: Job) -> Played:
     """For a worker process, which its caller kills if this reports a doctrine that hangs."""
     arena = arena_for(job.match, job.batch_size)
-    result: Future[Played] = Future()
+    with redirect_stdout(sys.stderr):  # what a doctrine prints must not spoil --json
+        return watched(job, arena, lambda: _play(job, arena))
+
+
+def watched(job: Job, arena: Arena, task: Callable[[], T]) -> T:
+    """The task's result, or a DoctrineError if a doctrine in the arena stops answering."""
+    result: Future[T] = Future()
 
     def work() -> None:
         try:
-            result.set_result(_play(job, arena))
+            result.set_result(task())
         except BaseException as error:
             result.set_exception(error)
 

@@ -1,7 +1,7 @@
 """Sharing battles out between threads, processes or a Dask cluster."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any, Self
@@ -14,7 +14,7 @@ from ftsim.doctrine.linking import hooks_needed
 from ftsim.engine.compiler import cache_folder
 from ftsim.errors import FtsimError, InputError
 from ftsim.study.cluster import connect
-from ftsim.study.jobs import Job, Played, play, play_watched
+from ftsim.study.jobs import Job, Played, T, play, play_watched
 from ftsim.study.match import Match
 from ftsim.study.progress import Meter, announcing_compiles
 
@@ -88,6 +88,16 @@ class Workers:
                 "were stored are kept."
             ) from None
 
+    def call(self, task: Callable[[Job], T], job: Job) -> T:
+        """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
+        self._compile(job)
+        if self._count == 0 or job.match.is_trusted:
+            return task(job)
+        try:
+            return _awaited(self._pool().submit(task, job))
+        except BrokenExecutor:
+            raise FtsimError("A worker was killed, perhaps for lack of memory.") from None
+
     def _pieces(self, jobs: list[Job]) -> Iterator[tuple[int, Job]]:
         left = sum(job.count for job in jobs)
         for at, job in enumerate(jobs):
@@ -137,17 +147,21 @@ class Workers:
             _compiled.add(needs)
 
     def _collect(self, at: int, job: Job, future: "Future[Played]") -> tuple[int, Played]:
-        while not future.done():
-            # An endless wait is deaf to Ctrl-C on Windows.
-            try:
-                future.exception(timeout=0.5)
-            except TimeoutError:
-                continue
-        played = future.result()
+        played = _awaited(future)
         self._seconds[_likeness(job.match)] = max(1e-9, played.seconds / job.count)
         self._played += played.seconds
         self.meter.advance(job.count)
         return at, played
+
+
+def _awaited(future: "Future[T]") -> T:
+    while not future.done():
+        # An endless wait is deaf to Ctrl-C on Windows.
+        try:
+            future.exception(timeout=0.5)
+        except TimeoutError:
+            continue
+    return future.result()
 
 
 def _likeness(match: Match) -> tuple[Any, ...]:
