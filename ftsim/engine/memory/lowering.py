@@ -171,6 +171,12 @@ def _len(items: Any) -> Any:
     return types.int64(items), lambda _, builder, __, given: _length(builder, given[0])
 
 
+def _has_items(items: Any) -> Any:
+    return types.boolean(items), lambda _, builder, __, given: builder.icmp_signed(
+        ">", _length(builder, given[0]), _WORD(0)
+    )
+
+
 def _get(items: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
         return _load(*_item(context, builder, items.kind, *given, _length(builder, given[0])))
@@ -234,6 +240,8 @@ def _different(left: Any, right: Any) -> Any:
 
 
 _builtin(len, _len, ListType)
+_builtin(bool, _has_items, ListType)
+_builtin(operator.truth, _has_items, ListType)
 _builtin(operator.getitem, _get, ListType, types.Integer)
 _builtin(operator.setitem, _set, ListType, types.Integer, types.Type, writes=True)
 _builtin(resize, _resize, ListType, types.Integer, writes=True)
