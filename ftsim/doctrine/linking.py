@@ -3,6 +3,7 @@
 import ctypes
 import operator
 import threading
+import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -83,7 +84,8 @@ def _compile(loaded: Loaded, hook: Hook) -> int:
     for function in reach.functions:
         _allow_in_compiled_code(function)
     try:
-        address, returns = _native_address(_dispatcher(loaded.hooks[hook], reach.digest), hook)
+        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+            address, returns = _native_address(_dispatcher(loaded.hooks[hook], reach.digest), hook)
     except Exception as error:  # Numba gives up in many ways, and not all are its own errors
         raise DoctrineError(explain_refusal(error, loaded, hook)) from None
     returns = getattr(returns, "type", returns)  # a helm that may return nothing is caught in play

@@ -183,7 +183,8 @@ def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]
         if not is_function or len(inspect.signature(function).parameters) != wanted:
             raise DoctrineError(
                 f"{shown(source.path)}: {hook.name.lower()} must be a function that takes "
-                f"{'(view)' if wanted == 1 else 'the view and the ship or flight'}. Give anything else another name."
+                f"{'(view)' if wanted == 1 else 'the view and the ship or flight'}. "
+                "Give anything else another name."
             )
     return hooks
 

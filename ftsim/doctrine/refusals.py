@@ -1,5 +1,6 @@
 """Numba's reasons for not compiling a doctrine, cut down to what a player can act on."""
 
+import dis
 import re
 from pathlib import Path
 
@@ -20,6 +21,9 @@ _REASONS = {
         "it uses {} on {}."
     ),
     r"Use of unsupported opcode \(IMPORT_NAME\)": "it imports inside a function.",
+    r"yield in a closure": "it has a generator. Put [ ] round it, as in sum([x for x in xs]).",
+    r"keyword argument 'key'": "it uses key=. Write a loop that keeps the best so far.",
+    r"format spec in f-strings": "it has a format such as :.1f. Use round().",
     r"compiler re-entrant|recursi": "a function calls itself.",
 }
 
@@ -40,6 +44,11 @@ def _place(text: str, loaded: Loaded, hook: Hook) -> str:
     """The first of the doctrine's own lines that Numba names is the deepest."""
     codes = [function.__code__ for function in loaded.reaches[hook].functions]
     files = {Path(code.co_filename).name: code.co_filename for code in codes}
+    if undefined := re.search(r"name '(\w+)' is not defined", text):
+        for code in codes:
+            for step in dis.get_instructions(code):
+                if step.argval == undefined[1] and step.positions and step.positions.lineno:
+                    return line_of(code.co_filename, step.positions.lineno)
     names = "|".join(map(re.escape, files))
     if where := re.search(rf'\b({names})(?:", line | \()(\d+)', text):
         return line_of(files[where[1]], int(where[2]))
@@ -55,12 +64,15 @@ def _mistake(text: str) -> str | None:
         close = nearest(found[1], doctrine.__all__, 0.8)
         remedy = f"Add: from ftsim.doctrine import {close}" if close else "Check its spelling."
         return f'"{found[1]}" is not defined. {remedy}'
+    if found := re.search(r"Cannot bind .* to signature '\((.*)\) ->", text):
+        wanted = ", ".join(re.findall(r"(\w+): ", found[1]))
+        return f"A function here is given the wrong arguments. It takes ({wanted})."
     found = re.search(r"Unknown attribute '(\w+)' of type (\w+)\s", text)
     struct = found and next((cls for cls in REGIONS if cls.__name__ == found[2]), None)
     if not (found and struct):
         return None
     close = nearest(found[1], (n for n, f in layout_of(struct).fields.items() if not f.secret))
-    remedy = f'Did you mean "{close}"?' if close else "The manual lists what a doctrine sees."
+    remedy = f'Did you mean "{close}"?' if close else "Check it, and the order of any arguments."
     return f'A {found[2]} has no "{found[1]}". {remedy}'
 
 
@@ -73,4 +85,5 @@ def _reason(text: str) -> str:
     lines = [
         line.strip() for line in cause.splitlines() if line.strip() and "Failed in " not in line
     ]
-    return " ".join(lines[: 2 if lines and lines[0].endswith(":") else 1])
+    reason = " ".join(lines[: 2 if lines and lines[0].endswith(":") else 1])
+    return reason.partition(". Raised from")[0]

@@ -5,11 +5,14 @@ from enum import IntEnum
 from typing import Any
 
 from ftsim.engine.clock import Arena
+from ftsim.engine.geometry import Located, Position, travel
 from ftsim.engine.state import Entry, Flight, Ship
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role
 
 Record = dict[str, Any]
 
+_MOST_PRINTED = 2000
+"""Lines that doctrines print in one phase."""
 _EXTRA_FIELDS = {
     Happening.DAMAGED: {"damage": "detail", "hull_left": "amount"},
     Happening.THRESHOLD: {"lost_on": "amount"},
@@ -29,7 +32,7 @@ def word_for(term: IntEnum) -> str:
     return term.name.lower().replace("_", "-")
 
 
-def _place(unit: Ship | Flight) -> list[float]:
+def _place(unit: Located) -> list[float]:
     return [round(unit.x, 3), round(unit.y, 3)]
 
 
@@ -55,6 +58,8 @@ class Recorder:
         battle, desk = self._battle, self._battle.desk
         when = {"turn": battle.turn, "phase": phase}
         lines = self.printed.getvalue().splitlines()
+        if len(lines) > _MOST_PRINTED:
+            lines[_MOST_PRINTED:] = [f"({len(lines) - _MOST_PRINTED:,} more lines)"]
         self.events += [when | {"type": "prints", "text": line} for line in lines]
         self.printed.seek(0)
         self.printed.truncate()
@@ -108,7 +113,9 @@ class Recorder:
         ships = len(muster.ships)
         unit = muster.ships[unit_id] if unit_id < ships else muster.flights[unit_id - ships]
         side = self._sides[unit.side.number]
-        return {"id": unit_id, "name": self._muster.names[unit_id], "side": side}
+        name = self._muster.names[unit_id]
+        name = name if unit_id < ships else name.replace(" fighters ", " fighter group ")
+        return {"id": unit_id, "name": name, "side": side}
 
     def _other(self, role: str, unit_id: int) -> Record:
         known = self._who(unit_id) | {"at": _place(self._unit(unit_id))}
@@ -124,6 +131,10 @@ class Recorder:
             case Happening.ARRIVES | Happening.MOVES | Happening.WARMS_UP:
                 ship = self._battle.ships[unit.id]
                 event |= {"course": ship.course, "speed": ship.speed}
+                if event.get("turned"):
+                    event["via"] = _place(
+                        travel(Position(ship.x, ship.y, ship.course), 0, -ship.speed / 2)
+                    )
             case Happening.FIRES:
                 result = "damage" if entry.target < len(self._battle.ships) else "kills"
                 event |= {"weapon": self._weapons[entry.detail], result: entry.amount}

@@ -1,16 +1,32 @@
-"""One battle, played again with its log on."""
+"""`replay`: one battle, played again with its log on."""
 
+import os
+import sys
+from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from ftsim.engine.clock import Arena, BattleFaultError
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS
-from ftsim.engine.terms import NOBODY, Reason
+from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.terms import NOBODY
+from ftsim.errors import DoctrineError, InputError
+from ftsim.model.place import Place
+from ftsim.model.settings import Changes
+from ftsim.study.cases import cases_of
 from ftsim.study.faults import explain
+from ftsim.study.jobs import Job, watched
 from ftsim.study.match import Match
-from ftsim.study.recording import Record, Recorder, word_for
+from ftsim.study.record import BATTLE, REASONS, WINNER
+from ftsim.study.recording import Record, Recorder
+from ftsim.study.spec import make_study
+from ftsim.study.workers import Workers
+
+MOST_SEARCHED = 20_000
+_LAST_BATTLE = 10**15
 
 
 @frozen(kw_only=True, repr=False)
@@ -39,45 +55,140 @@ class Replay:
     """Every ship and flight as deployed, and then at the end of each turn."""
 
     def to_json(self) -> dict[str, Any]:
+        """What --json prints."""
         return asdict(self, recurse=False)
 
     def __repr__(self) -> str:
         return f"<Replay of battle {self.battle} of {self.scenario!r}: winner {self.winner!r}>"
 
 
+class StoppedError(DoctrineError):
+    """A doctrine stopped the battle. `replay` holds it up to that moment."""
+
+    def __init__(self, replay: Replay) -> None:
+        super().__init__(replay)
+        self.replay = replay
+
+    def __str__(self) -> str:
+        return str(self.replay.error)
+
+
+def replay(
+    scenario: str | Path,
+    *,
+    seed: int | None = None,
+    battle: int = 0,
+    rules: str | Path | None = None,
+    doctrines: Mapping[str, str | Path] | Iterable[str] | None = None,
+    set: Changes = None,
+    winner: str | None = None,
+    matchup: int | None = None,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> Replay:
+    """Battle number `battle` of a run, or with `winner` the first from there that this side wins.
+
+    `scenario` may be a folder of stored rows, of which `matchup` picks one match. With `jobs=0`
+    doctrines run in this process, for a debugger.
+    """
+    if not (hasattr(battle, "__index__") and 0 <= battle <= _LAST_BATTLE):
+        raise InputError(f"--battle: must be a whole number from 0 to {_LAST_BATTLE:,}.")
+    options: Any = {"seed": seed, "rules": rules, "doctrines": doctrines, "set": set}
+    match, seed, notes = _match_of(scenario, matchup, options)
+    with Workers(jobs, progress=progress) as workers:
+        job = Job(match, seed, int(battle), 1, explain=False)
+        if winner is not None:
+            job = evolve(job, first=_first_won_by(winner, job, workers))
+        return workers.call(partial(_record, notes=notes, debugging=jobs == 0), job)
+
+
 def replay_match(match: Match, seed: int, battle: int) -> Replay:
-    """A doctrine's fault is not raised: the replay ends there and holds the error."""
+    with Workers(1, progress=False) as workers:
+        return workers.call(
+            partial(_record, notes=[], debugging=False), Job(match, seed, battle, 1)
+        )
+
+
+def _match_of(
+    scenario: str | Path, matchup: int | None, options: Any
+) -> tuple[Match, int, list[str]]:
+    if matchup is not None or os.path.isfile(Path(scenario, "manifest.json")):  # noqa: PTH113 (never raises)
+        from ftsim.study.stored import stored_match
+
+        if any(given is not None for given in options.values()):
+            raise InputError(
+                f"{scenario}: stored rows keep their own seed, rules, doctrines and settings. "
+                "Give only --matchup and --battle."
+            )
+        return stored_match(Path(scenario), matchup or 0)
+    study = make_study("run", scenario, options)
+    cases = cases_of(study)
+    if len(cases) > 1:
+        raise InputError("replay plays one scenario under one rule set. Name just one of each.")
+    return cases[0].match(), study.seed, []
+
+
+def _first_won_by(winner: str, job: Job, workers: Workers) -> int:
+    outcomes = {"draw": NOBODY} | {side: at for at, side in enumerate(job.match.sides)}
+    name = Place("--winner").choose(winner, outcomes, "side")
+    # A short look first, since the workers cannot be called back from a long one.
+    for start, end in ((0, 100), (100, MOST_SEARCHED)):
+        for _, played in workers.play([evolve(job, first=job.first + start, count=end - start)]):
+            if len(found := played.rows[played.rows[:, WINNER] == outcomes[name], BATTLE]):
+                return int(found[0])
+    what = "was drawn" if outcomes[name] == NOBODY else f"was won by {name}"
+    raise InputError(
+        f"--winner: none of the {MOST_SEARCHED:,} battles from number {job.first:,} {what}. "
+        f"To look further, give --battle {job.first + MOST_SEARCHED}."
+    )
+
+
+def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
+    match = job.match
     arena = Arena(match.setup, match.commission, 1, logging=True)
     recorder = Recorder(arena)
+
+    def play() -> Integers:
+        try:
+            return arena.play(job.seed, job.first, 1, recorder.watch)
+        except BattleFaultError as fault:
+            raise explain(match, arena, fault.battle, job.seed) from None
+
     row: Record = {}
     error = None
     try:
-        with redirect_stdout(recorder.printed):
-            numbers = arena.play(seed, battle, 1, recorder.watch)[0].tolist()
-        names = [*COLUMNS, *(f"{side}.{name}" for side in match.sides for name in SIDE_COLUMNS)]
-        row = dict(zip(names, numbers, strict=True))
-        row["winner"] = None if row["winner"] == NOBODY else match.sides[row["winner"]]
-        row["reason"] = word_for(Reason(row["reason"]))
-    except BattleFaultError as fault:
-        error = str(explain(match, arena, fault.battle, seed))
-    setup = match.setup
-    table = setup.scenario.table
-    return Replay(
+        with redirect_stdout(sys.stderr if debugging else recorder.printed):
+            rows = play() if debugging or match.is_trusted else watched(job, arena, play)
+        row = _named(rows[0], match)
+    except DoctrineError as fault:
+        error = str(fault).partition("\nThe run is stopped")[0]
+    setup, table = match.setup, match.setup.scenario.table
+    made = Replay(
         scenario=setup.scenario.name,
         rules=setup.rules.name,
         doctrines=match.doctrine_names,
-        seed=seed,
-        battle=battle,
+        seed=job.seed,
+        battle=job.first,
         winner=row.get("winner"),
         reason=row.get("reason"),
         turns=arena.batch.battles[0].turn,
         row=row,
         error=error,
-        notes=setup.notes,
-        table=table and {"width": table.width, "height": table.height},
+        notes=[*notes, *match.notes],
+        table={"width": table.width, "height": table.height} if table else None,
         arcs=list(setup.rules.arcs),
         ships=recorder.ships(),
         flights=recorder.flights(),
         events=recorder.events,
         frames=recorder.frames,
     )
+    if error:
+        raise StoppedError(made)
+    return made
+
+
+def _named(numbers: Integers, match: Match) -> Record:
+    names = [*COLUMNS, *(f"{name}_{letter}" for letter in "ab" for name in SIDE_COLUMNS)]
+    row: Record = dict(zip(names, numbers.tolist(), strict=True))
+    winner = None if row["winner"] == NOBODY else match.sides[row["winner"]]
+    return row | {"winner": winner, "reason": REASONS[row["reason"]]}
