@@ -1,0 +1,292 @@
+"""`tune`: find a doctrine's best parameters for a scenario, and measure the gain on fresh dice."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+from attrs import asdict, evolve, frozen
+
+from ftsim.doctrine.finding import USER_FOLDER, Found, find_doctrine
+from ftsim.doctrine.loading import load
+from ftsim.doctrine.parameters import Declared
+from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.errors import InputError
+from ftsim.model.names import plain
+from ftsim.model.place import Place
+from ftsim.model.settings import Changes
+from ftsim.study.answer import Answer, percent
+from ftsim.study.cases import cases_of
+from ftsim.study.gathering import rows_of
+from ftsim.study.intervals import Estimate, Halves, Z, mean_and_error, mean_score
+from ftsim.study.jobs import Job
+from ftsim.study.match import Match
+from ftsim.study.record import WINNER
+from ftsim.study.saving import write_whole
+from ftsim.study.search import Values, search
+from ftsim.study.spec import Doctrines, make_study
+from ftsim.study.workers import Workers
+
+_MOST_GENERATIONS, _MOST_BATTLES = 10_000, 1_000_000
+_SEARCH_SEEDS = 1 << 40
+"""The search flips this bit of the seed, so that it never rolls the dice of an ordinary run."""
+_HULL_WEIGHT = 0.05
+"""Hull lost breaks ties, so that the search can climb where every candidate loses or wins."""
+_FINAL_ROUNDS = 5
+
+
+@frozen(kw_only=True)
+class Gain:
+    """Scores count a draw as half a win. Each has its 95% interval."""
+
+    before: Estimate
+    after: Estimate
+    gain: Estimate
+
+
+@frozen(kw_only=True)
+class Tuning(Answer):
+    scenario: str
+    rules: str
+    side: str
+    doctrine: str
+    started_from: Values
+    parameters: Values
+    before: Estimate
+    after: Estimate
+    gain: Estimate
+    against: dict[str, Gain]
+    seed: int
+    battles: int
+    """Played against each opponent, before and after, to measure the gain."""
+    search_seed: int
+    search_battles: int
+    path: str
+    """The variant's file."""
+
+    def table(self) -> list[dict[str, Any]]:
+        return [
+            {"parameter": name, "before": self.started_from[name], "after": value}
+            for name, value in self.parameters.items()
+        ]
+
+
+def tune(
+    scenario: str | Path,
+    *,
+    side: str | None = None,
+    doctrines: Doctrines = None,
+    against: str | Path | Iterable[str | Path] | None = None,
+    rules: str | Path | None = None,
+    set: Changes = None,
+    only: str | Iterable[str] | None = None,
+    generations: int = 20,
+    n: int = 200,
+    fresh: int = 4000,
+    seed: int | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+) -> Tuning:
+    """Tune the doctrine of `side`, and save it as a variant in `out` or ai/DOCTRINE-tuned.toml.
+
+    Each candidate plays `n` battles against each opponent. The gain is measured on `fresh` more.
+    """
+    _check_count("--generations", generations, _MOST_GENERATIONS)
+    _check_count("-n", n, _MOST_BATTLES)
+    _check_count("--fresh", fresh, _MOST_BATTLES)
+    given = {"rules": rules, "doctrines": doctrines, "set": set, "seed": seed}
+    study = make_study("run", scenario, given)
+    case, *others = cases_of(study)
+    if others:
+        raise InputError("tune plays one scenario under one rule set. Name just one of each.")
+    usual = case.match()
+    side = Place("--side").choose(side or usual.sides[0], usual.sides, "side")
+    ours, chosen = usual.sides.index(side), dict(usual.request.doctrines)
+    enemy = usual.sides[1 - ours]
+    kept = {key: name for key, name in chosen.items() if plain(key) != plain(enemy)}
+    opponents = {name: case.match(doctrines=kept | {enemy: name}) for name in _listed(against)}
+    opponents = opponents or {usual.doctrine_names[enemy]: usual}
+
+    key, start = usual.parameters(usual.setup.forces[ours].side, None)
+    found = usual.doctrines[key]
+    free = _free_parameters(found, _listed(only))
+    varied = _name_of_code(found)
+    path = _path_for(out, found.name, varied)
+    _check_is_free(path, overwrite)
+
+    with Workers(jobs, scheduler, progress) as workers:
+        bench = _Bench(list(opponents.values()), ours, workers)
+        search_seed, rounds = study.seed ^ _SEARCH_SEEDS, count(0, n)
+
+        def judge(candidates: Sequence[Values], length: int = 1) -> list[float]:
+            # New dice each generation, so that nothing can be fitted to one run of luck.
+            return bench.scores(candidates, search_seed, next(rounds), n * length)
+
+        finalists = [start, *search(free, start, judge, generations, study.seed)]
+        best = finalists[int(np.argmax(judge(finalists, _FINAL_ROUNDS)))]
+        searched = bench.battles
+        before, after = bench.halves([start, best], study.seed, fresh)
+
+    gain = _gain(before, after)
+    title, rule_set = usual.setup.scenario.name, usual.setup.rules.name
+    against_whom = " and ".join(opponents)
+    about = f"{varied} tuned for {side} in {title}, under {rule_set}, against {against_whom}"
+    _check_is_free(path, overwrite)
+    write_whole(
+        path, tomli_w.dumps({"about": about, "doctrine": varied, "parameters": best}).encode()
+    )
+    return Tuning(
+        verdict=_verdict(found.name, gain, fresh * len(opponents), best != start),
+        notes=tuple(usual.notes),
+        scenario=usual.request.name,
+        rules=rule_set,
+        side=side,
+        doctrine=found.name,
+        started_from=start,
+        parameters=best,
+        **asdict(gain, recurse=False),
+        against={
+            name: _gain([b], [a]) for name, b, a in zip(opponents, before, after, strict=True)
+        },
+        seed=study.seed,
+        battles=fresh,
+        search_seed=search_seed,
+        search_battles=searched,
+        path=str(path),
+    )
+
+
+class _Bench:
+    """Plays candidates for one side against every opponent, all on the same dice."""
+
+    def __init__(self, matches: list[Match], side: int, workers: Workers) -> None:
+        self._matches, self._side, self._workers = matches, side, workers
+        self._hulls = [
+            max(1, sum(sum(ship.build.rows) for ship in force.ships))
+            for force in matches[0].setup.forces
+        ]
+        self.battles = 0
+
+    def halves(self, candidates: Sequence[Values], seed: int, battles: int) -> list[list[Halves]]:
+        """By candidate, then by opponent."""
+        played = self._rows(candidates, seed, 0, battles)
+        return [[self._halves(rows) for rows in each] for each in played]
+
+    def scores(
+        self, candidates: Sequence[Values], seed: int, first: int, battles: int
+    ) -> list[float]:
+        played = self._rows(candidates, seed, first, battles)
+        return [self._score(np.concatenate(each)) for each in played]
+
+    def _halves(self, rows: Integers) -> Halves:
+        winner = rows[:, WINNER]
+        return np.where(winner < 0, 1, 2 * (winner == self._side)).astype(np.int8)
+
+    def _score(self, rows: Integers) -> float:
+        first = len(COLUMNS) + SIDE_COLUMNS.index("hull_lost")
+        lost = rows[:, first :: len(SIDE_COLUMNS)].mean(axis=0) / self._hulls
+        lead = lost[1 - self._side] - lost[self._side]
+        return float(self._halves(rows).mean() / 2 + _HULL_WEIGHT * lead)
+
+    def _rows(
+        self, candidates: Sequence[Values], seed: int, first: int, battles: int
+    ) -> list[list[Integers]]:
+        jobs = [
+            Job(self._with(match, values), seed, first, battles, explain=False)
+            for values in candidates
+            for match in self._matches
+        ]
+        self.battles += battles * len(jobs)
+        rows, each = rows_of(self._workers, jobs), len(self._matches)
+        return [rows[at : at + each] for at in range(0, len(rows), each)]
+
+    def _with(self, match: Match, values: Values) -> Match:
+        """The same ships and code. Nothing is read or compiled again."""
+        setup, forces = match.setup, list(match.setup.forces)
+        force = forces[self._side]
+        side = evolve(force.side, parameters=values)
+        forces[self._side] = evolve(force, side=side)
+        scenario = evolve(setup.scenario, sides=setup.scenario.sides | {force.name: side})
+        # So that the command in an error replays this very candidate.
+        changes = (*match.request.changes, (f'sides."{force.name}".parameters', values))
+        return evolve(
+            match,
+            setup=evolve(setup, scenario=scenario, forces=tuple(forces)),
+            request=evolve(match.request, changes=changes),
+        )
+
+
+def _gain(before: list[Halves], after: list[Halves]) -> Gain:
+    weight = 1 / len(before)
+    old, new = ([(halves, weight) for halves in each] for each in (before, after))
+    gain, error = mean_and_error([*new, *((halves, -weight) for halves in before)])
+    interval = Estimate(gain, max(-1.0, gain - Z * error), min(1.0, gain + Z * error))
+    return Gain(before=mean_score(old), after=mean_score(new), gain=interval)
+
+
+def _verdict(name: str, result: Gain, battles: int, has_changed: bool) -> str:
+    before, gain = percent(result.before.value), result.gain
+    if not has_changed:
+        return f"The search found nothing better than {name} as it is, which scores {before}."
+    doubt = "" if gain.low > 0 else " That is no clear gain: try a larger -n or more --generations."
+    return (
+        f"Tuning takes {name} from {before} to {percent(result.after.value)} on {battles:,} fresh "
+        f"battles: {100 * gain.value:+.1f} points ({100 * gain.low:+.1f} to {100 * gain.high:+.1f})."
+        + doubt
+    )
+
+
+def _listed(names: str | Path | Iterable[str | Path] | None) -> list[str]:
+    return [str(name) for name in ([names] if isinstance(names, str | Path) else names or ())]
+
+
+def _check_count(option: str, number: int, most: int) -> None:
+    if not (isinstance(number, int) and 1 <= number <= most):
+        raise InputError(f"{option}: must be a whole number from 1 to {most:,}.")
+
+
+def _free_parameters(found: Found, only: list[str]) -> dict[str, Declared]:
+    declared = {key: p for key, p in load(found.source).parameters.items() if p.low < p.high}
+    if not declared:
+        raise InputError(
+            f'Doctrine "{found.name}" has no parameters to tune. Choose another with --doctrine '
+            "SIDE=NAME. `ftsim list doctrines` shows their parameters."
+        )
+    names = [Place("--only").choose(n, declared, "parameter", f" of {found.name}") for n in only]
+    return {key: p for key, p in declared.items() if key in names or not names}
+
+
+def _name_of_code(found: Found) -> str:
+    """A variant is a data file, so it can name its doctrine but not point at the code."""
+    name = found.variants[0].doctrine if found.variants else found.name
+    try:
+        is_known = find_doctrine(name, Place()).source.path == found.source.path
+    except InputError:
+        is_known = False
+    if not is_known:
+        raise InputError(
+            f"{found.source.path}: a tuned variant finds its doctrine by name. Move this file to "
+            f"{USER_FOLDER / found.source.path.name} and tune it there."
+        )
+    return name
+
+
+def _path_for(out: str | Path | None, name: str, varied: str) -> Path:
+    path = Path(out or USER_FOLDER / f"{name}-tuned.toml")
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"--out: {path} must end in .toml, as in {USER_FOLDER / 'mine.toml'}.")
+    if plain(path.stem) == plain(varied):
+        raise InputError(
+            f'--out: "{varied}" is the doctrine itself. Give the variant another name.'
+        )
+    return path
+
+
+def _check_is_free(path: Path, overwrite: bool) -> None:
+    if path.exists() and not overwrite:
+        raise InputError(f"{path}: exists. Choose another name with --out, or add --overwrite.")
