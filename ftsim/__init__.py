@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ftsim.study.tournament import tournament
     from ftsim.study.tune import tune
 
+__version__ = "0.1.0"
 __all__ = [
     "DoctrineError",
     "FtsimError",

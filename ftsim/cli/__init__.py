@@ -3,10 +3,10 @@
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
+from ftsim import __version__
 from ftsim.errors import FtsimError
 
 _COMMANDS = {
@@ -31,7 +31,7 @@ def _app() -> App:
         name="ftsim",
         help="An unofficial simulator of the starship wargame Full Thrust.",
         help_format="plaintext",
-        version=lambda: version("ftsim"),
+        version=__version__,
         default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
         result_action="return_value",
         suppress_keyboard_interrupt=False,

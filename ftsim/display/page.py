@@ -17,6 +17,7 @@ Json = dict[str, Any]
 class Text:
     text: str
     is_note: bool = False
+    in_report: bool = True
 
 
 @frozen

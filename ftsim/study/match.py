@@ -32,6 +32,8 @@ class Request:
     rules: str | None = None
     doctrines: tuple[tuple[str, str], ...] = ()
     changes: tuple[tuple[str, Any], ...] = ()
+    matchup: int | None = None
+    """If given, `scenario` is a folder of stored results."""
 
     @property
     def name(self) -> str:
@@ -39,6 +41,7 @@ class Request:
 
     def arguments(self) -> list[str]:
         words = [self.scenario, *(["--rules", self.rules] if self.rules else [])]
+        words += ["--matchup", str(self.matchup)] if self.matchup else []
         for side, name in self.doctrines:
             words += ["--doctrine", f"{side}={name}"]
         for key, value in self.changes:
@@ -98,6 +101,7 @@ class Match:
             "doctrines": {
                 name: {
                     "name": found.name,
+                    "code": found.source.path.stem if found.variants else found.name,
                     "hash": load(found.source).fingerprint,
                     "variants": [variant.parameters for variant in found.variants],
                 }

@@ -1,5 +1,7 @@
 """The result of many battles of one match."""
 
+import shlex
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import frozen
@@ -70,7 +72,7 @@ def result_of(record: Record, seed: int, matchup: int | None = None) -> Result:
     sides = {name: _side(record, at) for at, name in enumerate(match.sides)}
     return Result(
         verdict=_verdict(record),
-        notes=(*match.notes, *_ailments(record)),
+        notes=(*match.notes, *ailments(record)),
         scenario=match.request.name,
         title=match.setup.scenario.name,
         rules=match.setup.rules.name,
@@ -123,7 +125,7 @@ def _verdict(record: Record) -> str:
     )
 
 
-def _ailments(record: Record) -> list[str]:
+def ailments(record: Record) -> list[str]:
     notes = []
     if (timed_out := record.endings[DRAW, Reason.TIME_OUT] / record.battles) > _SICK:
         notes.append(
@@ -136,3 +138,15 @@ def _ailments(record: Record) -> list[str]:
             "Check their places, courses, speeds and doctrines."
         )
     return notes
+
+
+def notes_of(records: Sequence[Record]) -> tuple[str, ...]:
+    """For a study of many matches: each note once, and how many of the matches are sick."""
+    notes = [note for record in records for note in record.match.notes]
+    if sick := [record for record in records if ailments(record)]:
+        example = shlex.join(sick[0].match.request.arguments())
+        notes.append(
+            f"{len(sick)} of {len(records)} matchups are mostly undecided or unfought, such as "
+            f"{example}. {ailments(sick[0])[0]}"
+        )
+    return tuple(dict.fromkeys(notes))

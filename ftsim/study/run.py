@@ -9,6 +9,7 @@ from ftsim.errors import InputError
 from ftsim.study.cases import cases_of
 from ftsim.study.explanation import explain
 from ftsim.study.jobs import Job
+from ftsim.study.match import Match
 from ftsim.study.record import Record
 from ftsim.study.result import Result
 from ftsim.study.sampler import sampling
@@ -22,11 +23,15 @@ def run(scenario: str | Path, **options: Unpack[Options]) -> Result:
     return answer(make_study("run", scenario, options), options)
 
 
-def answer(study: Study, options: Options) -> Result:
+def matches_of(study: Study) -> list[Match]:
     cases = cases_of(study)
     if len(cases) > 1:
         raise InputError("run plays one scenario under one rule set. Use compare or tournament.")
-    match = cases[0].match()
+    return [cases[0].match()]
+
+
+def answer(study: Study, options: Options) -> Result:
+    [match] = matches_of(study)
     with sampling(study, [match], options) as sampler:
         [record] = sampler.each([match])
         result = sampler.result(record)

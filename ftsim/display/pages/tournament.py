@@ -1,0 +1,170 @@
+"""The page for `tournament`."""
+
+from typing import TYPE_CHECKING
+
+from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
+from ftsim.display.page import Block, Chart, Json, Page, Table, Text, span, with_span
+from ftsim.study.answer import percent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_COLUMNS_WITH_INTERVALS = 5
+_MOST_GRIDS_IN_TERMINAL = 6
+
+
+def page(answer: Json) -> Page:
+    grids, standings, matchups = answer["grids"], answer["standings"], answer["matchups"]
+    blocks: list[Block] = []
+    if standings:
+        blocks.append(Chart("Each doctrine against all the others", lambda: _scores(standings)))
+    for one in standings:
+        blocks += _standings(one, with_matrix=len(grids) > len(standings))
+    if len(standings) > 1:
+        blocks.append(_movement(standings))
+    if not standings:
+        blocks.append(Chart("Win rates", lambda: _win_rates(grids, matchups)))
+    in_terminal = not standings or len(grids) <= _MOST_GRIDS_IN_TERMINAL
+    blocks += [_grid(grid, matchups, in_terminal) for grid in grids]
+    blocks.append(_matchups(grids, matchups))
+    battles = sum(matchup["battles"] for matchup in matchups)
+    title = f"Tournament: {len(matchups):,} matchups, {battles:,} battles, seed {answer['seed']}"
+    return Page(title, answer["verdict"], blocks)
+
+
+def _scores(standings: list[Json]) -> "Figure":
+    series = [
+        Series(
+            one["case"],
+            [entry["doctrine"] for entry in one["doctrines"]],
+            *(
+                [entry["score"][key] for entry in one["doctrines"]]
+                for key in ("value", "low", "high")
+            ),
+        )
+        for one in standings
+    ]
+    return dot_chart("", "Score, with a draw as a half, and 95% interval", series, 0.5)
+
+
+def _standings(one: Json, with_matrix: bool) -> list[Block]:
+    case, scores, bias = one["case"], one["scores"], one["first_side"]
+    rows = [
+        (
+            str(entry["rank"]),
+            entry["doctrine"],
+            with_span(**entry["score"]),
+            str(entry["tier"]),
+            f"{entry['rating']:+.0f}",
+            f"{entry['nash']:.0%}" if entry["nash"] else "",
+            str(len(entry["beats"])),
+        )
+        for entry in one["doctrines"]
+    ]
+    columns = ("", "Doctrine", "Score", "Tier", "Rating", "Nash mix", "Clear wins")
+    caption = f"Side bias: whoever flies the first side scores {with_span(**bias)}."
+    shares = [[cell["value"] for cell in row.values()] for row in scores.values()]
+    grid = Grid("", list(scores), list(scores), shares)
+    matrix = _matrix(
+        f"Row's score against column, both sides together, under {case}",
+        {a: [(c["value"], c["low"], c["high"]) for c in row.values()] for a, row in scores.items()},
+        list(scores),
+        in_terminal=with_matrix,
+    )
+    cycles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in one["cycles"])
+    return [
+        Table(f"Standings under {case}", columns, rows, 2, caption),
+        *[Text(f"Cycles under {case}: {cycles}.")] * bool(cycles),
+        Chart(
+            f"Who beats whom under {case}", lambda: heat_maps("", "Score (%) of", "against", [grid])
+        ),
+        matrix,
+    ]
+
+
+def _matrix(
+    title: str,
+    cells: dict[str, list[tuple[float, float, float]]],
+    columns: list[str],
+    caption: str = "",
+    in_terminal: bool = True,
+) -> Table:
+    """A wide one numbers its columns, and states the widest interval in place of each."""
+    if len(columns) <= _MOST_COLUMNS_WITH_INTERVALS:
+        rows = [[name, *(with_span(*cell) for cell in row)] for name, row in cells.items()]
+        return Table(title, ["", *columns], rows, 1, caption, in_terminal)
+    margin = max(max(high - v, v - low) for row in cells.values() for v, low, high in row)
+    key = ", ".join(f"{at + 1} {name}" for at, name in enumerate(columns))
+    caption = f"Per cent, within {margin * 100:.1f} points. Columns: {key}. {caption}".strip()
+    rows = [[name, *(f"{cell[0] * 100:.0f}" for cell in row)] for name, row in cells.items()]
+    return Table(title, ["", *map(str, range(1, len(columns) + 1))], rows, 1, caption, in_terminal)
+
+
+def _movement(standings: list[Json]) -> Table:
+    ranks = [{entry["doctrine"]: entry["rank"] for entry in one["doctrines"]} for one in standings]
+
+    def cell(name: str, here: dict[str, int]) -> str:
+        rise = ranks[0][name] - here.get(name, ranks[0][name])
+        return f"{here.get(name, '')}" + f" ({'up' if rise > 0 else 'down'} {abs(rise)})" * bool(
+            rise
+        )
+
+    rows = [[name, *(cell(name, here) for here in ranks)] for name in ranks[0]]
+    columns = ["Doctrine", *(one["case"] for one in standings)]
+    return Table("How the ranking moves", columns, rows, len(columns))
+
+
+def _first_side(grid: Json, matchups: list[Json]) -> dict[str, list[tuple[float, float, float]]]:
+    sides = ([matchups[at]["sides"][grid["sides"][0]] for at in row] for row in grid["cells"])
+    return {
+        name: [(side["win_rate"], side["low"], side["high"]) for side in row]
+        for name, row in zip(grid["rows"], sides, strict=True)
+    }
+
+
+def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
+    maps = [
+        Grid(
+            f"{grid['scenario']} under {grid['case']}",
+            grid["rows"],
+            grid["columns"],
+            [[cell[0] for cell in row] for row in _first_side(grid, matchups).values()],
+        )
+        for grid in grids
+    ]
+    return heat_maps("", "First side's wins (%), flown by", "against", maps)
+
+
+def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
+    first, second = grid["sides"]
+    mixes = "; ".join(
+        f"{side}: {', '.join(name + f' {share:.0%}' * (share < 1) for name, share in mix.items() if share)}"
+        for side, mix in grid["nash"].items()
+        if len(mix) > 1
+    )
+    return _matrix(
+        f"{grid['scenario']} under {grid['case']}: wins of {first} (rows) against {second} (columns)",
+        _first_side(grid, matchups),
+        grid["columns"],
+        f"Safest choice for {mixes}." * bool(mixes),
+        in_terminal,
+    )
+
+
+def _matchups(grids: list[Json], matchups: list[Json]) -> Table:
+    rows = []
+    for grid in grids:
+        for one in (matchups[at] for row in grid["cells"] for at in row):
+            first, second = one["sides"].values()
+            rows.append(
+                [
+                    *(str(one["matchup"]), one["scenario"], grid["case"]),
+                    *(first["doctrine"], second["doctrine"]),
+                    *(percent(first["win_rate"]), span(first["low"], first["high"])),
+                    *(percent(one["draws"] / one["battles"]), f"{one['mean_turns']:.1f}"),
+                    f"{first['ships_lost']:.1f} : {second['ships_lost']:.1f}",
+                ]
+            )
+    columns = ["No.", "Scenario", "Rules", "First side", "Second side", "First wins"]
+    columns += ["95% interval", "Draws", "Turns", "Ships lost"]
+    return Table("Every matchup", columns, rows, 5, in_terminal=False)
