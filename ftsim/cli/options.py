@@ -11,6 +11,10 @@ _WORK = Group("Where battles are played", sort_key=3)
 _RULES = "A rule set's name or file, or several joined by +."
 
 Scenario = Annotated[str, Parameter(help="A shipped name, a scenario file or a study file.")]
+Scenarios = Annotated[list[str], Parameter(help="Scenarios, by name or file, or one study file.")]
+Vary = Annotated[
+    list[str] | None, Parameter(help="KEY=4:24, KEY=4:24:2 for a step of 2, or KEY=4,8,16.")
+]
 Rules = Annotated[str | None, Parameter(help=_RULES)]
 Doctrines = Annotated[
     list[str] | None,
@@ -69,7 +73,7 @@ class StudyOptions:
     jobs: Jobs = None
     scheduler: Scheduler = None
 
-    def for_api(self) -> dict[str, Any]:
+    def for_api(self) -> Any:
         options = asdict(self, recurse=False)
         return {key: value for key, value in options.items() if key not in ("json", "csv", "chart")}
 

@@ -1,16 +1,12 @@
 """ftsim tournament."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
 import ftsim
-from ftsim.cli.options import DEFAULTS, StudyOptions
+from ftsim.cli.options import DEFAULTS, Scenarios, StudyOptions
 from ftsim.cli.output import deliver
 
 
 def tournament(
-    scenarios: Annotated[list[str], Parameter(help="Scenarios, or one study file.")],
+    scenarios: Scenarios,
     /,
     *,
     options: StudyOptions = DEFAULTS,

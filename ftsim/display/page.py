@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from ftsim.study.answer import percent
-
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Json = dict[str, Any]
+_MOST_COLUMNS_WITH_INTERVALS, _MOST_LETTERS_IN_HEADINGS = 4, 45
 
 
 @frozen
@@ -53,8 +52,31 @@ def chart_of(page: Page) -> "Figure":
 
 
 def span(low: float, high: float) -> str:
-    return f"{percent(low).removesuffix('%')}-{percent(high)}"
+    return f"{low * 100:.1f}-{high:.1%}"
 
 
 def with_span(value: float, low: float, high: float) -> str:
-    return f"{percent(value)} ({span(low, high).removesuffix('%')})"
+    return f"{value:.1%}" + f" ({low * 100:.1f}-{high * 100:.1f})" * (low < high)
+
+
+def estimates(
+    title: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Sequence[Sequence[tuple[float, float, float]]],
+    caption: str = "",
+    in_terminal: bool = True,
+) -> Table:
+    """Shares with their intervals. A wide table states the widest interval in place of each."""
+    if len(columns) <= _MOST_COLUMNS_WITH_INTERVALS:
+        texts = [[with_span(*cell) for cell in row] for row in cells]
+    else:
+        texts = [[f"{cell[0] * 100:.0f}" for cell in row] for row in cells]
+        margin = max(max(high - v, v - low) for row in cells for v, low, high in row)
+        key = f"Per cent, each good to {margin * 100:.1f} points or better."
+        if sum(map(len, columns)) > _MOST_LETTERS_IN_HEADINGS:
+            key += f" Columns: {', '.join(f'{at + 1} {c}' for at, c in enumerate(columns))}."
+            columns = [str(at + 1) for at in range(len(columns))]
+        caption = f"{key} {caption}".strip()
+    named = [[name, *row] for name, row in zip(rows, texts, strict=True)]
+    return Table(title, ["", *columns], named, 1, caption, in_terminal)

@@ -126,3 +126,9 @@ def side_in(study: Study, match: Match) -> int:
     if study.side is None:
         return 0
     return match.sides.index((study.place / "side").choose(study.side, match.sides, "side"))
+
+
+def label_of(study: Study, case: Case, match: Match) -> str:
+    """What tells a case from all the study's others."""
+    scenario = [match.request.name] * (len(study.scenarios) > 1)
+    return ", ".join(filter(None, [*scenario, case.name])) or match.setup.rules.name

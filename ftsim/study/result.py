@@ -63,6 +63,13 @@ class Result(Answer):
         draws = self.draws / self.battles
         return row | {"draw_rate": draws, "mean_turns": self.mean_turns, "battles": self.battles}
 
+    def row_for(self, name: str) -> dict[str, Any]:
+        """From one side's point of view."""
+        side = self.sides[name]
+        rates = {"win_rate": side.win_rate, "low": side.low, "high": side.high}
+        shared = {key: self.row()[key] for key in ("draw_rate", "mean_turns", "battles")}
+        return {"rules": self.rules, "side": name} | rates | shared
+
     def table(self) -> list[dict[str, Any]]:
         return [self.row()]
 

@@ -25,6 +25,11 @@ Names = str | Path | Iterable[str | Path] | None
 Doctrines = Mapping[str, Any] | Names
 """{"blue": "admiral"}, or as on the command line: ["blue=admiral", "charge"]."""
 
+Variants = Iterable[str | Mapping[str, Any]] | None
+"""Each is "KEY=VALUE; KEY=VALUE", or a table with any of name, rules, doctrines and set."""
+Vary = Mapping[str, Any] | Iterable[str] | None
+"""{"turns": [10, 20]}, {"turns": "10:20"} or ["turns=10:20"]."""
+
 _OWN_KEYS: dict[str, tuple[str, ...]] = {
     "variants": ("tournament", "compare", "sweep", "balance"),
     "side": ("compare", "sweep", "balance"),

@@ -112,7 +112,7 @@ def _ships(ships: list[Json]) -> Table:
                 side,
                 name if len(group) == 1 else f"{name} (mean of {len(group)})",
                 max(causes, key=causes.__getitem__, default=""),
-                *(percent(shares.get(fate, 0)) for fate in fates),
+                *(f"{shares.get(fate, 0):.1%}" for fate in fates),
                 *(
                     f"{sum(s[key] for s in group) / len(group):.1f}"
                     for key in ("damage", "repairs")

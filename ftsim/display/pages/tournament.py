@@ -3,13 +3,12 @@
 from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
-from ftsim.display.page import Block, Chart, Json, Page, Table, Text, span, with_span
+from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
 from ftsim.study.answer import percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_COLUMNS_WITH_INTERVALS = 5
 _MOST_GRIDS_IN_TERMINAL = 6
 
 
@@ -65,10 +64,11 @@ def _standings(one: Json, with_matrix: bool) -> list[Block]:
     caption = f"Side bias: whoever flies the first side scores {with_span(**bias)}."
     shares = [[cell["value"] for cell in row.values()] for row in scores.values()]
     grid = Grid("", list(scores), list(scores), shares)
-    matrix = _matrix(
+    matrix = estimates(
         f"Row's score against column, both sides together, under {case}",
-        {a: [(c["value"], c["low"], c["high"]) for c in row.values()] for a, row in scores.items()},
         list(scores),
+        list(scores),
+        [[(c["value"], c["low"], c["high"]) for c in row.values()] for row in scores.values()],
         in_terminal=with_matrix,
     )
     cycles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in one["cycles"])
@@ -80,24 +80,6 @@ def _standings(one: Json, with_matrix: bool) -> list[Block]:
         ),
         matrix,
     ]
-
-
-def _matrix(
-    title: str,
-    cells: dict[str, list[tuple[float, float, float]]],
-    columns: list[str],
-    caption: str = "",
-    in_terminal: bool = True,
-) -> Table:
-    """A wide one numbers its columns, and states the widest interval in place of each."""
-    if len(columns) <= _MOST_COLUMNS_WITH_INTERVALS:
-        rows = [[name, *(with_span(*cell) for cell in row)] for name, row in cells.items()]
-        return Table(title, ["", *columns], rows, 1, caption, in_terminal)
-    margin = max(max(high - v, v - low) for row in cells.values() for v, low, high in row)
-    key = ", ".join(f"{at + 1} {name}" for at, name in enumerate(columns))
-    caption = f"Per cent, within {margin * 100:.1f} points. Columns: {key}. {caption}".strip()
-    rows = [[name, *(f"{cell[0] * 100:.0f}" for cell in row)] for name, row in cells.items()]
-    return Table(title, ["", *map(str, range(1, len(columns) + 1))], rows, 1, caption, in_terminal)
 
 
 def _movement(standings: list[Json]) -> Table:
@@ -114,12 +96,9 @@ def _movement(standings: list[Json]) -> Table:
     return Table("How the ranking moves", columns, rows, len(columns))
 
 
-def _first_side(grid: Json, matchups: list[Json]) -> dict[str, list[tuple[float, float, float]]]:
-    sides = ([matchups[at]["sides"][grid["sides"][0]] for at in row] for row in grid["cells"])
-    return {
-        name: [(side["win_rate"], side["low"], side["high"]) for side in row]
-        for name, row in zip(grid["rows"], sides, strict=True)
-    }
+def _first_side(grid: Json, matchups: list[Json]) -> list[list[tuple[float, float, float]]]:
+    sides = [[matchups[at]["sides"][grid["sides"][0]] for at in row] for row in grid["cells"]]
+    return [[(side["win_rate"], side["low"], side["high"]) for side in row] for row in sides]
 
 
 def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
@@ -128,24 +107,25 @@ def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
             f"{grid['scenario']} under {grid['case']}",
             grid["rows"],
             grid["columns"],
-            [[cell[0] for cell in row] for row in _first_side(grid, matchups).values()],
+            [[cell[0] for cell in row] for row in _first_side(grid, matchups)],
         )
         for grid in grids
     ]
     return heat_maps("", "First side's wins (%), flown by", "against", maps)
 
 
+def _mix(mix: dict[str, float]) -> str:
+    return ", ".join(name + f" {share:.0%}" * (share < 1) for name, share in mix.items() if share)
+
+
 def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
     first, second = grid["sides"]
-    mixes = "; ".join(
-        f"{side}: {', '.join(name + f' {share:.0%}' * (share < 1) for name, share in mix.items() if share)}"
-        for side, mix in grid["nash"].items()
-        if len(mix) > 1
-    )
-    return _matrix(
+    mixes = "; ".join(f"{side}: {_mix(mix)}" for side, mix in grid["nash"].items() if len(mix) > 1)
+    return estimates(
         f"{grid['scenario']} under {grid['case']}: wins of {first} (rows) against {second} (columns)",
-        _first_side(grid, matchups),
+        grid["rows"],
         grid["columns"],
+        _first_side(grid, matchups),
         f"Safest choice for {mixes}." * bool(mixes),
         in_terminal,
     )

@@ -1,0 +1,35 @@
+"""ftsim balance."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import ftsim
+from ftsim.cli.options import DEFAULTS, Scenarios, Side, StudyOptions, Variants, Vary
+from ftsim.cli.output import deliver
+
+
+def balance(
+    scenarios: Scenarios,
+    /,
+    *,
+    vary: Vary = None,
+    budget: Annotated[
+        float | None, Parameter(help="Scale both fleets to this many points.")
+    ] = None,
+    variants: Variants = None,
+    side: Side = None,
+    options: StudyOptions = DEFAULTS,
+) -> None:
+    """Find the value of a key at which the fight is even.
+
+    If the key is a price, the fleets are refilled to a budget at each price tried.
+    """
+    given = options.for_api()
+    deliver(
+        "balance",
+        lambda: ftsim.balance(
+            scenarios, vary=vary, budget=budget, variants=variants, side=side, **given
+        ),
+        options,
+    )

@@ -1,0 +1,34 @@
+"""ftsim compare."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import ftsim
+from ftsim.cli.options import DEFAULTS, Scenarios, Side, StudyOptions, Variants
+from ftsim.cli.output import deliver
+
+
+def compare(
+    scenarios: Scenarios,
+    /,
+    *,
+    each_rule: Annotated[
+        bool, Parameter(help="Leave out each rule group in turn.", show_default=False)
+    ] = False,
+    variants: Variants = None,
+    side: Side = None,
+    options: StudyOptions = DEFAULTS,
+) -> None:
+    """Measure what a change does, by playing each way on the same dice.
+
+    Give --rules twice or more, or a --set to try with and without, or several --variant.
+    """
+    given = options.for_api()
+    deliver(
+        "compare",
+        lambda: ftsim.compare(
+            scenarios, each_rule=each_rule, variants=variants, side=side, **given
+        ),
+        options,
+    )

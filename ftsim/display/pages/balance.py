@@ -1,0 +1,43 @@
+"""The page for `balance`."""
+
+from ftsim.display.charts import Series, line_chart
+from ftsim.display.page import Chart, Json, Page, Table, with_span
+
+
+def page(answer: Json) -> Page:
+    cases, key = answer["cases"], answer["key"]
+    series = [
+        Series(
+            even["case"],
+            [trial["value"] for trial in even["trials"]],
+            *([t["score"][part] for t in even["trials"]] for part in ("value", "low", "high")),
+        )
+        for even in cases
+    ]
+    label = f"Score of {cases[0]['side']}, a draw as a half"
+    chart = Chart(
+        "Where the fight is even", lambda: line_chart("", key, label, series, percent=True)
+    )
+    battles = sum(trial["battles"] for even in cases for trial in even["trials"])
+    title = f"Balance: {battles:,} battles, seed {answer['seed']}"
+    blocks: list[Chart | Table] = [chart, *map(_trials, cases)]
+    return Page(title, answer["verdict"], blocks)
+
+
+def _trials(even: Json) -> Table:
+    first = even["trials"][0]
+    rows = [
+        (
+            f"{trial['value']:g}",
+            with_span(**trial["score"]),
+            *(f"{points:,.0f}" for points in trial["points"].values()),
+            *(f"{ships:.2f}" for ships in trial["ships"].values()),
+        )
+        for trial in even["trials"]
+    ]
+    columns = ["Value", f"{even['side']} scores", *(f"{side} points" for side in first["points"])]
+    columns += [f"{side} ships" for side in first["ships"]]
+    caption = "A draw scores a half." + bool(first["ships"]) * (
+        " Fleets are refilled to their budget: 9.4 ships is 9 in 60% of battles and 10 in 40%."
+    )
+    return Table(f"Values tried: {even['case']}", columns, rows, 0, caption)

@@ -1,0 +1,70 @@
+"""The page for `compare`."""
+
+from typing import TYPE_CHECKING
+
+from ftsim.display.charts import Series, dot_chart
+from ftsim.display.page import Chart, Json, Page, Table, with_span
+from ftsim.study.answer import percent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def page(answer: Json) -> Page:
+    cases = answer["cases"]
+    scenarios = list(dict.fromkeys(case["scenario"] for case in cases))
+    blocks: list[Chart | Table] = [
+        Chart("Win rates", lambda: _rates(cases, len(scenarios) > 1)),
+        *(_table([case for case in cases if case["scenario"] == name]) for name in scenarios),
+        Chart("Changes", lambda: _changes(cases, len(scenarios) > 1)),
+    ]
+    battles = cases[0]["result"]["battles"]
+    title = f"Comparison on the same dice: {battles:,} battles each, seed {answer['seed']}"
+    return Page(title, answer["verdict"], blocks)
+
+
+def _own(case: Json) -> tuple[float, float, float]:
+    side = case["result"]["sides"][case["side"]]
+    return side["win_rate"], side["low"], side["high"]
+
+
+def _table(cases: list[Json]) -> Table:
+    rows = [
+        (
+            case["case"],
+            with_span(*_own(case)),
+            f"{case['difference'] * 100:+.1f}" * bool(case["sentence"]),
+            f"{case['low'] * 100:+.1f} to {case['high'] * 100:+.1f}" * bool(case["sentence"]),
+            percent(case["result"]["draws"] / case["result"]["battles"]),
+            f"{case['result']['mean_turns']:.1f}",
+        )
+        for case in cases
+    ]
+    columns = ("", f"{cases[0]['side']} wins", "Change", "95% interval", "Draws", "Turns")
+    caption = f"Changes are in percentage points, from {cases[0]['case']}."
+    return Table(cases[0]["result"]["title"], columns, rows, 1, caption)
+
+
+def _dots(points: list[tuple[Json, tuple[float, float, float]]], several: bool) -> list[Series]:
+    """A row for each case, or with several scenarios a row for each and a colour for each case."""
+    lines: dict[str, list[tuple[str, float, float, float]]] = {}
+    for case, estimate in points:
+        row = f"{case['scenario']} ({case['side']})" if several else case["case"]
+        lines.setdefault(case["case"] * several, []).append((row, *estimate))
+    return [Series(name, *zip(*dots, strict=True)) for name, dots in lines.items()]
+
+
+def _rates(cases: list[Json], several: bool) -> "Figure":
+    who = "the side named" if several else cases[0]["side"]
+    series = _dots([(case, _own(case)) for case in cases], several)
+    return dot_chart("", f"Battles won by {who}, with 95% interval", series, 0.5)
+
+
+def _changes(cases: list[Json], several: bool) -> "Figure":
+    points = [
+        (case, (case["difference"] * 100, case["low"] * 100, case["high"] * 100))
+        for case in cases
+        if case["sentence"]
+    ]
+    label = f"Change in win rate from {cases[0]['case']}, in percentage points"
+    return dot_chart("", label, _dots(points, several), 0, percent=False)

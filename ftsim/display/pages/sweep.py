@@ -1,0 +1,57 @@
+"""The page for `sweep`."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from ftsim.display.charts import Grid, Series, heat_maps, line_chart
+from ftsim.display.page import Chart, Json, Page, Table, estimates
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Cell = tuple[float, float, float]
+
+
+def page(answer: Json) -> Page:
+    (key, values), *second = answer["axes"].items()
+    side = " or ".join(dict.fromkeys(point["side"] for point in answer["points"]))
+    cases: dict[str, list[Cell]] = {}
+    for point in answer["points"]:
+        own = point["result"]["sides"][point["side"]]
+        cases.setdefault(point["case"], []).append((own["win_rate"], own["low"], own["high"]))
+    rows = list(map(_label, values))
+    if second:
+        across, columns = second[0][0], list(map(_label, second[0][1]))
+        grids = {
+            case: [cells[at : at + len(columns)] for at in range(0, len(cells), len(columns))]
+            for case, cells in cases.items()
+        }
+        maps = [
+            Grid(case, rows, columns, [[cell[0] for cell in row] for row in grid])
+            for case, grid in grids.items()
+        ]
+        chart = Chart(
+            f"Wins of {side}", lambda: heat_maps(f"Wins of {side} (%)", key, across, maps)
+        )
+        tables = [
+            estimates(f"{case}: wins of {side} by {key} (rows) and {across}", rows, columns, grid)
+            for case, grid in grids.items()
+        ]
+    else:
+        chart = Chart(f"Wins of {side}", lambda: _lines(key, values, side, cases))
+        by_value = list(zip(*cases.values(), strict=True))
+        tables = [estimates(f"Wins of {side} by {key}", rows, list(cases), by_value)]
+    battles = sum(point["result"]["battles"] for point in answer["points"])
+    title = f"Sweep: {len(answer['points']):,} points, {battles:,} battles, seed {answer['seed']}"
+    blocks: list[Chart | Table] = [chart, *tables]
+    return Page(title, answer["verdict"], blocks)
+
+
+def _label(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _lines(key: str, values: list[Any], side: str, cases: dict[str, list[Cell]]) -> "Figure":
+    x = values if all(type(v) in (int, float) for v in values) else list(map(_label, values))
+    series = [Series(case, x, *zip(*cells, strict=True)) for case, cells in cases.items()]
+    return line_chart("", key, f"Battles won by {side}", series, percent=True)

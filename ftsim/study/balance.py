@@ -1,0 +1,261 @@
+"""`balance`: the value of a key at which a fight is even."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, Unpack
+
+from attrs import Factory, define, frozen
+
+from ftsim.study.answer import Answer, percent
+from ftsim.study.axes import Axis, axes_of
+from ftsim.study.cases import Case, cases_of, label_of, side_in
+from ftsim.study.intervals import Estimate, mean_score
+from ftsim.study.match import Match
+from ftsim.study.record import Record
+from ftsim.study.refill import Refilled, prices_in, refill
+from ftsim.study.result import notes_of
+from ftsim.study.sampler import Sampler, sampling
+from ftsim.study.spec import Names, Options, Study, Variants, Vary, make_study
+
+_FIRST_LOOKS = 5
+_FINEST = 64
+"""A range of fractions is searched down to this many steps."""
+
+
+@frozen(kw_only=True)
+class Trial:
+    value: float
+    score: Estimate
+    """The side's, with a draw as a half."""
+    ships: dict[str, float]
+    """By side, of those that were refilled."""
+    points: dict[str, float]
+    battles: int
+
+
+@frozen(kw_only=True)
+class Even:
+    case: str
+    side: str
+    value: float | None
+    """None if no value in the range balances."""
+    low: float | None
+    high: float | None
+    """The values that the battles cannot tell from even. None if that runs past the range."""
+    budgets: dict[str, float]
+    trials: tuple[Trial, ...]
+    sentence: str
+
+
+@frozen(kw_only=True)
+class Balance(Answer):
+    seed: int
+    key: str
+    cases: tuple[Even, ...]
+
+    @property
+    def value(self) -> float | None:
+        """The first case's."""
+        return self.cases[0].value
+
+    def table(self) -> list[dict[str, Any]]:
+        return [
+            {"case": even.case, "side": even.side, "key": self.key}
+            | {"even_at": even.value, "even_low": even.low, "even_high": even.high}
+            | {"value": trial.value, "score": trial.score.value}
+            | {"low": trial.score.low, "high": trial.score.high}
+            | {f"points_{x}": points for x, points in zip("ab", trial.points.values(), strict=True)}
+            | {"battles": trial.battles}
+            for even in self.cases
+            for trial in even.trials
+        ]
+
+
+def balance(
+    scenarios: Names,
+    vary: Vary = None,
+    *,
+    budget: float | None = None,
+    variants: Variants = None,
+    side: str | None = None,
+    **options: Unpack[Options],
+) -> Balance:
+    """Search the range in `vary` for the value at which both sides win equally often."""
+    own = {"vary": vary, "budget": budget, "variants": variants, "side": side}
+    return answer(make_study("balance", scenarios, {**options, **own}), options)
+
+
+@define
+class _Search:
+    study: Study
+    case: Case
+    axis: Axis
+    ends: tuple[Match, Match]
+    budgets: dict[str, float]
+    trials: dict[float, Trial] = Factory(dict)
+    records: list[Record] = Factory(list)
+
+    @property
+    def is_whole(self) -> bool:
+        return all(isinstance(value, int) for value in self.axis.values)
+
+    def fleets(self, value: float) -> Refilled:
+        return refill(self.case, self.axis.changes(value), self.budgets)
+
+    def trial(self, sampler: Sampler, value: float) -> Trial:
+        if value not in self.trials:
+            fleets, side = self.fleets(value), side_in(self.study, self.ends[0])
+            matches, shares = zip(*fleets.matches, strict=True)
+
+            def score(records: Sequence[Record]) -> Estimate:
+                halves = (record.halves(side) for record in records)
+                return mean_score(list(zip(halves, shares, strict=True)))
+
+            [records] = sampler.together([matches], lambda records: score(records).margin)
+            points = {
+                name: sum(match.setup.forces[at].points * share for match, share in fleets.matches)
+                for at, name in enumerate(matches[0].sides)
+            }
+            battles = sum(record.battles for record in records)
+            self.records += records
+            self.trials[value] = Trial(
+                value=value,
+                score=score(records),
+                ships=fleets.ships,
+                points=points,
+                battles=battles,
+            )
+        return self.trials[value]
+
+    def crossings(self, read: Callable[[Estimate], float]) -> list[tuple[Trial, Trial]]:
+        """The neighbouring trials between which this reading of the score passes a half."""
+        trials = [self.trials[value] for value in sorted(self.trials)]
+        return [
+            (a, b) for a, b in pairwise(trials) if (read(a.score) < 0.5) != (read(b.score) < 0.5)
+        ]
+
+    def narrow(
+        self, sampler: Sampler, read: Callable[[Estimate], float], near: float | None = None
+    ) -> float | None:
+        """Halve the gap round a crossing as far as may be, then read between its two trials."""
+        low, high = min(self.axis.values), max(self.axis.values)
+        while found := self.crossings(read):
+            a, b = min(found, key=lambda pair: abs(sum(t.value for t in pair) / 2 - (near or low)))
+            if b.value - a.value <= (1 if self.is_whole else 1.001 * (high - low) / _FINEST):
+                share = (0.5 - read(a.score)) / (read(b.score) - read(a.score))
+                return a.value + share * (b.value - a.value)
+            self.trial(sampler, self._between(a.value, b.value, 0.5))
+        return None
+
+    def _between(self, low: float, high: float, share: float) -> float:
+        value = low + (high - low) * share
+        return round(value) if self.is_whole else round(value, 9)
+
+    def solve(self, sampler: Sampler) -> Even:
+        first, last = min(self.axis.values), max(self.axis.values)
+        for look in range(_FIRST_LOOKS):
+            self.trial(sampler, self._between(first, last, look / (_FIRST_LOOKS - 1)))
+        value = self.narrow(sampler, lambda score: score.value)
+        nearest = min(self.trials.values(), key=lambda trial: abs(trial.score.value - 0.5))
+        if value is None and not nearest.score.excludes(0.5):
+            value = nearest.value
+        low = high = None
+        if value is not None:
+            edges = [
+                self.narrow(sampler, read, value) for read in (lambda s: s.low, lambda s: s.high)
+            ]
+            low = min((edge for edge in edges if edge is not None and edge <= value), default=None)
+            high = max((edge for edge in edges if edge is not None and edge >= value), default=None)
+        match = self.ends[0]
+        side = match.sides[side_in(self.study, match)]
+        return Even(
+            case=label_of(self.study, self.case, match),
+            side=side,
+            value=value,
+            low=low,
+            high=high,
+            budgets=self.budgets,
+            trials=tuple(self.trials[value] for value in sorted(self.trials)),
+            sentence=self._sentence(side, value, low, high),
+        )
+
+    def _sentence(
+        self, side: str, value: float | None, low: float | None, high: float | None
+    ) -> str:
+        trials = [self.trials[value] for value in sorted(self.trials)]
+        key, first, last = self.axis.name, trials[0], trials[-1]
+
+        def scores(*some: Trial) -> str:
+            return f"{side} scores " + " and ".join(
+                f"{percent(t.score.value)} at {t.value:g}" for t in some
+            )
+
+        span = f"from {first.value:g} to {last.value:g}"
+        if value is None:
+            return f"No value of {key} {span} makes the fight even: {scores(first, last)}."
+        if not any(trial.score.excludes(0.5) for trial in trials):
+            return f"The fight cannot be told from even at any value of {key} {span}."
+        bounds = (
+            f"{figure(low) if low is not None else f'{first.value:g} or less'} to "
+            f"{figure(high) if high is not None else f'{last.value:g} or more'}"
+        )
+        sentence = f"The fight is even at {key} = {figure(value)} (95% interval {bounds})."
+        for a, b in self.crossings(lambda score: score.value):
+            if a.value <= value <= b.value and a.score.excludes(0.5) and b.score.excludes(0.5):
+                sentence += f" That lies between two values tried, neither even: {scores(a, b)}."
+        ahead = [trial.score.value > 0.5 for trial in trials if trial.score.excludes(0.5)]
+        if sum(a != b for a, b in pairwise(ahead)) > 1:
+            sentence += " The lead changes hands more than once in this range: see the trials."
+        return sentence
+
+
+def figure(value: float) -> str:
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def _searches(study: Study) -> list[_Search]:
+    [axis] = axes_of(study, 1)
+    if not all(type(value) in (int, float) for value in axis.values) or len(set(axis.values)) < 2:
+        raise axis.place.error("needs a range of numbers, as in 4:24.")
+    searches = []
+    for case in cases_of(study):
+        low, high = (case.match(axis.changes(pick(axis.values))) for pick in (min, max))
+        side_in(study, low)
+        searches.append(_Search(study, case, axis, (low, high), _budgets(study, low, high)))
+    return searches
+
+
+def _budgets(study: Study, low: Match, high: Match) -> dict[str, float]:
+    """When the key changes only prices, it can tell only through the size of the fleets."""
+    if study.budget:
+        return dict.fromkeys(low.sides, study.budget)
+    pairs = list(zip(low.setup.forces, high.setup.forces, strict=True))
+    repriced = [a for a, b in pairs if prices_in(low, a) != prices_in(high, b)]
+    has_budgets = any(s.budget is not None for force in low.setup.forces for s in force.side.ships)
+    if has_budgets or not repriced or "points" not in next(iter(study.vary)).lower():
+        return {}
+    steady = [force for force in low.setup.forces if force not in repriced]
+    budget = max(force.points for force in steady or high.setup.forces)
+    return {force.name: budget for force in repriced}
+
+
+def matches_of(study: Study) -> list[Match]:
+    return [match for search in _searches(study) for match in search.ends]
+
+
+def answer(study: Study, options: Options) -> Balance:
+    searches = _searches(study)
+    founders = [
+        match
+        for search in searches
+        for pick in (min, max)
+        for match, _ in search.fleets(pick(search.axis.values)).matches
+    ]
+    with sampling(study, founders, options) as sampler:
+        cases = tuple(search.solve(sampler) for search in searches)
+        verdict = " ".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
+        notes = notes_of([record for search in searches for record in search.records])
+        key = searches[0].axis.name
+        return sampler.finish(
+            Balance(verdict=verdict, notes=notes, seed=study.seed, key=key, cases=cases)
+        )
