@@ -27,6 +27,11 @@ def shipped_scenarios() -> dict[str, Path]:
     return files_in(shipped_folder("scenarios"))
 
 
+def shipped_battles() -> list[str]:
+    """The shipped scenarios, without the study files that lie among them."""
+    return [name for name, path in shipped_scenarios().items() if "command" not in read_toml(path)]
+
+
 def locate_scenario(name: str | Path) -> Path:
     return locate(str(name), shipped_scenarios(), "scenario")
 

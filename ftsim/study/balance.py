@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from attrs import Factory, define, frozen
 
+from ftsim.model.loading import split_settings
 from ftsim.study.answer import Answer, percent
 from ftsim.study.axes import Axis, axes_of
 from ftsim.study.cases import Case, cases_of, label_of, side_in
@@ -226,13 +227,14 @@ def _searches(study: Study) -> list[_Search]:
 
 
 def _budgets(study: Study, low: Match, high: Match) -> dict[str, float]:
-    """When the key changes only prices, it can tell only through the size of the fleets."""
+    """A rule that changes prices tells through the size of the fleets that they buy."""
     if study.budget:
         return dict.fromkeys(low.sides, study.budget)
     pairs = list(zip(low.setup.forces, high.setup.forces, strict=True))
     repriced = [a for a, b in pairs if prices_in(low, a) != prices_in(high, b)]
     has_budgets = any(s.budget is not None for force in low.setup.forces for s in force.side.ships)
-    if has_budgets or not repriced or "points" not in next(iter(study.vary)).lower():
+    _, in_rules = split_settings(dict.fromkeys(",".join(study.vary).split(",")))
+    if has_budgets or not repriced or not in_rules:
         return {}
     steady = [force for force in low.setup.forces if force not in repriced]
     budget = max(force.points for force in steady or high.setup.forces)

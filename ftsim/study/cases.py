@@ -14,7 +14,7 @@ from ftsim.model.names import find
 from ftsim.model.place import Place
 from ftsim.model.rulebook import shipped_rules
 from ftsim.study.match import Match, as_toml, prepare
-from ftsim.study.spec import MOST_MATCHUPS, Study, Variant
+from ftsim.study.spec import MOST_MATCHUPS, Study, Variant, split_doctrine
 
 
 @frozen
@@ -91,7 +91,7 @@ def _case(study: Study, scenario: str, rules: str | None, variant: Variant) -> C
 
 
 def _check_one_each(doctrines: tuple[str, ...], place: Place) -> None:
-    sides = [text.rpartition("=")[0].strip() for text in doctrines]
+    sides = [split_doctrine(text)[0] for text in doctrines]
     if any(find(side, sides[:at]) is not None for at, side in enumerate(sides)):
         raise (place / "doctrines").error(
             "names two for one side. Write SIDE=NAME once for each, or use ftsim tournament."
@@ -107,7 +107,7 @@ def _doctrines(
 ) -> list[tuple[str, str]]:
     pairs = []
     for text in texts:
-        side, _, name = (part.strip() for part in text.rpartition("="))
+        side, name = split_doctrine(text)
         if _is_from_file(study, key):
             check_doctrine_name(name, place / "doctrines")
         pairs.append((side, _beside(study, key, name, {}) if name.endswith(".toml") else name))

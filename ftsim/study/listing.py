@@ -13,7 +13,7 @@ from ftsim.errors import FtsimError, InputError
 from ftsim.model.catalogue import stock_designs
 from ftsim.model.design import Design, Fitting
 from ftsim.model.files import Raw, read_toml
-from ftsim.model.loading import load_setup, shipped_scenarios
+from ftsim.model.loading import load_setup, shipped_battles
 from ftsim.model.mounts import mount_of
 from ftsim.model.place import Place
 from ftsim.model.pricing import mount_facts
@@ -91,7 +91,7 @@ def list_(
 
 def _scenarios(request: _Request) -> Listing:
     rows = []
-    for name in request.chosen(shipped_scenarios(), "scenario"):
+    for name in request.chosen(shipped_battles(), "scenario"):
         setup = load_setup(name)
         if request.specs and request.rules.edition != setup.rules.edition:
             continue

@@ -115,12 +115,12 @@ def _match_of(
     if matchup is not None or os.path.isfile(Path(scenario, "manifest.json")):  # noqa: PTH113 (never raises)
         from ftsim.study.stored import stored_match
 
-        if any(given is not None for given in options.values()):
+        if any(given is not None for key, given in options.items() if key != "doctrines"):
             raise InputError(
-                f"{scenario}: stored rows keep their own seed, rules, doctrines and settings. "
-                "Give only --matchup and --battle."
+                f"{scenario}: stored rows keep their own seed, rules and settings. Give only "
+                "--matchup and --battle."
             )
-        return stored_match(Path(scenario), matchup or 0)
+        return stored_match(Path(scenario), matchup, options["doctrines"])
     study = make_study("run", scenario, options)
     cases = cases_of(study)
     if len(cases) > 1:

@@ -159,7 +159,7 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
         if key in ("set", "vary"):
             value = _settings(value, here, flatten=in_file, as_text=key == "vary")
         elif key == "doctrines":
-            value = _doctrines(value)
+            value = doctrine_texts(value)
         elif key == "precision":
             value = _precision(value, here)
         elif key == "variants":
@@ -180,7 +180,13 @@ def _variant(written: Any, place: Place, in_file: bool) -> Raw:
     return _tidy(written, place, in_file)
 
 
-def _doctrines(value: Any) -> Any:
+def split_doctrine(text: str) -> tuple[str, str]:
+    """The side, which is empty if none is named, and the doctrine."""
+    side, _, name = text.rpartition("=")
+    return side.strip(), name.strip()
+
+
+def doctrine_texts(value: Any) -> Any:
     if not isinstance(value, Mapping):
         return _names(value)
     listed = {side: _names(names) for side, names in value.items()}

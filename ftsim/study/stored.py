@@ -1,6 +1,6 @@
 """Opening stored results: their rows, their answer, and the match behind a row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ from ftsim.model.setup import set_up
 from ftsim.study import manifest as layout
 from ftsim.study.manifest import part_path, parts_in, read_manifest, read_stored_json
 from ftsim.study.match import Match, Request
+from ftsim.study.spec import Doctrines, doctrine_texts, split_doctrine
 
 if TYPE_CHECKING:
     import polars as pl
@@ -56,7 +57,7 @@ def stored_answer(folder: Path) -> dict[str, Any]:
 
 
 def stored_match(
-    folder: str | Path, matchup: int, doctrines: Mapping[str, str | Path] | None = None
+    folder: str | Path, matchup: int | None, doctrines: Doctrines = None
 ) -> tuple[Match, int, list[str]]:
     """The match, its seed, and why its battles might now come out differently.
 
@@ -64,21 +65,25 @@ def stored_match(
     cannot choose code by path: `doctrines` gives the file, by side, for one that has no name.
     """
     manifest, place = read_manifest(Path(folder)), Place(str(Path(folder) / layout.MANIFEST))
-    if not 1 <= matchup <= len(manifest.matchups):
-        raise InputError(f"--matchup: {folder} has matchups 1 to {len(manifest.matchups)}.")
+    if matchup is None and len(manifest.matchups) == 1:
+        matchup = 1
+    if matchup is None or not 1 <= matchup <= len(manifest.matchups):
+        raise InputError(
+            f"--matchup: choose one from 1 to {len(manifest.matchups)}. The report lists them."
+        )
     stored, inputs = manifest.matchups[matchup - 1], place / "inputs"
     rules = structure(manifest.inputs.get(stored.rules), RuleSet, inputs / stored.rules)
     check_rules(rules, set(rules.switches))
     scenario = structure(manifest.inputs.get(stored.scenario), Scenario, inputs / stored.scenario)
+    chosen = tuple(split_doctrine(text) for text in doctrine_texts(doctrines) or ())
     files = {
-        scenario.sides[Place("--doctrine").choose(side, scenario.sides, "side")].doctrine: str(file)
-        for side, file in (doctrines or {}).items()
+        scenario.sides[Place("--doctrine").choose(side, scenario.sides, "side")].doctrine: file
+        for side, file in chosen
     }
     found = {}
     for name, entry in stored.doctrines.items():
         side = next((s for s, side in scenario.sides.items() if side.doctrine == name), "SIDE")
         found[name] = _doctrine(entry, files.get(name), side, place / "doctrines" / name)
-    chosen = tuple((side, str(file)) for side, file in (doctrines or {}).items())
     match = Match(
         Request(str(folder), doctrines=chosen, matchup=matchup), set_up(scenario, rules), found
     )

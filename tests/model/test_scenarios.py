@@ -7,7 +7,7 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 
 from ftsim.errors import InputError
-from ftsim.model.loading import load_setup, shipped_scenarios
+from ftsim.model.loading import load_setup, shipped_battles
 from tests.model.mangling import mangled
 
 PLAIN = """
@@ -57,7 +57,7 @@ def blue(load, **keys):
     return load(changes={f"{BOAT}.{key}": value for key, value in keys.items()}).forces[0].ships
 
 
-@pytest.mark.parametrize("name", shipped_scenarios())
+@pytest.mark.parametrize("name", shipped_battles())
 def test_a_shipped_scenario_loads_with_legal_ships(name):
     setup = load_setup(name)
     assert setup.scenario.about

@@ -3,10 +3,10 @@
 import pytest
 
 import ftsim
-from ftsim.model.loading import shipped_scenarios
+from ftsim.model.loading import shipped_battles
 
 
-@pytest.mark.parametrize("name", shipped_scenarios())
+@pytest.mark.parametrize("name", shipped_battles())
 def test_either_side_can_win(name):
     result = ftsim.run(name, n=300, jobs=1).to_json()
     assert all(side["win_rate"] > 0.15 for side in result["sides"].values())

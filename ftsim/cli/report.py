@@ -1,0 +1,28 @@
+"""ftsim report."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import ftsim
+from ftsim.cli.options import Json
+from ftsim.display.terminal import print_json, print_text
+
+
+def report(
+    folder: Annotated[Path, Parameter(help="A folder of stored results.")],
+    /,
+    *,
+    html: Annotated[
+        Path | None, Parameter(help="Where to write the page. By default, in the folder.")
+    ] = None,
+    csv: Annotated[Path | None, Parameter(help="Write every battle's row to this file.")] = None,
+    json: Json = False,
+) -> None:
+    """Turn stored results into a web page that works offline, or a spreadsheet."""
+    path = ftsim.report(folder, html=html, csv=csv)
+    if json:
+        print_json({"path": str(path)})
+    else:
+        print_text(f"Wrote {path}")

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+from hypothesis import settings
+
+from ftsim.cli import execute
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty folder to work in."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(here, capsys):
+    """Run a command line that must exit with `status`. Gives its JSON, its output or its error."""
+
+    def run(*words, status=0):
+        capsys.readouterr()
+        code = execute([str(word) for word in words])
+        out, error = capsys.readouterr()
+        assert code == status, error
+        if status:
+            return error
+        return json.loads(out) if "--json" in words else out
+
+    return run
