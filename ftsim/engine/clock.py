@@ -62,7 +62,8 @@ class Arena:
     ) -> None:
         self.muster = Muster(setup, commission, logging)
         most_bytes = 1 << 62 if batch_size else BATCH_BYTES
-        self.memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
+        odds = self.muster.outfitter.tables.memory
+        self.memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes, odds)
         addresses: Any = self.memory.addresses
         batch = Batch(battles=list(addresses), active=list(addresses))
         self._batch_memory = Memory(batch)

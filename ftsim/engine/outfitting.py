@@ -9,7 +9,7 @@ from attrs import Factory, define, frozen
 
 from ftsim.dice.armoury import Unit
 from ftsim.engine.state import Craft, Design, Fit, FlightTally, OddsTable, WeaponTally
-from ftsim.engine.tables import Tables, Target, states_of
+from ftsim.engine.tables import Needs, Tables, Target, states_of, tables_for
 from ftsim.engine.terms import NOBODY, UNLIMITED, Covers, Kind, Role
 from ftsim.model.mounts import Fighter, Mount
 from ftsim.model.scenario import Tech
@@ -51,7 +51,9 @@ class Outfitter:
     @classmethod
     def of(cls, setup: Setup) -> "Outfitter":
         weapons, targets = zip(*(_needs(force, setup) for force in setup.forces), strict=True)
-        return cls(setup, Tables(setup.rules, weapons[0] | weapons[1], targets[0] + targets[1]))
+        distinct = tuple(dict.fromkeys(targets[0] + targets[1]))
+        needs = Needs(setup.rules, frozenset(weapons[0] | weapons[1]), distinct)
+        return cls(setup, tables_for(needs))
 
     def design(self, build: Build, force: Force) -> tuple[Design, list[Part]]:
         design, states = build.design, states_of(build, self.setup.rules, force.side.tech)
@@ -256,7 +258,7 @@ def _fighter_unit(fighter: Fighter, tech: Tech) -> Unit:
 
 def _fighters_in(force: Force) -> Iterator[Fighter]:
     yield from (fighter for _, fighter in force.fighters)
-    for build in {ship.build for ship in force.ships}:
+    for build in dict.fromkeys(ship.build for ship in force.ships):
         yield from (mount.fighter for mount in build.mounts if mount.fighter)
 
 

@@ -60,12 +60,11 @@ def targets_phase(battle: Battle) -> None:
     for flight in battle.flights:
         flight.target = flight.foe = flight.named = NOBODY
         flight.under_fire, flight.fought = 0.0, False
-    for flight in battle.sides[initiative(battle)].enemy.flights:
-        if flight.in_play:
-            _choose_target(battle, flight)
-    for flight in battle.sides[initiative(battle)].flights:
-        if flight.in_play:
-            _choose_target(battle, flight)
+    winner = battle.sides[initiative(battle)]
+    for side in (winner.enemy, winner):
+        for flight in side.flights:
+            if flight.in_play:
+                _choose_target(battle, flight)
 
 
 @kernel
@@ -90,9 +89,11 @@ def _engage(battle: Battle, group: Flight, other: Flight) -> None:
 def dogfights_phase(battle: Battle) -> None:
     """All fire between flights is declared before any is rolled."""
     ships = len(battle.ships)
-    for group in battle.flights:
-        if group.in_play and group.target >= ships:
-            _engage(battle, group, battle.flights[group.target - ships])
+    winner = battle.sides[initiative(battle)]
+    for side in (winner, winner.enemy):
+        for group in side.flying:
+            if group.target >= ships:
+                _engage(battle, group, battle.flights[group.target - ships])
     for group in battle.flights:
         if group.in_play and group.target >= ships:
             other = battle.flights[group.target - ships]

@@ -2,16 +2,17 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 
-from attrs import evolve
+from attrs import evolve, field, frozen
 
 from ftsim.dice.armoury import Armoury, Unit
 from ftsim.dice.gun import Gun
 from ftsim.dice.outcome import NO_SHOT, Table
+from ftsim.engine.memory.layout import Region, struct
+from ftsim.engine.memory.packing import Memory
 from ftsim.engine.state import GUIDE, Odds, OddsTable, Result
 from ftsim.errors import InputError
 from ftsim.model.formula import Facts, Number
@@ -45,14 +46,23 @@ def states_of(build: Build, rules: RuleSet, tech: Tech) -> list[Unit]:
     ]
 
 
-class Tables:
-    """`weapons` are the (name, class, firer) that will be asked for."""
+@frozen
+class Needs:
+    rules: RuleSet = field(hash=False)
+    weapons: frozenset[tuple[str, int, Unit]]
+    """Each (name, class, firer) that will be asked for."""
+    targets: tuple[Target, ...]
 
-    def __init__(
-        self, rules: RuleSet, weapons: Iterable[tuple[str, int, Unit]], targets: Iterable[Target]
-    ) -> None:
-        self.armoury = Armoury(rules)
-        targets = list(dict.fromkeys(targets))
+
+@struct(Region.FIXED)
+class _Shelf:
+    tables: tuple[OddsTable, ...]
+
+
+class Tables:
+    def __init__(self, needs: Needs) -> None:
+        self.armoury = Armoury(needs.rules)
+        weapons, targets = needs.weapons, needs.targets
         kinds = dict.fromkeys(kind for kind, _ in targets)
         guns = {
             self.armoury.gun(name, size, kind, by) for name, size, by in weapons for kind in kinds
@@ -98,6 +108,11 @@ class Tables:
             )
         return self._tables[key]
 
+    @cached_property
+    def memory(self) -> Memory:
+        """The tables asked for so far, packed once for every arena that uses them."""
+        return Memory(_Shelf(tables=tuple(self._tables.values())))
+
     def _row(self, gun: Gun, units: Facts) -> tuple[Odds, ...]:
         key = (gun, tuple(units[name] for name in gun.reads if name in units))
         if key not in self._rows:
@@ -122,6 +137,10 @@ class Tables:
                 f"{self.armoury.rules.name}: these weapons and designs need over {MOST_CELLS:,} "
                 "odds tables. Use fewer different designs, or shorter or whole-number ranges."
             )
+
+
+tables_for = lru_cache(maxsize=4)(Tables)
+"""The cells of a tournament or a sweep mostly need the same tables."""
 
 
 def _odds(table: Table) -> Odds:

@@ -59,7 +59,9 @@ class _List(Handle):
     def __iter__(self) -> Iterator[Any]:
         item = self._kind.item
         assert item is not None
-        values = (_C_TYPES[item.code] * len(self)).from_address(self._address + 2 * WORD)[:]
+        values: list[Any] = (_C_TYPES[item.code] * len(self)).from_address(
+            self._address + 2 * WORD
+        )[:]
         if item.code != "Q":
             return iter(values)
         return (handle(item, self._writable, address) for address in values)

@@ -158,7 +158,9 @@ def _length(builder: Any, items: Any) -> Any:
     return _load(builder, items, 0, _LENGTH, "length")
 
 
-def _item(context: Any, builder: Any, kind: Any, items: Any, index: Any, limit: Any) -> Any:
+def _item(
+    context: Any, builder: Any, kind: Any, items: Any, index: Any, limit: Any
+) -> tuple[Any, Any, Any, Kind, str]:
     """Where an item lies, as _load and _store want it. With a limit, the index is checked."""
     if limit is not None:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, limit)):
@@ -179,7 +181,9 @@ def _has_items(items: Any) -> Any:
 
 def _get(items: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        return _load(*_item(context, builder, items.kind, *given, _length(builder, given[0])))
+        return _load(
+            *_item(context, builder, items.kind, given[0], given[1], _length(builder, given[0]))
+        )
 
     return items.item_type(items, types.int64), generate
 
@@ -187,7 +191,7 @@ def _get(items: Any, index: Any) -> Any:
 def _set(items: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
         limit = _length(builder, given[0])
-        _store(*_item(context, builder, items.kind, *given[:2], limit), given[2])
+        _store(*_item(context, builder, items.kind, given[0], given[1], limit), given[2])
         return context.get_dummy_value()
 
     return types.none(items, types.int64, items.item_type), generate

@@ -10,9 +10,19 @@ from ftsim.engine.memory.layout import REGIONS, WORD, Kind, Region, kind_of, lay
 
 
 class Memory:
-    """`root` and all that it reaches. An int in place of a struct is an address already."""
+    """`root` and all that it reaches. An int in place of a struct is an address already.
 
-    def __init__(self, root: Any, most_copies: int = 1, most_bytes: int = 1 << 62) -> None:
+    What `shared` holds is pointed at and not packed again.
+    """
+
+    def __init__(
+        self,
+        root: Any,
+        most_copies: int = 1,
+        most_bytes: int = 1 << 62,
+        shared: "Memory | None" = None,
+    ) -> None:
+        self._shared = shared
         self._sizes = [0] * len(Region)
         self._places: dict[int, tuple[Region, int]] = {}
         self._objects: list[tuple[Any, Kind]] = []
@@ -52,12 +62,15 @@ class Memory:
     def reset_battles(self, copies: int) -> None:
         self._battles[:copies] = self._fresh_battles[:copies]
 
+    def _is_shared(self, value: Any) -> bool:
+        return self._shared is not None and id(value) in self._shared._places
+
     def _place_all(self, root: Any) -> None:
         # Depth first, so that a ship's systems lie beside it.
         waiting = [(root, self._kind, Region.FIXED)]
         while waiting:
             value, kind, holder = waiting.pop()
-            if isinstance(value, int) or id(value) in self._places:
+            if isinstance(value, int) or id(value) in self._places or self._is_shared(value):
                 continue
             region = REGIONS[kind.cls] if kind.cls else Region.FIXED if kind.fixed else holder
             self._places[id(value)] = region, self._sizes[region]
@@ -74,7 +87,9 @@ class Memory:
             assert kind.item is not None
             code, values = f"=qq{len(value)}{kind.item.code}", [len(value), len(value), *value]
         for position, held, _ in _pointers(value, kind):
-            if not isinstance(held, int):
+            if self._shared and self._is_shared(held):
+                values[position] = self._shared.address_of(held)
+            elif not isinstance(held, int):
                 held_region, held_offset = self._places[id(held)]
                 values[position] = self._bases[held_region] + held_offset
                 if held_region is Region.BATTLE:
