@@ -19,6 +19,8 @@ from ftsim.model.schema import names_read
 from ftsim.model.weapons import HIT_FACTS, SHOT_FACTS, Attack
 
 T = TypeVar("T")
+_MOST_RESULTS = 200_000
+"""Over all of one gun's tables."""
 _BONUS = Formula.of("bonus")
 _Spread = tuple[tuple[int, int], ...]
 """A die's worths with their weights, in a form that can be a key."""
@@ -47,6 +49,7 @@ class Gun:
 
     def __init__(self, attack: Attack, modifiers: tuple[Modifier, ...], facts: Facts) -> None:
         self.attack, self.facts = attack, facts
+        self._results = 0
         self.edges = band_edges(attack, facts)
         # Many targets come to the same bonus, and so share all the later work.
         bonuses = [rule.hit for rule in modifiers if attack.hit]
@@ -95,6 +98,9 @@ class Gun:
             )
             attacks = max(0, attack.attacks.whole(facts, high=pools.MOST_DICE))
             table = _table(branches, attacks, attack.damage.burn_out_dice, attack.hit is not None)
+            self._results += len(table.chances)
+            if self._results > _MOST_RESULTS:
+                raise pools.TooLargeError
         except pools.TooLargeError:
             raise attack.place.error(
                 "its dice have too many results to list. Use fewer dice, sides or re-rolls."

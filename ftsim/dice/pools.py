@@ -15,6 +15,8 @@ _MOST_REROLLS = 50
 _RAREST = 10**13
 """Endless re-rolls are followed until they are this unlikely."""
 _MOST_WORK = 2_500_000
+_MOST_BITS = 600
+"""Longer weights are rounded, to some forty digits, since they make sums crawl."""
 
 # A die's result is several counts side by side in one integer, so that adding dice adds them all.
 _WIDTH = 1 << 64
@@ -105,14 +107,23 @@ class Sums:
         dice, weights = zip(*branches, strict=True)
         self.charge(5 * sum(map(len, dice)))
         scale = math.lcm(*(weight.denominator for weight in weights))
-        return Die(dice, times=[int(weight * scale) for weight in weights]).simplify()
+        mixed = Die(dice, times=[int(weight * scale) for weight in weights]).simplify()
+        return _shortened(mixed)
 
 
 NOTHING: Die[int] = Die([0])
 
 
+def _shortened(die: Die[int]) -> Die[int]:
+    bits = die.denominator().bit_length()
+    if bits <= _MOST_BITS:
+        return die
+    return Die({worth: ways >> bits - _MOST_BITS // 4 for worth, ways in die.items()})
+
+
 def _trimmed(die: Die[int]) -> Die[int]:
-    """Results too rare to matter count as the highest of the rest. A blank stays exact."""
+    """Results too rare to matter count as the highest of the rest. A blank keeps its chance."""
+    die = _shortened(die)
     least = die.denominator() // (_RAREST * 10)
     kept = {worth: ways for worth, ways in die.items() if ways > least or not total_in(worth)}
     if len(kept) == len(die):

@@ -180,12 +180,13 @@ def modified_total(total: int, rules: Sequence[Formula], facts: Facts) -> int:
 
 
 def _with_second_roll(first: Die[int], roll: SecondRoll, facts: Facts) -> Die[int]:
-    sums = Sums()
+    sums, reads_damage = Sums(), "damage" in names_read(roll)
 
     @cache
     def second(damage: int) -> Die[int]:
-        sums.charge(500 + 100 * roll.sides.whole(facts, 1, MOST_SIDES))
-        return _damage(roll, (), None, {**facts, "damage": damage})
+        rolled = _damage(roll, (), None, {**facts, "damage": damage})
+        sums.charge(5000 + 2 * len(rolled) ** 2)
+        return rolled
 
     branches = []
     for worth, weight in first.items():
@@ -194,7 +195,7 @@ def _with_second_roll(first: Die[int], roll: SecondRoll, facts: Facts) -> Die[in
         rest = worth - triggers * pools.TRIGGER
         if roll.instead and count:
             rest = pools.with_total(rest, 0)
-        rolled = sums.times(count, second(pools.total_in(worth)))
+        rolled = sums.times(count, second(pools.total_in(worth) if reads_damage else 0))
         branches.append((sums.add(rolled, Die([rest])), weight))
     return sums.mix(branches)
 

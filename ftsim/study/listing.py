@@ -180,12 +180,17 @@ def _weapon(rules: RuleSet, name: str, class_: int) -> Row:
         for against in ("ships", *rule.defences)
         if (gun := armoury.gun(name, class_, against, Unit(kind="warship")))
     }
+    reach = float(max((gun.reach for gun in guns.values()), default=0))
+    if rule.flight:
+        reach = rule.flight.move * rule.flight.turns
+    elif rule.salvo:
+        reach = rule.salvo.reach
     mass, points = usual_price(rules, name, class_, Design(mass=50, thrust=4))
     return {
         "name": f"{name}-{class_}" if rule.classes else name,
         "mass": mass,
         "points": points,
-        "range": float(max((gun.reach for gun in guns.values()), default=0)),
+        "range": reach,
         "fires_at": list(guns),
         "tags": [*rule.tags, *["fighters only"] * rule.fighters_only],
     }
