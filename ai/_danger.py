@@ -9,8 +9,10 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ftsim.doctrine import Odds, Ship, View, boxes_left, is_armed, odds_at, step_of
+from ftsim.engine.geometry import Located, distance_squared
 
 F = TypeVar("F", bound=Callable[..., Any])
+Ids = NDArray[np.int64]
 Numbers = NDArray[np.float64]
 inner_loop: Callable[[F], F] = register_jitable(_nrt=False, forceinline=True, error_model="numpy")
 """For a function that is handed arrays often and makes none. It skips counting references."""
@@ -54,11 +56,11 @@ def arc_of(arcs: int) -> int:
     return arc
 
 
-def nearest_ships(ships: list[Ship], x: float, y: float, most: int) -> NDArray[np.int64]:
+def nearest_ships(ships: list[Ship], place: Located, most: int) -> Ids:
     """The ids of up to `most` of these ships, the nearest to a place first."""
     ids, squares, count = np.empty(most + 1, np.int64), np.empty(most + 1), 0
     for ship in ships:
-        square, at = (ship.x - x) ** 2 + (ship.y - y) ** 2, count
+        square, at = distance_squared(place, ship), count
         while at and squares[at - 1] > square:
             ids[at], squares[at] = ids[at - 1], squares[at - 1]
             at -= 1

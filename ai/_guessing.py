@@ -1,6 +1,7 @@
-"""Guessing the enemy's orders: a few ways that it might fly, trusted by their record so far."""
+"""Guessing the enemy's orders: a few ways that it might fly, each trusted by its record so far."""
 
 from ftsim.doctrine import (
+    EDGES,
     STEADY,
     Move,
     Order,
@@ -9,24 +10,29 @@ from ftsim.doctrine import (
     at_range,
     bearing,
     best_range,
+    coast,
     distance,
-    move_of,
+    move_after,
     pick_target,
-    steer_for,
+    speed_to_hold,
     take_stance,
+    travel,
+    turn_to_edge,
 )
 
 COASTS, CHARGES, HALTS, KEEPS_RANGE = range(4)
 HABITS = 4
 """view.notes[habit] adds up how wrong each has been, and notes_on[enemy][habit] is its order."""
 X, Y, COURSE, SPEED = range(4, 8)
-"""Where an enemy stood when the guesses were made, or where a friend has been ordered to."""
-FAR_SPEED, NEAR_SPEED = 4, 5
-"""In view.notes: the speed that the enemy seems to want when closing, and when close."""
+"""In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
 
-_CLOSE = 20.0
 _MEMORY = 0.75
 _TURNS = 16
+"""An order is noted as one number, with room for this many different turns."""
+
+
+def standing(ship: Ship) -> Move:
+    return Move(STEADY, ship.x, ship.y, ship.course, ship.speed)
 
 
 def noted_move(view: View, ship: Ship) -> Move:
@@ -50,6 +56,27 @@ def trust_in(view: View, habit: int) -> float:
     return 1 / (doubt * doubt * doubt)
 
 
+def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Move:
+    """A quick guess at the enemy's next move from there, with its foe where given."""
+    if habit == COASTS:
+        return move_after(there, 0, 0)
+    if habit == CHARGES:
+        turn, speed = bearing(there, foe), 8 if distance(there, foe) > 20 else 2
+    else:
+        ahead = move_after(foe, 0, 0)
+        turn = bearing(travel(there, 0, float(there.speed)), ahead)
+        speed = int(max(0.0, speed_to_hold(there, ahead, at_range(10.0)))) * (habit != HALTS)
+        if speed == there.speed == 0 and view.rules.halted_pivot:
+            return move_after(there, turn, 0)
+    if habit == KEEPS_RANGE and enemy.is_runner and enemy.side.goal.exit & EDGES:
+        turn = turn_to_edge(enemy.side.goal.exit, there.course, 6)
+        speed = there.speed + enemy.thrust
+    limit = min(enemy.turn_limit, max(0, enemy.thrust - there.speed) if habit == HALTS else 6)
+    turn = max(-limit, min(limit, turn))
+    spare = max(0, enemy.thrust - abs(turn))
+    return move_after(there, turn, max(-spare, min(spare, speed - there.speed)))
+
+
 def _review(view: View) -> None:
     """Compare last turn's guesses with the orders that the enemy turned out to have written."""
     for habit in range(HABITS):
@@ -63,36 +90,22 @@ def _review(view: View) -> None:
         view.notes[habit] = _MEMORY * view.notes[habit] + error / max(1, count)
 
 
-def _nearest_foe(enemy: Ship) -> Ship:
-    nearest, least = enemy, 1e300
-    for ship in enemy.side.enemy.in_play:
-        if distance(enemy, ship) < least:
-            nearest, least = ship, distance(enemy, ship)
-    return nearest
-
-
-def _guess(view: View, enemy: Ship, foe: Ship, habit: int) -> Order:
-    if habit == COASTS:
-        return STEADY
-    if habit == CHARGES:
-        return steer_for(enemy, foe, 8 if distance(enemy, foe) > _CLOSE else 2)
-    if habit == HALTS:
-        if enemy.speed == 0 and view.rules.halted_pivot:
-            return Order(bearing(enemy, foe), 0)
-        return Order(0, -min(enemy.speed, enemy.thrust))
-    target = pick_target(view, enemy)
-    stance = at_range(best_range(view, enemy, target, 0.2) - 1.5)
-    return take_stance(view, enemy, target, stance, False)
-
-
 def guess_orders(view: View) -> None:
     """Once a turn, in `plan`."""
     _review(view)
     for enemy in view.enemies:
-        foe = _nearest_foe(enemy)
+        nearest, least = enemy, 1e100
+        for friend in view.friends:
+            if distance(enemy, friend) < least:
+                nearest, least = friend, distance(enemy, friend)
         for habit in range(HABITS):
-            order = _guess(view, enemy, foe, habit)
+            order = by_habit(view, enemy, standing(enemy), standing(nearest), habit).order
+            if habit == KEEPS_RANGE and not (enemy.is_runner and enemy.side.goal.exit):
+                # This turn's order is worth a closer guess: what our own helmsman would write.
+                target = pick_target(view, enemy)
+                stance = at_range(best_range(view, enemy, target, 0.2) - 1.5)
+                order = take_stance(view, enemy, target, stance, False)
             view.notes_on[enemy.id][habit] = order.accelerate * _TURNS + order.turn + _TURNS // 2
-        note_move(view, enemy, Move(STEADY, enemy.x, enemy.y, enemy.course, enemy.speed))
+        note_move(view, enemy, standing(enemy))
     for friend in view.friends:
-        note_move(view, friend, move_of(friend, STEADY))
+        note_move(view, friend, coast(friend))

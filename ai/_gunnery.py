@@ -1,10 +1,11 @@
-"""Gunnery that goes for the most enemy firepower removed."""
+"""Gunnery that goes for the most enemy firepower removed, soonest."""
 
 from ftsim.doctrine import (
     Prospect,
     Ship,
     View,
     boxes_left,
+    expected_damage,
     flight_of,
     goal_weight,
     is_armed,
@@ -14,12 +15,11 @@ from ftsim.doctrine import (
     value,
 )
 
-FINISH = parameter("finish", 0.7, 0, 1, "How far to prefer a ship for being nearly destroyed")
-UNFIRED = parameter(
-    "unfired", 0.3, 0, 2, "The extra weight on a ship that has yet to fire this turn"
-)
-KILL = parameter("kill", 0.5, 0, 3, "The extra weight on a volley that could destroy its target")
-FRAIL_FIRST = parameter("frail-first", 0.5, 0, 1.5, "How far ships near destruction fire first")
+FINISH = parameter("finish", 0.35, 0, 1, "How far to prefer a ship for being nearly destroyed")
+BEARING = parameter("bearing", 0.2, 0, 2, "The extra weight on a target whose guns bear on us")
+UNFIRED = parameter("unfired", 0.3, 0, 2, "The extra weight on one that has yet to fire this turn")
+THRESHOLD = parameter("threshold", 0.3, 0, 2, "The extra weight on a volley that could end a row")
+FRAIL_FIRST = parameter("frail-first", 0.45, 0, 1.5, "How far ships near destruction fire first")
 
 
 def strength_of(view: View, ship: Ship) -> float:
@@ -34,14 +34,17 @@ def strength_of(view: View, ship: Ship) -> float:
     for bay in ship.bays:
         group = flight_of(view, bay.flight)
         guns += group.size * (0.1 if group.in_play else 0.5)
+    if ship.side.goal.exit and ship.is_runner:
+        guns = max(guns, 0.25 * ship.design.hull)
     return guns + 0.1 + 0.01 * ship.design.hull
 
 
 def worth_of(view: View, ship: Ship) -> float:
     """What a point of damage to a ship of either side is worth."""
-    finish = value(view, FINISH)
+    finish, weight = value(view, FINISH), goal_weight(ship)
     boxes = finish * boxes_left(ship) + (1 - finish) * ship.design.hull / 2
-    return goal_weight(ship) * strength_of(view, ship) / (boxes + 0.5)
+    # A ship that the goal names matters even with no guns.
+    return weight * strength_of(view, ship) / (boxes + 0.5) + 0.4 * (weight - 1)
 
 
 def urgency(view: View, ship: Ship) -> float:
@@ -49,12 +52,21 @@ def urgency(view: View, ship: Ship) -> float:
     return strength_of(view, ship) / (1 + value(view, FRAIL_FIRST) * boxes_left(ship) / 4)
 
 
+def _boxes_to_row_end(ship: Ship) -> int:
+    for end in ship.design.row_ends:
+        if end > ship.damage:
+            return end - ship.damage + ship.armour
+    return 1
+
+
 def fire(view: View, ship: Ship) -> None:
     targets = prospects(view, ship)
-    for at in range(len(targets)):
+    for at in range(len(targets) * (len(targets) > 1)):
         enemy_id, line, damage, _ = targets[at]
         enemy = view.ships[enemy_id]
-        worth = worth_of(view, enemy) * (1 + value(view, UNFIRED) * (enemy.controls_used == 0))
-        worth *= 1 + value(view, KILL) * min(1.0, damage / boxes_left(enemy))
-        targets[at] = Prospect(enemy_id, line, damage, worth)
+        threat = expected_damage(view, enemy, enemy, ship, ship) / strength_of(view, enemy)
+        has_fired = enemy.controls_used > 0 or view.rules.simultaneous
+        weight = 1 + threat * (value(view, BEARING) + value(view, UNFIRED) * (not has_fired))
+        weight *= 1 + value(view, THRESHOLD) * min(1.0, damage / _boxes_to_row_end(enemy))
+        targets[at] = Prospect(enemy_id, line, damage, weight * worth_of(view, enemy))
     share_fire(view, ship, targets)

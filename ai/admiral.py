@@ -1,23 +1,24 @@
-"""The strongest all-rounder: guess the enemy's orders, and look two turns ahead at fire both ways.
+"""The strongest all-rounder: guess the enemy's orders, and look turns ahead at fire both ways.
 
 Each ship weighs the fire that it would give and take after each move, over the orders that the
-enemy has shown itself likely to write. Its few best moves are then judged by the best move that
-could follow. Ships choose in turn, so each allows for where its friends have been ordered to.
+enemy has shown itself likely to write. Its few best moves are then played on for a turn or more.
+Ships choose one by one, so each allows for where its friends have been ordered to.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-from ftsim.ai._danger import inner_loop
-from ftsim.ai._exchange import COURSE, WEIGHT, Field, X, Y, guess_at, margin, survey
-from ftsim.ai._guessing import guess_orders, note_move, noted_move
-from ftsim.ai._gunnery import strength_of, worth_of
 
 from ftsim.ai import _gunnery
+from ftsim.ai._danger import Numbers, inner_loop
+from ftsim.ai._exchange import Field, guess_at, margin, put_guess, survey
+from ftsim.ai._guessing import HABITS, by_habit, guess_orders, note_move, noted_move
+from ftsim.ai._gunnery import strength_of, worth_of
 from ftsim.doctrine import (
+    LOST,
     Move,
     Order,
-    Point,
     Ship,
     View,
     at_range,
@@ -30,155 +31,171 @@ from ftsim.doctrine import (
     manoeuvre,
     move_after,
     move_of,
+    nearest_enemy,
     offset,
+    on_table,
     parameter,
     repair_by_worth,
     should_hide,
     should_run,
-    speed_to_hold,
+    spare_thrust,
     value,
+    widest_turn,
 )
 
-CAUTION = parameter("caution", 0.8, 0, 2.5, "The weight on fire taken, against 1 on fire given")
-ODDS = parameter("odds", 0.3, -1, 1, "How far it grows bolder when it is the stronger")
-PATIENCE = parameter(
-    "patience", 0.15, 0, 0.6, "The caution that it loses with each turn of no damage"
-)
-FORESIGHT = parameter("foresight", 0.6, 0, 1.5, "What the second turn's fire counts for")
-LATER_CAUTION = parameter("later-caution", 0.8, 0, 2, "The weight on fire taken in the second turn")
-RANGE_CAUTION = parameter(
-    "range-caution", 0.5, 0, 1, "How far a target's guns count in choosing a range"
-)
-HOLD = parameter("hold", 0.08, 0, 0.4, "The weight on being at that range")
-PACE = parameter("pace", 0.1, 0, 0.6, "The weight on a speed that can hold it")
-TOP_SPEED = parameter("top-speed", 10.0, 2, 24, "The most by which to overhaul a target")
-BOW = parameter("bow", 0.1, 0, 0.6, "The weight on facing the target")
-ASTERN = parameter("astern", 0.05, -0.1, 0.5, "The weight on being behind it")
-TOGETHER = parameter("together", 0.03, 0, 0.3, "The weight on keeping with the fleet")
-EDGE = parameter("edge", 0.5, 0, 3, "The weight on a drive hit carrying the ship off the table")
-DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
+CAUTION = parameter("caution", 1.15, 0, 2.5, "The weight on fire taken, against 1 on fire given")
+LATER_CAUTION = parameter("later-caution", 0.6, 0, 2, "The same in the turns after this one")
+ODDS = parameter("odds", 0.55, -1, 1.5, "How far it grows bolder when it is the stronger")
+PATIENCE = parameter("patience", 0.17, 0, 0.6, "The caution lost with each turn of no damage")
+FORESIGHT = parameter("foresight", 0.55, 0, 1.2, "What each later turn's fire counts for")
+HOLD = parameter("hold", 0.2, 0, 0.6, "The weight on being at its guns' best range")
+PACE = parameter("pace", 0.04, 0, 0.3, "The weight on a speed that suits the distance to go")
+BOW = parameter("bow", 0.03, 0, 0.4, "The weight on facing the target")
+ASTERN = parameter("astern", 0.1, 0, 0.6, "The weight on being behind it")
+EDGE = parameter("edge", 1.0, 0, 3, "The weight on a drive hit carrying the ship off the table")
+DITHER = parameter("dither", 0.012, 0, 0.2, "Moves this close in worth are chosen between by lot")
 
-SHORTLIST = 6
-BALANCE, DAMAGE, QUIET, MIDDLE_X, MIDDLE_Y = range(8, 13)
+SEARCH = ((20, 4), (12, 3), (7, 3), (6, 2), (4, 2))
+"""Moves played on, and turns looked ahead. Small battles can afford more, and need it more."""
+BALANCE, DAMAGE, QUIET, LIKELIEST = range(HABITS, HABITS + 4)
 """In view.notes. QUIET counts the turns since a ship was last damaged."""
+
+
+class Aim(NamedTuple):
+    """What one ship is after. Weights are in broadsides."""
+
+    quarry: int
+    """A place in the field."""
+    range: float
+    broadside: float
+    hold: float
+    pace: float
+    bow: float
+    astern: float
 
 
 def plan(view: View) -> None:
     guess_orders(view)
-    notes, ours, theirs, damage, x, y = view.notes, 1e-9, 1e-9, 0, 0.0, 0.0
+    notes, ours, theirs, damage = view.notes, 1e-9, 1e-9, 0
     for ship in view.ships:
-        damage += ship.damage
-        might = strength_of(view, ship) * ship.in_play
-        if ship.side is view.side:
-            ahead = noted_move(view, ship)
-            ours, x, y = ours + might, x + might * ahead.x, y + might * ahead.y
-        else:
-            theirs += might
+        damage += ship.damage - ship.armour
+        might = strength_of(view, ship) if ship.in_play else 0.0
+        ours, theirs = (ours + might, theirs) if ship.side is view.side else (ours, theirs + might)
     notes[QUIET] = notes[QUIET] + 1 if damage == notes[DAMAGE] else 0.0
     notes[BALANCE], notes[DAMAGE] = (ours - theirs) / (ours + theirs), damage
-    notes[MIDDLE_X], notes[MIDDLE_Y] = x / ours, y / ours
+    for habit in range(HABITS):
+        if notes[habit] <= notes[int(notes[LIKELIEST])]:
+            notes[LIKELIEST] = habit
 
 
-def pick_quarry(view: View, ship: Ship, field: Field) -> int:
-    best, most = 0, 0.0
+def take_aim(view: View, ship: Ship, field: Field) -> Aim:
+    quarry, most = 0, 0.0
     for at in range(len(field.ids)):
-        apart = distance(noted_move(view, ship), guess_at(field, at, 0))
-        score = worth_of(view, view.ships[field.ids[at]]) / (12 + apart) ** 2
+        apart = 12 + distance(noted_move(view, ship), guess_at(field.guesses, at, 0))
+        score = worth_of(view, view.ships[field.ids[at]]) / (apart * apart)
         if score > most:
-            best, most = at, score
-    return best
+            quarry, most = at, score
+    target = view.ships[field.ids[quarry]]
+    wanted = best_range(view, ship, target, 0.0) - 3
+    broadside = worth_of(view, target) * (0.2 + firepower(view, ship, target, 3.0))
+    weights = value(view, HOLD) / 6, value(view, PACE) / 6, value(view, BOW), value(view, ASTERN)
+    return Aim(quarry, wanted, broadside, *weights)
 
 
 @inner_loop
-def best_follow_up(view: View, ship: Ship, field: Field, move: Move, quarry: int, later) -> float:
-    """The best margin a turn after this move, if every enemy turns on this ship."""
-    for at in range(len(field.ids)):
-        there, limit = guess_at(field, at, 0), view.ships[field.ids[at]].turn_limit
-        limit = 6 if there.speed == 0 and view.rules.halted_pivot else limit
-        there = move_after(there, max(-limit, min(limit, bearing(there, move))), 0)
-        later[at, 0, X], later[at, 0, Y] = there.x, there.y
-        later[at, 0, COURSE], later[at, 0, WEIGHT] = there.course, 1.0
-    limit, most = min(ship.turn_limit, 4), -math.inf
-    inward = bearing(move, Point(later[quarry, 0, X], later[quarry, 0, Y]))
-    if move.speed == 0 and view.rules.halted_pivot:
-        most = margin(field, later, move_after(move, inward, 0))
-    for turn in (-limit, max(1 - limit, min(limit - 1, inward)) * (limit > 0), limit):
-        spare = ship.thrust - abs(turn)
-        for accelerate in (-spare, 0, spare):
-            most = max(most, margin(field, later, move_after(move, turn, accelerate)))
-    return most
+def worth_of_move(field: Field, guesses: Numbers, aim: Aim, move: Move, caution: float) -> float:
+    """The exchange of fire, and a little for being well placed for those to come."""
+    goal = guess_at(guesses, aim.quarry, 0)
+    apart = max(1.0, distance(move, goal))
+    behind = -offset(goal, move)[0] / apart
+    speed = max(0.0, min(16.0, 0.4 * (apart - aim.range)) + max(0.3 * behind, behind) * goal.speed)
+    return (
+        margin(field, guesses, move, caution) / aim.broadside
+        + aim.bow * offset(move, goal)[0] / apart
+        + aim.astern * behind * min(1.0, apart / 12)
+        - aim.hold * abs(apart - aim.range)
+        - aim.pace * abs(move.speed - speed)
+    )
+
+
+@inner_loop
+def play_on(
+    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, caution: float
+) -> tuple[Move, float]:
+    """Move each enemy in `later` on by its habit, against this ship. Gives our best answer."""
+    habit = int(view.notes[LIKELIEST])
+    for at in range(len(later)):
+        there = by_habit(view, view.ships[field.ids[at]], guess_at(later, at, 0), move, habit)
+        put_guess(later, at, 0, there, 1.0)
+    inward, limit = bearing(move, guess_at(later, aim.quarry, 0)), min(ship.turn_limit, 4)
+    best, most = move, -math.inf
+    # Hard to port, towards the quarry and hard to starboard, each slower, steady and faster.
+    for option in range(10):
+        turn = max(1 - limit, min(limit - 1, inward)) if option % 3 == 1 else option % 3 - 1
+        turn = turn * min(1, limit) if option % 3 == 1 else turn * limit
+        accelerate = (option // 3 - 1) * spare_thrust(ship, turn)
+        if option == 9:
+            if move.speed or not view.rules.halted_pivot:
+                break
+            turn, accelerate = inward, 0
+        after = move_after(move, turn, accelerate)
+        score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
+        if score > most:
+            best, most = after, score
+    return best, most
+
+
+@inner_loop
+def shortlist(
+    view: View, ship: Ship, field: Field, aim: Aim, caution: float, rows: Numbers
+) -> None:
+    """Fill the rows with the worth, turn and acceleration of the best moves, best first."""
+    widest, edge, last = widest_turn(view, ship), value(view, EDGE), len(rows) - 1
+    for turn in range(-widest, widest + 1):
+        spare = spare_thrust(ship, turn)
+        slowest = -min(spare, ship.speed)
+        stride = 1 + (spare - slowest) // (4 + last // 2)
+        for step in range(slowest, spare + stride, stride):
+            move = move_of(ship, Order(turn, min(step, spare)))
+            score = worth_of_move(field, field.guesses, aim, move, caution)
+            if score > rows[last, 0]:
+                risk, at = edge_risk(view, ship, move), last
+                score -= risk if risk >= LOST else edge * risk
+                if score > rows[last, 0]:
+                    while at and rows[at - 1, 0] < score:
+                        for column in range(3):
+                            rows[at, column] = rows[at - 1, column]
+                        at -= 1
+                    rows[at, 0], rows[at, 1], rows[at, 2] = score, turn, move.order.accelerate
 
 
 def helm(view: View, ship: Ship) -> Order:
     if len(view.enemies) == 0 or should_run(view, ship) or should_hide(view, ship):
-        return manoeuvre(view, ship, view.side.enemy.ships[0], at_range(24.0), False)
+        return manoeuvre(view, ship, nearest_enemy(view, ship), at_range(24.0), False)
     notes = view.notes
-    boldness = value(view, ODDS) * notes[BALANCE] + value(view, PATIENCE) * max(
-        0.0, notes[QUIET] - 2
-    )
-    nerve = max(0.2, 1 - boldness)
-    field = survey(view, ship, value(view, CAUTION) * nerve)
-    quarry = pick_quarry(view, ship, field)
-    target, goal = view.ships[field.ids[quarry]], guess_at(field, quarry, 0)
-    wanted = best_range(view, ship, target, value(view, RANGE_CAUTION)) - 3
-    stance = at_range(wanted, top_speed=value(view, TOP_SPEED))
-    broadside = worth_of(view, target) * (0.2 + firepower(view, ship, target, 3.0))
-    hold, pace, bow = value(view, HOLD) / 6, value(view, PACE) / 6, value(view, BOW)
-    astern, together = value(view, ASTERN), value(view, TOGETHER) / 6
-    dither, edge = value(view, DITHER), value(view, EDGE)
-    middle = Point(notes[MIDDLE_X], notes[MIDDLE_Y])
+    impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
+    nerve = max(0.2, 1 - value(view, ODDS) * notes[BALANCE] - impatience)
+    field = survey(view, ship, int(notes[LIKELIEST]))
+    aim = take_aim(view, ship, field)
+    width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.friends) + len(view.enemies) - 1) // 2)]
+    rows = np.full((width, 3), -math.inf)
+    shortlist(view, ship, field, aim, nerve * value(view, CAUTION), rows)
 
-    scores, orders = np.full(SHORTLIST + 1, -math.inf), np.zeros((SHORTLIST + 1, 2), np.int64)
-    pivots = ship.speed == 0 and view.rules.halted_pivot
-    widest = 6 if pivots else min(6, ship.turn_limit)
-    for turn in range(-widest, widest + 1):
-        spare = ship.thrust - abs(turn) if abs(turn) <= ship.turn_limit else 0
-        slowest = -min(spare, ship.speed)
-        stride = 1 + (spare - slowest) // 6
-        for step in range(slowest, spare + stride, stride):
-            move = move_of(ship, Order(turn, min(step, spare)))
-            apart = max(1.0, distance(move, goal))
-            speed = speed_to_hold(Point(move.x, move.y), goal, stance)
-            score = margin(field, field.guesses, move) / broadside + (
-                bow * offset(move, goal)[0] / apart
-                - astern * offset(goal, move)[0] / max(apart, 12.0)
-                - hold * abs(apart - wanted)
-                - pace * abs(move.speed - speed)
-                - together * distance(move, middle)
-            )
-            if score > scores[SHORTLIST - 1]:
-                risk = edge_risk(view, ship, move)
-                score -= risk * (edge if risk < 1 else 1.0)
-                at = SHORTLIST
-                while at and scores[at - 1] < score:
-                    scores[at], orders[at, 0], orders[at, 1] = (
-                        scores[at - 1],
-                        orders[at - 1, 0],
-                        orders[at - 1, 1],
-                    )
-                    at -= 1
-                scores[at], orders[at, 0], orders[at, 1] = score, turn, move.order.accelerate
-
-    field = Field(
-        field.ids,
-        field.guesses,
-        field.fire,
-        field.others,
-        field.arcs,
-        field.cell,
-        field.spread,
-        field.spill,
-        value(view, LATER_CAUTION) * nerve,
-    )
-    best, most, foresight = noted_move(view, ship), -math.inf, value(view, FORESIGHT)
-    later = np.empty((len(field.ids), 1, 5))
-    for at in range(SHORTLIST):
-        if scores[at] > scores[0] - foresight:
-            move = move_of(ship, Order(orders[at, 0], orders[at, 1]))
-            score = scores[at] + dither * chance(view)
-            score += foresight * best_follow_up(view, ship, field, move, quarry, later) / broadside
-            if score > most:
-                best, most = move, score
+    foresight, caution = value(view, FORESIGHT), nerve * value(view, LATER_CAUTION)
+    best, most, later = noted_move(view, ship), -math.inf, np.empty((len(field.ids), 1, 5))
+    for row in range(width):
+        if rows[row, 0] < rows[0, 0] - 2 * foresight:
+            break
+        first = move = move_of(ship, Order(int(rows[row, 1]), int(rows[row, 2])))
+        score, weight = rows[row, 0] + value(view, DITHER) * chance(view), 1.0
+        for at in range(len(later)):
+            put_guess(later, at, 0, guess_at(field.guesses, at, 0), 1.0)
+        for _ in range(1, depth):
+            move, worth = play_on(view, ship, field, aim, move, later, caution)
+            weight *= foresight
+            score += weight * worth
+        if score > most:
+            best, most = first, score
     note_move(view, ship, best)
     return best.order
 

@@ -5,8 +5,10 @@ the least chance on them, this turn and later. With no runner to stop, it holds 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+
 from ftsim.ai._danger import (
     CELLS,
     Numbers,
@@ -14,11 +16,13 @@ from ftsim.ai._danger import (
     cell_of,
     cell_width,
     chart_danger,
+    inner_loop,
     nearest_ships,
 )
-
 from ftsim.doctrine import (
     EDGES,
+    LOST,
+    STEADY,
     Move,
     Order,
     Point,
@@ -28,7 +32,6 @@ from ftsim.doctrine import (
     best_range,
     beyond,
     boxes_left,
-    can_fight,
     coast,
     distance,
     edge_risk,
@@ -39,6 +42,8 @@ from ftsim.doctrine import (
     offset,
     parameter,
     pick_target,
+    should_hide,
+    should_run,
     sight,
     target_value,
     travel,
@@ -46,120 +51,155 @@ from ftsim.doctrine import (
     value,
 )
 
-BOOST = parameter("boost", 0.8, 0, 1, "The share of its thrust that a runner will spend on speed")
 SWERVE = parameter("swerve", 0.7, 0, 1.5, "The chance of each point of swerve, against none")
-CUNNING = parameter("cunning", 1.0, 0.1, 4, "How surely a runner will find the weakest track")
-AGILITY = parameter("agility", 0.4, 0, 1, "The share of thrust counted on for closing later")
-FORESIGHT = parameter("foresight", 0.85, 0.2, 1.2, "What each later turn's fire counts for")
-TEAMWORK = parameter("teamwork", 1.0, 0, 2, "How far to leave a track to friends that cover it")
+DAWDLE = parameter("dawdle", 0.5, 0, 2, "The chance that a runner holds back, against full thrust")
+CUNNING = parameter("cunning", 2.5, 0.1, 6, "How surely a runner will find the weakest track")
+AGILITY = parameter("agility", 0.25, 0, 1, "The share of thrust counted on for closing later")
+FORESIGHT = parameter("foresight", 0.3, 0.01, 1.2, "What each later turn's fire counts for")
+TEAMWORK = parameter("teamwork", 0.8, 0, 2, "How far to leave a track to friends that cover it")
 CLOSENESS = parameter(
-    "closeness", 0.1, 0.001, 1, "The weight on nearness to a track, in range or not"
+    "closeness", 0.15, 0.001, 1, "The weight on being near a track, in range or not"
 )
+RESTRAINT = parameter("restraint", 0.005, 0, 0.05, "The weight against each unit of its own speed")
 
-SWERVES = (0, 0, -1, 1, -2, 2)
-"""Each track's first turn. The first track coasts, and the others gain speed."""
-HORIZON = 5
-FRIENDS = 5
+SWERVES = np.array([0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3])
+BOOSTS = np.array([0, 0.5, 1, 0.3, 0.3, 1, 1, 1, 1, 1, 1])
+"""Each track's first order: a turn, and the share of the spare thrust that goes on speed."""
+HORIZON = 3
+FRIENDS = 6
+CHANCE, PHASES, COVERED = range(3)
+
+
+class Fan(NamedTuple):
+    """A runner's tracks, as one picket sees them."""
+
+    places: Numbers
+    """By track and turn."""
+    tracks: Numbers
+    """For each: its CHANCE, its fire PHASES on the table, and the danger COVERED by friends."""
+    table: Numbers
+    """The danger from this picket's guns."""
+    width: float
+    agility: float
+    foresight: float
+    cunning: float
+    closeness: float
 
 
 def pick_runner(view: View, ship: Ship) -> Ship:
-    """The best enemy to stop, of those that will pass near, and the sooner out the better."""
-    best, most = view.enemies[0], 0.0
+    """The best one to stop, of those that will pass near, and the sooner out the better."""
+    best, most = ship, 0.0
     for enemy in view.enemies:
         to_go = -beyond(view, enemy, enemy.side.goal.exit) / (enemy.speed + enemy.thrust + 1)
         score = target_value(view, enemy) / (12 + distance(ship, coast(enemy))) / (6 + to_go)
-        if score > most:
+        if enemy.is_runner and score > most:
             best, most = enemy, score
     return best
 
 
-def draw_tracks(view: View, runner: Ship) -> tuple[Numbers, Numbers]:
-    """Places by track and turn; and by track, its chance and its fire phases on the table."""
-    places, tracks = np.empty((len(SWERVES), HORIZON, 2)), np.zeros((len(SWERVES), 2))
-    way_out, limit = runner.side.goal.exit, runner.turn_limit
-    for track, swerve in enumerate(SWERVES):
-        move = Move(Order(0, 0), runner.x, runner.y, runner.course, runner.speed)
-        turn = swerve + turn_to_edge(way_out, move.course, limit) // 2 * (track > 0)
-        tracks[track, 0] = value(view, SWERVE) ** abs(swerve) * (abs(turn) <= limit)
-        for turns in range(HORIZON):
-            boost = value(view, BOOST) * (runner.thrust - abs(turn)) * (track > 0)
-            move = move_after(move, turn, int(boost + 0.5))
-            if beyond(view, move, EDGES) > 0:
-                tracks[track, 0] *= beyond(view, move, way_out) > 0
-                break
-            places[track, turns, 0], places[track, turns, 1] = move.x, move.y
-            tracks[track, 1] += 1
-            turn = turn_to_edge(way_out, move.course, limit)
-    return places, tracks
+@inner_loop
+def draw_track(view: View, runner: Ship, fan: Fan, track: int) -> None:
+    way_out, limit, boost = runner.side.goal.exit, runner.turn_limit, BOOSTS[track]
+    move = Move(STEADY, runner.x, runner.y, runner.course, runner.speed)
+    turn = SWERVES[track] + int(turn_to_edge(way_out, move.course, limit) / 2) * (track > 0)
+    chance = (1.0 if boost == 1 else value(view, DAWDLE)) * (abs(turn) <= limit)
+    for _ in range(abs(SWERVES[track])):
+        chance *= value(view, SWERVE)
+    for turns in range(HORIZON):
+        move = move_after(move, turn, int(boost * (runner.thrust - abs(turn)) + 0.5))
+        if beyond(view, move, EDGES) > 0:
+            chance *= beyond(view, move, way_out) > 0
+            break
+        fan.places[track, turns, 0], fan.places[track, turns, 1] = move.x, move.y
+        fan.tracks[track, PHASES] += 1
+        turn, boost = turn_to_edge(way_out, move.course, limit), 1.0 * (track > 0)
+    fan.tracks[track, CHANCE] = chance
 
 
-def cover_by_friends(view: View, ship: Ship, runner: Ship, places: Numbers, phases: int) -> float:
-    """The danger on one track from the nearest friends, if they fly straight."""
-    total = 0.0
-    for friend_id in nearest_ships(view.friends, ship.x, ship.y, FRIENDS + 1):
-        friend = view.ships[friend_id]
-        for turns in range(phases * (friend is not ship)):
-            there = travel(friend, 0, (turns + 1.0) * friend.speed)
-            apart = distance(there, Point(places[turns, 0], places[turns, 1]))
-            closing = value(view, AGILITY) * friend.thrust * (turns + 1)
-            total += firepower(view, friend, runner, max(0.0, apart - closing))
-    return total / (1 + boxes_left(runner))
+@inner_loop
+def add_cover(view: View, friend: Ship, runner: Ship, fan: Fan) -> None:
+    """The danger on each track from a friend that flies straight, or a little better."""
+    closing = value(view, AGILITY) * friend.thrust
+    share = value(view, TEAMWORK) / (1 + boxes_left(runner))
+    for turns in range(HORIZON):
+        there = travel(friend, 0, (turns + 1.0) * friend.speed)
+        for track in range(len(fan.tracks)):
+            if turns < fan.tracks[track, PHASES]:
+                place = Point(fan.places[track, turns, 0], fan.places[track, turns, 1])
+                apart = max(0.0, distance(there, place) - closing * (turns + 1))
+                fan.tracks[track, COVERED] += share * firepower(view, friend, runner, apart)
+        share *= fan.foresight
 
 
-def survival(danger: float) -> float:
-    """About e**-danger, but never so small that more danger stops mattering."""
-    return 1 / (1 + danger + danger * danger / 2)
+def draw_fan(view: View, ship: Ship, runner: Ship) -> Fan:
+    table = np.zeros((2 * len(view.rules.arc_sines) + 1, CELLS))
+    chart_danger(view, ship, runner, table)
+    fan = Fan(
+        np.empty((len(SWERVES), HORIZON, 2)),
+        np.zeros((len(SWERVES), 3)),
+        table,
+        cell_width(ship),
+        value(view, AGILITY) * ship.thrust,
+        value(view, FORESIGHT),
+        value(view, CUNNING),
+        value(view, CLOSENESS) * (0.1 + table[-1, 1]),
+    )
+    for track in range(len(SWERVES)):
+        draw_track(view, runner, fan, track)
+    friends = nearest_ships(view.friends, ship, FRIENDS)
+    for at in range(len(friends)):
+        if friends[at] != ship.id:
+            add_cover(view, view.ships[friends[at]], runner, fan)
+    return fan
+
+
+@inner_loop
+def escapes(view: View, ship: Ship, fan: Fan, move: Move, bound: float) -> float:
+    """The runner's chances after this move, added up over its tracks until they pass `bound`."""
+    total, table = 0.0, fan.table
+    for track in range(len(fan.tracks)):
+        chance, danger, weight = fan.tracks[track, CHANCE], fan.tracks[track, COVERED], 1.0
+        for turns in range(int(fan.tracks[track, PHASES]) * (chance > 0)):
+            place = Point(fan.places[track, turns, 0], fan.places[track, turns, 1])
+            # Thrust takes a ship ahead more readily than aside.
+            slack = fan.agility * turns * (turns + 1) / 2
+            there = travel(move, 0, turns * move.speed + slack / 2)
+            apart = distance(there, place)
+            if turns == 0:
+                fire = table[arc_of(sight(view.rules, move, place).arcs), cell_of(apart, fan.width)]
+            else:
+                facing = offset(there, place)[0] / (1 + apart) + turns * ship.turn_limit / 3
+                apart = max(apart / 3, apart - slack)
+                fire = table[-1, cell_of(apart, fan.width)] * min(1.0, 0.6 + 0.4 * facing)
+            danger += weight * (fire + fan.closeness * 24 / (24 + apart))
+            weight *= fan.foresight
+        # About e**-danger, but never so small that more danger stops mattering.
+        danger *= fan.cunning
+        total += chance / (1 + danger + danger * danger / 2)
+        if total >= bound:
+            break
+    return total
 
 
 def helm(view: View, ship: Ship) -> Order:
-    has_runners = view.side.enemy.goal.exit & EDGES and view.table.bounded and len(view.enemies)
-    if not (has_runners and can_fight(ship)) or view.goal.exit:
+    has_exit = view.side.enemy.goal.exit & EDGES and view.table.bounded
+    runner = pick_runner(view, ship) if has_exit else ship
+    if runner is ship or should_run(view, ship) or should_hide(view, ship):
         target = pick_target(view, ship)
-        stance = at_range(best_range(view, ship, target, 0.5) - 3, top_speed=6.0)
+        stance = at_range(best_range(view, ship, target, 0.5) - 1.5, top_speed=6.0)
         return manoeuvre(view, ship, target, stance, False)
-    runner, width = pick_runner(view, ship), cell_width(ship)
-    places, tracks = draw_tracks(view, runner)
-    table = np.zeros((2 * len(view.rules.arc_sines) + 1, CELLS))
-    chart_danger(view, ship, runner, table)
-    covered = np.empty(len(tracks))
-    for track in range(len(tracks)):
-        phases = int(tracks[track, 1])
-        covered[track] = value(view, TEAMWORK) * cover_by_friends(
-            view, ship, runner, places[track], phases
-        )
-    agility, foresight = value(view, AGILITY) * ship.thrust, value(view, FORESIGHT)
-    cunning, closeness = value(view, CUNNING), value(view, CLOSENESS) * table[-1].max()
-
-    best, least = Order(0, 0), math.inf
+    fan, restraint = draw_fan(view, ship, runner), value(view, RESTRAINT)
+    best, least = STEADY, math.inf
     for move in legal_moves(view, ship):
-        if (
-            move.order.accelerate % 2
-            and abs(move.order.turn) + abs(move.order.accelerate) < ship.thrust > 4
-        ):
+        turn, accelerate = move.order
+        # A nimble ship has so many speeds that every other one will do.
+        if accelerate % 2 and move.speed and abs(turn) + abs(accelerate) < ship.thrust > 4:
             continue
-        escapes = 0.0
-        for track in range(len(tracks)):
-            danger, weight = covered[track], 1.0
-            for turns in range(int(tracks[track, 1]) * (tracks[track, 0] > 0)):
-                place = Point(places[track, turns, 0], places[track, turns, 1])
-                if turns == 0:
-                    line = sight(view.rules, move, place)
-                    apart = line.distance
-                    fire = table[arc_of(line.arcs), cell_of(apart, width)]
-                else:
-                    # Thrust takes a ship ahead more readily than aside.
-                    slack = agility * turns * (turns + 1) / 2
-                    there = travel(move, 0, turns * move.speed + slack / 2)
-                    apart = distance(there, place)
-                    facing = offset(there, place)[0] / (1 + apart) + turns * ship.turn_limit / 3
-                    apart = max(apart / 3, apart - slack)
-                    fire = table[-1, cell_of(apart, width)] * min(1.0, 0.6 + 0.4 * facing)
-                danger += weight * (fire + closeness * 24 / (24 + apart))
-                weight *= foresight
-            escapes += tracks[track, 0] * survival(cunning * danger)
-        if escapes < least:
+        cost = 1 + restraint * move.speed
+        score = cost * (1e-9 + escapes(view, ship, fan, move, least / cost))
+        if score < least:
             risk = edge_risk(view, ship, move)
-            escapes *= 1 + (risk if risk >= 1 else 0.0)
-            if escapes < least:
-                best, least = move.order, escapes
+            score += risk if risk >= LOST else 0.0
+            if score < least:
+                best, least = move.order, score
     return best

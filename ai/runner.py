@@ -47,23 +47,27 @@ from ftsim.doctrine import (
     odds_at,
     parameter,
     pick_target,
+    should_run,
     sight,
     travel,
     turn_to_edge,
     value,
 )
 
-HASTE = parameter("haste", 0.03, 0.001, 0.5, "The danger worth running to get out a turn sooner")
-PURSUIT = parameter("pursuit", 0.5, 0, 1.5, "The share of its thrust that an enemy will close with")
-TRUST = parameter("trust", 0.3, 0, 1, "The belief at first that an enemy will hold its course")
-FORESIGHT = parameter("foresight", 0.95, 0.5, 1.2, "What each later turn's danger counts for")
-FLIGHTS = parameter("flights", 0.7, 0, 2, "The weight on danger from fighters and missiles")
+HASTE = parameter("haste", 0.07, 0.001, 0.5, "The danger worth running to get out a turn sooner")
+PURSUIT = parameter("pursuit", 0.8, 0, 2, "The share of its thrust that an enemy will close with")
+TRUST = parameter("trust", 0.6, 0, 1, "The belief at first that an enemy will hold its course")
+FORESIGHT = parameter("foresight", 0.85, 0.5, 1.2, "What each later turn's danger counts for")
+FLIGHTS = parameter("flights", 0.5, 0, 2, "The weight on danger from fighters and missiles")
 JINK = parameter("jink", 0.5, 0, 1, "The share of a missile's danger that a swerve avoids")
 DITHER = parameter("dither", 0.01, 0, 0.3, "Tracks this close in danger are chosen between by lot")
 TOP_SPEED = parameter("top-speed", 200, 1, 200, "It does not accelerate past this speed")
 
 WATCHED = 8
 HORIZON = 14
+SHORTLIST = 20
+NEAR_MISS = 1.5
+"""A move that costs this much more than the best, with a plain dash, gets no closer look."""
 LATE = 3.0
 """The cost of each turn by which a track misses the turn limit."""
 COURSE, SPEED, CALM = 0, 1, 2
@@ -128,14 +132,17 @@ def chart_flights(view: View, ship: Ship) -> Numbers:
 
 def survey(view: View, ship: Ship) -> Gauntlet:
     ahead = coast(ship)
-    ids = nearest_ships(view.enemies, ahead.x, ahead.y, WATCHED)
+    ids = nearest_ships(view.enemies, ahead, WATCHED)
     ships = np.empty((len(ids), 8))
     tables = np.zeros((len(ids), 2 * len(view.rules.arc_sines) + 1, CELLS))
     for at in range(len(ids)):
         enemy, row = view.ships[ids[at]], ships[at]
         calm, trust, step = view.notes_on[enemy.id][CALM], value(view, TRUST), coast(enemy)
         row[0], row[1], row[2], row[3] = enemy.x, enemy.y, step.x - enemy.x, step.y - enemy.y
-        row[4], row[5] = enemy.course, value(view, PURSUIT) * enemy.thrust
+        row[4], row[5] = (
+            enemy.course,
+            value(view, PURSUIT) * (enemy.thrust + min(enemy.thrust, 0.3 * enemy.speed)),
+        )
         row[6], row[7] = trust / 2 if calm < 0 else 1 - (1 - trust) / (1 + calm), cell_width(enemy)
         chart_danger(view, enemy, ship, tables[at])
     x, y, _ = travel(ship, 0, ship.speed + ship.thrust / 2)
@@ -167,7 +174,7 @@ def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
 
 
 @inner_loop
-def onward(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) -> Move:
+def onward(ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) -> Move:
     """The next move, with this share of the spare thrust spent on speed."""
     accelerate = min(
         int(share * (ship.thrust - abs(turn))), max(0, gauntlet.top_speed - move.speed)
@@ -191,32 +198,57 @@ def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: flo
         if cost >= bound:
             return cost
         turn = turn_to_edge(way_out, move.course, ship.turn_limit)
-        move = onward(view, ship, gauntlet, move, turn, 1.0)
+        move = onward(ship, gauntlet, move, turn, 1.0)
     return cost + LATE * to_go / (1 + move.speed)
+
+
+@inner_loop
+def best_second_move(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: float) -> float:
+    """The least cost from the next turn on, of a spread of orders for it. At most `bound`."""
+    homeward, limit = (
+        turn_to_edge(view.goal.exit, move.course, ship.turn_limit),
+        min(2, ship.turn_limit),
+    )
+    for turn in range(min(-limit, homeward), max(limit, homeward) + 1):
+        for halves in range(0 if turn == 0 or abs(turn - homeward) < 2 else 2, 3):
+            second = onward(ship, gauntlet, move, turn, halves / 2)
+            bound = min(bound, dash_cost(view, ship, gauntlet, second, bound))
+    return bound
 
 
 def helm(view: View, ship: Ship) -> Order:
     way_out = view.goal.exit
-    if way_out in (0, BY_FTL) or not view.table.bounded or ship.design.station:
+    if way_out == BY_FTL or not should_run(view, ship):
         target = pick_target(view, ship)
-        stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3)
+        stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3, top_speed=14.0)
         return manoeuvre(view, ship, target, stance, False)
-    gauntlet, dither = survey(view, ship), value(view, DITHER)
-    moves, limit = legal_moves(view, ship), min(2, ship.turn_limit)
+    gauntlet, moves, dither = survey(view, ship), legal_moves(view, ship), value(view, DITHER)
+    now, with_dash = np.full(len(moves), math.inf), np.full(len(moves), math.inf)
+    for at, move in enumerate(moves):
+        if move.speed <= max(ship.speed, gauntlet.top_speed):
+            if beyond(view, move, way_out) > EPSILON:
+                return move.order
+            now[at] = danger_at(view, gauntlet, move, 1) + dither * chance(view)
+            now[at] += 1000 * LATE * max(0.0, math.ceil(beyond(view, move, EDGES)))
+    # A plain dash after each move shows which few are worth a closer look.
+    cheapest = math.inf
+    for at in range(len(moves) - 1, -1, -1):
+        bound = cheapest + NEAR_MISS - now[at]
+        if bound > 0:
+            turn = turn_to_edge(way_out, moves[at].course, ship.turn_limit)
+            second = onward(ship, gauntlet, moves[at], turn, 1.0)
+            with_dash[at] = now[at] + dash_cost(view, ship, gauntlet, second, bound)
+            cheapest = min(cheapest, with_dash[at])
     best, least = moves[0].order, math.inf
-    for move in moves:
-        if move.speed > max(ship.speed, gauntlet.top_speed):
-            continue
-        if beyond(view, move, way_out) > EPSILON:
-            return move.order
-        so_far = danger_at(view, gauntlet, move, 1) + dither * chance(view)
-        so_far += 1000 * LATE * max(0.0, math.ceil(beyond(view, move, EDGES)))
-        homeward = turn_to_edge(way_out, move.course, ship.turn_limit)
-        for turn in range(min(-limit, homeward), max(limit, homeward) + 1):
-            for share in (1.0, 0.5, 0.0):
-                if so_far < least and (share == 1 or abs(turn - homeward) < 2 or turn == 0):
-                    second = onward(view, ship, gauntlet, move, turn, share)
-                    cost = so_far + dash_cost(view, ship, gauntlet, second, least - so_far)
-                    if cost < least:
-                        best, least = move.order, cost
+    for _ in range(min(len(moves), SHORTLIST)):
+        # This turn's danger counts twice, since a better second move cannot undo it.
+        pick = 0
+        for at in range(len(moves)):
+            if with_dash[at] + now[at] < with_dash[pick] + now[pick]:
+                pick = at
+        if now[pick] < least and with_dash[pick] < math.inf:
+            cost = best_second_move(view, ship, gauntlet, moves[pick], least - now[pick])
+            if cost < least - now[pick]:
+                best, least = moves[pick].order, now[pick] + cost
+        with_dash[pick] = math.inf
     return best
