@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-
 from ftsim.ai._danger import Ids, Numbers, inner_loop, nearest_ships
 from ftsim.ai._guessing import HABITS, guessed_order, noted_move, trust_in
 from ftsim.ai._gunnery import worth_of
+
 from ftsim.doctrine import (
     STEADY,
     Move,
@@ -23,9 +23,9 @@ from ftsim.doctrine import (
     value,
 )
 
-SPREAD = parameter("spread", 0.1, 0, 0.6, "The weight on shots at other targets than the best")
+SPREAD = parameter("spread", 0.016, 0, 0.6, "The weight on shots at other targets than the best")
 COVER = parameter(
-    "cover", 1.0, 0, 2, "How far friends under the same guns are counted on to draw fire"
+    "cover", 2.0, 0, 4, "How far friends under the same guns are counted on to draw fire"
 )
 
 WATCHED = 6

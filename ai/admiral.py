@@ -9,12 +9,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-
-from ftsim.ai import _gunnery
 from ftsim.ai._danger import Numbers, inner_loop
 from ftsim.ai._exchange import Field, guess_at, margin, put_guess, survey
 from ftsim.ai._guessing import HABITS, by_habit, guess_orders, note_move, noted_move
 from ftsim.ai._gunnery import strength_of, worth_of
+
+from ftsim.ai import _gunnery
 from ftsim.doctrine import (
     LOST,
     Move,
@@ -43,17 +43,20 @@ from ftsim.doctrine import (
     widest_turn,
 )
 
-CAUTION = parameter("caution", 1.15, 0, 2.5, "The weight on fire taken, against 1 on fire given")
-LATER_CAUTION = parameter("later-caution", 0.6, 0, 2, "The same in the turns after this one")
-ODDS = parameter("odds", 0.55, -1, 1.5, "How far it grows bolder when it is the stronger")
-PATIENCE = parameter("patience", 0.17, 0, 0.6, "The caution lost with each turn of no damage")
-FORESIGHT = parameter("foresight", 0.55, 0, 1.2, "What each later turn's fire counts for")
-HOLD = parameter("hold", 0.2, 0, 0.6, "The weight on being at its guns' best range")
-PACE = parameter("pace", 0.04, 0, 0.3, "The weight on a speed that suits the distance to go")
-BOW = parameter("bow", 0.03, 0, 0.4, "The weight on facing the target")
-ASTERN = parameter("astern", 0.1, 0, 0.6, "The weight on being behind it")
-EDGE = parameter("edge", 1.0, 0, 3, "The weight on a drive hit carrying the ship off the table")
-DITHER = parameter("dither", 0.012, 0, 0.2, "Moves this close in worth are chosen between by lot")
+CAUTION = parameter("caution", 1.9, 0, 3.5, "The weight on fire taken, against 1 on fire given")
+LATER_CAUTION = parameter("later-caution", 1.4, 0, 3, "The same in the turns after this one")
+ODDS = parameter(
+    "odds", -0.36, -1, 1.5, "Boldness when it is the stronger, or if below 0, the weaker"
+)
+PATIENCE = parameter("patience", 0.2, 0, 0.6, "The caution lost with each turn of no damage")
+CLOCK = parameter("clock", 0.6, 0, 2, "The caution lost by the time that the turns run out")
+FORESIGHT = parameter("foresight", 0.41, 0, 1.2, "What each later turn's fire counts for")
+HOLD = parameter("hold", 0.15, 0, 0.6, "The weight on being at its guns' best range")
+PACE = parameter("pace", 0.035, 0, 0.3, "The weight on a speed that suits the distance to go")
+BOW = parameter("bow", 0.009, 0, 0.4, "The weight on facing the target")
+ASTERN = parameter("astern", 0.22, 0, 0.6, "The weight on being behind it")
+EDGE = parameter("edge", 2.8, 0, 6, "The weight on a drive hit carrying the ship off the table")
+DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
 
 SEARCH = ((20, 4), (12, 3), (7, 3), (6, 2), (4, 2))
 """Moves played on, and turns looked ahead. Small battles can afford more, and need it more."""
@@ -174,6 +177,7 @@ def helm(view: View, ship: Ship) -> Order:
         return manoeuvre(view, ship, nearest_enemy(view, ship), at_range(24.0), False)
     notes = view.notes
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
+    impatience += value(view, CLOCK) * view.turn / view.turns
     nerve = max(0.2, 1 - value(view, ODDS) * notes[BALANCE] - impatience)
     field = survey(view, ship, int(notes[LIKELIEST]))
     aim = take_aim(view, ship, field)

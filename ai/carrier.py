@@ -5,6 +5,7 @@ from ftsim.doctrine import (
     Ship,
     View,
     at_range,
+    best_range,
     flight_of,
     manoeuvre,
     nearest_enemy,
@@ -12,23 +13,29 @@ from ftsim.doctrine import (
     value,
 )
 
-STAND_OFF = parameter("stand-off", 30.0, 6, 90, "The range to keep while its fighters can strike")
-GUN_RANGE = parameter("gun-range", 10.0, 0, 48, "The range to fight at without them")
-TOP_SPEED = parameter("top-speed", 8.0, 1, 24, "Low enough for spent fighters to catch it")
+MARGIN = parameter(
+    "margin", 9.0, -24, 48, "How far beyond the enemy's reach to keep, with fighters"
+)
+SPENT_AT = parameter("spent-at", 0.15, 0, 1, "It closes when this share of its fighters can strike")
+TOP_SPEED = parameter("top-speed", 5.0, 1, 24, "The most by which to outrun or overhaul the enemy")
 
 
 def has_fighters(view: View, ship: Ship) -> bool:
-    """Whether at least a third of its fighters can still strike."""
     left, full = 0, 0
     for bay in ship.bays:
         group = flight_of(view, bay.flight)
         is_ready = group.in_play or (bay.working and group.ready_on <= view.turn + 1)
         left, full = left + group.size * (is_ready and not group.homing), full + group.craft.size
-    return 3 * left >= full > 0
+    return left > value(view, SPENT_AT) * full
 
 
 def helm(view: View, ship: Ship) -> Order:
-    is_striking = has_fighters(view, ship)
-    wanted = value(view, STAND_OFF) if is_striking else value(view, GUN_RANGE)
-    stance = at_range(wanted, top_speed=value(view, TOP_SPEED), flees=is_striking)
-    return manoeuvre(view, ship, nearest_enemy(view, ship), stance, True)
+    enemy, is_striking = nearest_enemy(view, ship), has_fighters(view, ship)
+    if is_striking:
+        wanted = max(12.0, enemy.design.reach + value(view, MARGIN))
+    else:
+        wanted = best_range(view, ship, enemy, 0.2) - 1.5
+    # A ship that is better armed than the enemy has no need to show it the stern.
+    flees = is_striking and len(ship.weapons) < len(enemy.weapons)
+    stance = at_range(wanted, top_speed=value(view, TOP_SPEED), flees=flees)
+    return manoeuvre(view, ship, enemy, stance, True)

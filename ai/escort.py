@@ -1,14 +1,17 @@
 """Keep station on the ship most worth guarding, near enough for area defence to cover it."""
 
 from ftsim.doctrine import (
+    LOST,
     Order,
     Ship,
     View,
     at_range,
+    best_range,
     coast,
     distance,
     edge_risk,
     few_moves,
+    goal_weight,
     manoeuvre,
     nearest_enemy,
     offset,
@@ -19,21 +22,17 @@ from ftsim.doctrine import (
     value,
 )
 
-STATION = parameter("station", 2.0, 0, 18, "How far from its ward to keep, on the enemy's side")
-LEASH = parameter("leash", 14.0, 0, 48, "With no flights about, it attacks ships this near")
-GUN_RANGE = parameter("gun-range", 9.0, 0, 48, "The range to fight at away from its ward")
-BOW = parameter("bow", 1.5, 0, 6, "The error in station worth accepting to face the enemy")
+STATION = parameter("station", 3.0, 0, 18, "How far from its ward to keep, on the enemy's side")
+LEASH = parameter("leash", 22.0, 0, 48, "With no flights about, it attacks ships this near")
+BOW = parameter("bow", 1.0, 0, 6, "The error in station worth accepting to face the enemy")
 
 
 def pick_ward(view: View, ship: Ship) -> Ship:
-    """The ship that the goal names, or else a merchant, a carrier or the dearest. It may be itself."""
+    """The ship that the goal names, or else a merchant, a carrier or the dearest, even itself."""
     ward, most = ship, 0.0
     for friend in view.friends:
         worth = friend.design.points * (1.0 + 9 * friend.design.merchant + len(friend.bays))
-        for ship_id in view.goal.protect:
-            worth *= 100 if ship_id == friend.id else 1
-        for ship_id in view.side.enemy.goal.destroy:
-            worth *= 100 if ship_id == friend.id else 1
+        worth *= 100 if goal_weight(friend) > 1 else 1
         if worth > most:
             worth /= 1 + distance(ship, friend) / 48
             if worth > most:
@@ -54,10 +53,10 @@ def helm(view: View, ship: Ship) -> Order:
             error = distance(move, post) + distance(travel(move, 0, 2.0 * move.speed), later) / 4
             error -= bow * offset(move, threat)[0] / (1 + distance(move, threat))
             if error < least:
-                error += 10 * edge_risk(view, ship, move)
+                error += 2 * edge_risk(view, ship, move)
                 if error < least:
                     best, least = move.order, error
-        if least < 1000:
+        if least < LOST:
             return best
-    stance = at_range(value(view, GUN_RANGE))
+    stance = at_range(best_range(view, ship, enemy, 0.2) - 1.5)
     return manoeuvre(view, ship, enemy, stance, True)

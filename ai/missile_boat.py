@@ -1,31 +1,34 @@
-"""Launch and leave: run in bow first, loose every missile, and keep away while they fly."""
+"""Launch and leave: run in bow first, loose every missile, and hang back while they fly."""
 
 from ftsim.doctrine import (
+    Kind,
     Order,
     Ship,
     View,
     at_range,
-    flight_of,
+    best_range,
     is_loaded,
     manoeuvre,
-    nearest_enemy,
     parameter,
+    pick_target,
     value,
 )
 
-LAUNCH_AT = parameter("launch-at", 18.0, 6, 54, "The range to close to while it has missiles")
-WAIT_AT = parameter("wait-at", 30.0, 6, 90, "The range to keep while they fly")
-GUN_RANGE = parameter("gun-range", 9.0, 0, 48, "The range to fight at afterwards")
-TOP_SPEED = parameter("top-speed", 12.0, 2, 40, "The most by which to overhaul the target")
+CLOSE_TO = parameter("close-to", 18.0, 6, 54, "The range to make for while it has missiles aboard")
+WAIT_AT = parameter("wait-at", 34.0, 0, 60, "The range to keep while friendly missiles are flying")
+RUN_IN = parameter("run-in", 4.0, 1, 30, "The most by which to overhaul the target")
+CAUTION = parameter("caution", 0.5, 0, 2, "The weight on the target's fire, against 1 on ours")
 
 
 def helm(view: View, ship: Ship) -> Order:
-    wanted, flees = value(view, GUN_RANGE), False
+    target = pick_target(view, ship)
+    wanted = best_range(view, ship, target, 0.2) - 1.5
+    for flight in view.friendly_flights:
+        if flight.craft.kind == Kind.MISSILES:
+            wanted = max(wanted, value(view, WAIT_AT))
+            break
     for launcher in ship.launchers:
         if is_loaded(view, ship, launcher):
-            wanted, flees = value(view, LAUNCH_AT), False
-            break
-        if flight_of(view, launcher.flight).in_play:
-            wanted, flees = value(view, WAIT_AT), True
-    stance = at_range(wanted, top_speed=value(view, TOP_SPEED), flees=flees)
-    return manoeuvre(view, ship, nearest_enemy(view, ship), stance, True)
+            wanted = value(view, CLOSE_TO)
+    stance = at_range(wanted, caution=value(view, CAUTION), top_speed=value(view, RUN_IN))
+    return manoeuvre(view, ship, target, stance, True)

@@ -25,9 +25,9 @@ from ftsim.doctrine import (
 
 RANGE = parameter("range", 9.0, 0, 36, "The least range to keep, so as not to overshoot")
 WARY = parameter("wary", 0.6, 0, 1, "The belief that the target will turn on us, not fly straight")
-CAUTION = parameter("caution", 0.4, 0, 2, "The weight on its fire, against 1 on ours")
+CAUTION = parameter("caution", 0.6, 0, 2, "The weight on its fire, against 1 on ours")
 BOW = parameter("bow", 0.6, 0, 2, "The weight on having it dead ahead")
-PACE = parameter("pace", 0.05, 0, 0.3, "The weight on each unit of speed too many or too few")
+PACE = parameter("pace", 0.07, 0, 0.3, "The weight on each unit of speed too many or too few")
 
 
 def helm(view: View, ship: Ship) -> Order:

@@ -8,7 +8,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-
 from ftsim.ai._danger import (
     CELLS,
     Numbers,
@@ -19,6 +18,7 @@ from ftsim.ai._danger import (
     inner_loop,
     nearest_ships,
 )
+
 from ftsim.doctrine import (
     EDGES,
     LOST,
@@ -51,16 +51,15 @@ from ftsim.doctrine import (
     value,
 )
 
-SWERVE = parameter("swerve", 0.7, 0, 1.5, "The chance of each point of swerve, against none")
-DAWDLE = parameter("dawdle", 0.5, 0, 2, "The chance that a runner holds back, against full thrust")
-CUNNING = parameter("cunning", 2.5, 0.1, 6, "How surely a runner will find the weakest track")
-AGILITY = parameter("agility", 0.25, 0, 1, "The share of thrust counted on for closing later")
-FORESIGHT = parameter("foresight", 0.3, 0.01, 1.2, "What each later turn's fire counts for")
-TEAMWORK = parameter("teamwork", 0.8, 0, 2, "How far to leave a track to friends that cover it")
+SWERVE = parameter("swerve", 0.86, 0, 1.5, "The chance of each point of swerve, against none")
+DAWDLE = parameter("dawdle", 0.61, 0, 2, "The chance that a runner holds back, against full thrust")
+CUNNING = parameter("cunning", 2.7, 0.1, 6, "How surely a runner will find the weakest track")
+AGILITY = parameter("agility", 0.24, 0, 1, "The share of thrust counted on for closing later")
+FORESIGHT = parameter("foresight", 0.092, 0.01, 1.2, "What each later turn's fire counts for")
+TEAMWORK = parameter("teamwork", 1.2, 0, 2, "How far to leave a track to friends that cover it")
 CLOSENESS = parameter(
-    "closeness", 0.15, 0.001, 1, "The weight on being near a track, in range or not"
+    "closeness", 0.26, 0.001, 1, "The weight on being near a track, in range or not"
 )
-RESTRAINT = parameter("restraint", 0.005, 0, 0.05, "The weight against each unit of its own speed")
 
 SWERVES = np.array([0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3])
 BOOSTS = np.array([0, 0.5, 1, 0.3, 0.3, 1, 1, 1, 1, 1, 1])
@@ -188,15 +187,14 @@ def helm(view: View, ship: Ship) -> Order:
         target = pick_target(view, ship)
         stance = at_range(best_range(view, ship, target, 0.5) - 1.5, top_speed=6.0)
         return manoeuvre(view, ship, target, stance, False)
-    fan, restraint = draw_fan(view, ship, runner), value(view, RESTRAINT)
+    fan = draw_fan(view, ship, runner)
     best, least = STEADY, math.inf
     for move in legal_moves(view, ship):
         turn, accelerate = move.order
         # A nimble ship has so many speeds that every other one will do.
         if accelerate % 2 and move.speed and abs(turn) + abs(accelerate) < ship.thrust > 4:
             continue
-        cost = 1 + restraint * move.speed
-        score = cost * (1e-9 + escapes(view, ship, fan, move, least / cost))
+        score = escapes(view, ship, fan, move, least)
         if score < least:
             risk = edge_risk(view, ship, move)
             score += risk if risk >= LOST else 0.0

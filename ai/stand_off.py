@@ -13,11 +13,11 @@ from ftsim.doctrine import (
     value,
 )
 
-MARGIN = parameter("margin", 8.0, 0, 24, "How far beyond the enemy's reach to stay")
+MARGIN = parameter("margin", 12.0, 0, 24, "How far beyond the enemy's reach to stay")
 CAUTION = parameter("caution", 1.5, 0, 4, "The weight on its fire, against 1 on ours")
-HOLD = parameter("hold", 0.3, 0, 2, "The weight on keeping the gap")
-PACE = parameter("pace", 0.4, 0, 2, "The weight on a speed that can keep it")
-BOW = parameter("bow", 0.3, 0, 2, "The weight on heading the way that keeps it")
+HOLD = parameter("hold", 0.6, 0, 2, "The weight on keeping the gap")
+PACE = parameter("pace", 0.15, 0, 2, "The weight on a speed that can keep it")
+BOW = parameter("bow", 0.25, 0, 2, "The weight on heading the way that keeps it")
 
 
 def helm(view: View, ship: Ship) -> Order:

@@ -7,7 +7,6 @@ from ftsim.doctrine import (
     at_range,
     bearing,
     best_range,
-    can_fight,
     coast,
     distance,
     edge_risk,
@@ -17,12 +16,13 @@ from ftsim.doctrine import (
     manoeuvre,
     parameter,
     pick_target,
+    should_hide,
     should_run,
     value,
 )
 
-CONTENT = parameter("content", 0.45, 0, 1, "The share of its best fire at which it will halt")
-LEAD = parameter("lead", 2.0, 0, 5, "The turns ahead that it looks for a target coming into range")
+CONTENT = parameter("content", 0.6, 0, 1, "The share of its best fire at which it will halt")
+LEAD = parameter("lead", 3.0, 0, 5, "The turns ahead that it looks for a target coming into range")
 
 
 def helm(view: View, ship: Ship) -> Order:
@@ -33,7 +33,8 @@ def helm(view: View, ship: Ship) -> Order:
         view, ship, target, max(wanted, distance(ship, target) - value(view, LEAD) * closing)
     )
     is_content = soon > value(view, CONTENT) * firepower(view, ship, target, wanted)
-    if not (is_content and can_fight(ship) and view.rules.halted_pivot) or should_run(view, ship):
+    has_duty = should_run(view, ship) or should_hide(view, ship)
+    if has_duty or not (is_content and view.rules.halted_pivot):
         return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0), False)
     best, most = Order(0, 0), -1e9
     broadside = 0.1 + firepower(view, ship, target, wanted)

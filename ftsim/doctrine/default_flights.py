@@ -14,7 +14,16 @@ from ftsim.doctrine.orders import (
     strike,
 )
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.geometry import Point, bearing, distance, is_within, odds_at, towards, travel
+from ftsim.engine.geometry import (
+    Located,
+    Point,
+    bearing,
+    distance,
+    is_within,
+    odds_at,
+    towards,
+    travel,
+)
 from ftsim.engine.legal import can_place, flight_of, is_loaded, strike_odds
 from ftsim.engine.state import Flight, Ship, View
 from ftsim.engine.terms import NOBODY, Kind
@@ -22,17 +31,32 @@ from ftsim.engine.terms import NOBODY, Kind
 _FAST = 18
 """At this speed a small swerve takes a ship out of reach of where it would have coasted to."""
 _OVERKILL = 2.5
+_NEVER_MEETS = 4
 
 
 @kernel
-def _expected_at(view: View, ship: Ship, guess: int) -> Point:
-    """Where a ship is likely to be for this turn's attacks. Guesses fan out around a fast one."""
-    if view.ships_have_moved:
-        return Point(ship.x, ship.y)
-    speed = ship.speed + ship.thrust / 2 * (ship.is_runner and ship.side.goal.exit > 0)
-    swerve = ((guess + 1) % 3 - 1) * (speed >= _FAST) * min(1, ship.turn_limit)
-    x, y, _ = travel(ship, swerve, speed)
+def _expected_at(view: View, ship: Ship, guess: int, turns: int) -> Point:
+    """Where a ship is likely to be for the attacks of this turn (1) or a later one.
+
+    Guesses of different numbers fan out around a fast ship.
+    """
+    moves = turns - view.ships_have_moved
+    boost = ship.thrust / 2 * (ship.is_runner and ship.side.goal.exit > 0)
+    swerve = ((guess + 1) % 3 - 1) * (ship.speed + boost >= _FAST) * min(1, ship.turn_limit)
+    x, y, _ = travel(ship, swerve, moves * (ship.speed + boost * (moves + 1) / 2))
     return Point(x, y)
+
+
+@kernel
+def _meeting(view: View, start: Located, flight: Flight, ship: Ship) -> tuple[Point, int]:
+    """Where and in how many turns a flight from `start` can first attack, or _NEVER_MEETS."""
+    craft = flight.craft
+    for turns in range(1, _NEVER_MEETS):
+        place = _expected_at(view, ship, flight.id, turns)
+        slack = craft.reach * (1.0 if view.ships_have_moved and turns == 1 else 0.5)
+        if is_within(start, place, turns * craft.move + slack):
+            return place, turns
+    return _expected_at(view, ship, 0, 2), _NEVER_MEETS
 
 
 @kernel
@@ -41,10 +65,13 @@ def _best_prey(view: View, flight: Flight) -> int:
     best, most = NOBODY, 0.0
     for enemy in view.enemies:
         worth = min(flight.size * odds_at(flight.odds, enemy.profile, 0).worth, boxes_left(enemy))
-        goal = _expected_at(view, enemy, 0)
+        worth *= target_value(view, enemy)
+        if worth <= most:
+            continue
+        goal = _expected_at(view, enemy, 0, 1)
         gap = distance(flight, goal) - flight.craft.reach / 2
         turns = max(1.0, gap / max(1.0, flight.allowance))
-        score = worth * target_value(view, enemy) / (turns * turns * turns)
+        score = worth / (turns * turns * turns)
         if score > most and flight.craft.kind == Kind.MISSILES:
             wide = max(0, abs(bearing(flight, goal)) - 1)
             score /= 1 + wide * wide
@@ -107,7 +134,7 @@ def default_fly_fighters(view: View, group: Flight) -> None:
             return
     prey = _best_prey(view, group)
     if prey != NOBODY:
-        goal = _expected_at(view, view.ships[prey], group.id)
+        goal = _meeting(view, group, group, view.ships[prey])[0]
         gap = distance(group, goal) - group.craft.reach
         if not is_second_move:
             short = group.craft.reach / 2 * view.ships_have_moved
@@ -126,7 +153,7 @@ def default_fly_fighters(view: View, group: Flight) -> None:
         if not is_second_move or group.craft.reach < least < group.allowance:
             fly_towards(view, group, flight_of(view, quarry))
     elif not is_second_move and group.carrier != NOBODY:
-        fly_towards(view, group, _expected_at(view, view.ships[group.carrier], 0))
+        fly_towards(view, group, _expected_at(view, view.ships[group.carrier], 0, 1))
 
 
 @entry
@@ -166,18 +193,21 @@ def _punch(flight: Flight, size: int, target: Ship) -> float:
 
 @entry
 def default_launch_missiles(view: View, ship: Ship) -> None:
-    """Launch all that can reach an enemy, short of overkill. A salvo goes where it would coast to."""
+    """Launch all that can meet an enemy within two turns, short of overkill."""
     launched = 0.0
     for launcher in ship.launchers:
         if not is_loaded(view, ship, launcher):
             continue
         flight = flight_of(view, launcher.flight)
         craft, is_salvo = flight.craft, flight.craft.kind == Kind.SALVOS
-        limit = craft.move + craft.reach / 3 if is_salvo else craft.move * min(2, craft.endurance)
+        most_turns = min(2, craft.endurance)
+        limit = most_turns * craft.move + craft.reach
         best, place, most, boxes = ship, Point(0.0, 0.0), 0.0, 0
         for enemy in view.enemies:
-            goal = _expected_at(view, enemy, flight.id)
-            if not is_within(ship, goal, limit):
+            if not is_within(ship, enemy, limit + most_turns * (enemy.speed + enemy.thrust)):
+                continue
+            goal, turns = _meeting(view, ship, flight, enemy)
+            if turns > most_turns:
                 continue
             goal, boxes = towards(ship, goal, craft.move), boxes + boxes_left(enemy)
             score = target_value(view, enemy) * min(boxes_left(enemy), 12) / (4 + enemy.thrust)
@@ -200,8 +230,8 @@ def default_launch_missiles(view: View, ship: Ship) -> None:
 
 @entry
 def default_fly_missile(view: View, missile: Flight) -> None:
-    """Stop a little short of where the best target would coast to, to keep it ahead."""
+    """Stop a little short of where it can meet the best target, to keep that ahead."""
     prey = _best_prey(view, missile)
     if prey != NOBODY:
-        goal = _expected_at(view, view.ships[prey], missile.id)
+        goal = _meeting(view, missile, missile, view.ships[prey])[0]
         steer_towards(view, missile, goal, missile.craft.reach / 3)
