@@ -46,7 +46,8 @@ def value_text(value: Any) -> str:
     if isinstance(value, str):
         value = " ".join(value.split())
     whole = isinstance(value, float) and value.is_integer()
-    return json.dumps(int(value) if whole else value, ensure_ascii=False)
+    # JSON's values are TOML's too, but for this one character.
+    return json.dumps(int(value) if whole else value, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
 def _key(*path: str) -> str:

@@ -1,6 +1,7 @@
 """Stacking rule files, changing them, and what a wrong one is told."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import attrs
@@ -102,6 +103,11 @@ def test_bell_without_his_groups_fights_as_the_second_edition():
 def test_a_resolved_rule_set_is_a_rule_file(spec):
     again = load_rules(write(as_toml(resolved(load_rules(spec)))))
     assert all(key.startswith("switches") for key, *_ in differences(load_rules(spec), again))
+
+
+def test_odd_text_survives_being_written_out():
+    raw = {"about": 'a "b" \\ \x7f \x1b \u00e9', "weapons": {"my.gun": {"tags": ["[x]"]}}}
+    assert tomllib.loads(as_toml(raw)) == raw
 
 
 def ship(*settings, rules="ft3-alt", **design):
