@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from numba.extending import register_jitable
+
 from ftsim.doctrine.forecast import boxes_left, target_value
 from ftsim.doctrine.orders import aim, assign, has_control_for
 from ftsim.engine.compiler import entry, kernel
@@ -107,11 +109,17 @@ def _best_channel(view: View, ship: Ship, prospect: Prospect) -> int:
     return best
 
 
-@entry
 def share_fire(view: View, ship: Ship, targets: list[Prospect]) -> None:
     """In `fire`: give the best prospect a fire control, then each weapon its best shot."""
-    if len(targets) == 0:
-        return
+    if len(targets):  # plain Python cannot hand an empty list to compiled code
+        _share_fire(view, ship, targets)
+
+
+register_jitable(forceinline=True)(share_fire)
+
+
+@entry
+def _share_fire(view: View, ship: Ship, targets: list[Prospect]) -> None:
     best, most = 0, 0.0
     for at in range(len(targets)):
         score = targets[at].worth * _gain(view.ships[targets[at].id], 0.0, targets[at].damage)
