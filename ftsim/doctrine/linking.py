@@ -12,7 +12,7 @@ import numba
 from numba.extending import register_jitable
 
 from ftsim import doctrine
-from ftsim.doctrine.loading import Loaded, shown
+from ftsim.doctrine.loading import Loaded
 from ftsim.doctrine.refusals import explain_refusal
 from ftsim.engine.compiler import cache_folder, compiled
 from ftsim.engine.memory.handles import handle
@@ -91,7 +91,7 @@ def _compile(loaded: Loaded, hook: Hook) -> int:
     returns = getattr(returns, "type", returns)  # a helm that may return nothing is caught in play
     wanted = numba.typeof(Order(0, 0)) if hook is Hook.HELM else numba.none
     if hook is not Hook.URGENCY and returns not in (wanted, numba.none):
-        raise DoctrineError(f"{shown(loaded.source.path)}: {_wrong_answer(hook)}")
+        raise DoctrineError(f"{loaded.source.path}: {_wrong_answer(hook)}")
     return address
 
 

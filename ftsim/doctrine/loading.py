@@ -74,17 +74,12 @@ def users_line(error: BaseException, source: Source) -> str:
         return line_of(error.filename or source.path, error.lineno)
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if f.filename == str(source.path) or is_users_file(f.filename)]
-    return line_of(own[-1].filename, own[-1].lineno or 1) if own else shown(source.path)
+    return line_of(own[-1].filename, own[-1].lineno or 1) if own else str(source.path)
 
 
 def line_of(file: str | Path, number: int) -> str:
     linecache.checkcache(str(file))
-    return f"{shown(file)}, line {number}: {linecache.getline(str(file), number).strip()}"
-
-
-def shown(file: str | Path) -> str:
-    path, here = Path(file), Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+    return f"{file}, line {number}: {linecache.getline(str(file), number).strip()}"
 
 
 def _run(source: Source) -> tuple[Source, ModuleType]:
@@ -150,7 +145,8 @@ def _importing_from(folder: Path) -> Iterator[list[tuple[str, str]]]:
         sys.path.remove(str(folder))
         sys.dont_write_bytecode = wrote_bytecode
         new = {name: file for name, file in _users_modules().items() if name not in before}
-        _imported.update(new.keys() - set_aside.keys())
+        bare_folders = {name.partition(".")[0] for name in new} - before
+        _imported.update({*new, *bare_folders} - set_aside.keys())
         sys.modules.update(set_aside)
     found += [
         (file.relative_to(folder).as_posix(), file.read_text(encoding="utf-8-sig"))
@@ -176,13 +172,13 @@ def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]
         own = [name for name, item in vars(module).items() if inspect.isfunction(item)]
         close = nearest("helm", own)
         remedy = f'Rename "{close}".' if close else "`ftsim new doctrine` writes a starter."
-        raise DoctrineError(f"{shown(source.path)}: has no function helm(view, ship). {remedy}")
+        raise DoctrineError(f"{source.path}: has no function helm(view, ship). {remedy}")
     for hook, function in hooks.items():
         wanted = 1 if hook is Hook.PLAN else 2
         is_function = inspect.isfunction(getattr(function, "py_func", function))
         if not is_function or len(inspect.signature(function).parameters) != wanted:
             raise DoctrineError(
-                f"{shown(source.path)}: {hook.name.lower()} must be a function that takes "
+                f"{source.path}: {hook.name.lower()} must be a function that takes "
                 f"{'(view)' if wanted == 1 else 'the view and the ship or flight'}. "
                 "Give anything else another name."
             )

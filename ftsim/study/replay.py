@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from ftsim.engine.clock import Arena, BattleFaultError
 from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
 from ftsim.engine.terms import NOBODY
 from ftsim.errors import DoctrineError, InputError
+from ftsim.model.loading import locate_scenario
 from ftsim.model.place import Place
 from ftsim.model.settings import Changes
 from ftsim.study.cases import cases_of
@@ -22,7 +22,8 @@ from ftsim.study.jobs import Job, watched
 from ftsim.study.match import Match
 from ftsim.study.record import BATTLE, REASONS, WINNER
 from ftsim.study.recording import Record, Recorder
-from ftsim.study.spec import make_study
+from ftsim.study.spec import Doctrines, make_study
+from ftsim.study.stored import stored_match
 from ftsim.study.workers import Workers
 
 MOST_SEARCHED = 20_000
@@ -79,7 +80,7 @@ def replay(
     seed: int | None = None,
     battle: int = 0,
     rules: str | Path | None = None,
-    doctrines: Mapping[str, str | Path] | Iterable[str] | None = None,
+    doctrines: Doctrines = None,
     set: Changes = None,
     winner: str | None = None,
     matchup: int | None = None,
@@ -112,20 +113,29 @@ def replay_match(match: Match, seed: int, battle: int) -> Replay:
 def _match_of(
     scenario: str | Path, matchup: int | None, options: Any
 ) -> tuple[Match, int, list[str]]:
-    if matchup is not None or os.path.isfile(Path(scenario, "manifest.json")):  # noqa: PTH113 (never raises)
-        from ftsim.study.stored import stored_match
-
-        if any(given is not None for key, given in options.items() if key != "doctrines"):
+    if matchup is not None or _is_a_folder(scenario):
+        if any(options[key] is not None for key in ("seed", "rules", "set")):
             raise InputError(
-                f"{scenario}: stored rows keep their own seed, rules and settings. Give only "
-                "--matchup and --battle."
+                f"{scenario}: stored rows keep their own seed, rules and settings. "
+                "Pick one with --matchup and --battle."
             )
-        return stored_match(Path(scenario), matchup, options["doctrines"])
+        return stored_match(scenario, matchup, options["doctrines"])
     study = make_study("run", scenario, options)
     cases = cases_of(study)
     if len(cases) > 1:
         raise InputError("replay plays one scenario under one rule set. Name just one of each.")
     return cases[0].match(), study.seed, []
+
+
+def _is_a_folder(name: str | Path) -> bool:
+    """A scenario wins over a folder of its name."""
+    try:
+        locate_scenario(name)
+    except InputError:
+        if not os.path.isdir(name):  # noqa: PTH112 (unlike Path's, it takes any text)
+            raise
+        return True
+    return False
 
 
 def _first_won_by(winner: str, job: Job, workers: Workers) -> int:

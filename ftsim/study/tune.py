@@ -236,8 +236,8 @@ def _verdict(name: str, result: Gain, battles: int, has_changed: bool) -> str:
     doubt = "" if gain.low > 0 else " That is no clear gain: try a larger -n or more --generations."
     return (
         f"Tuning takes {name} from {before} to {percent(result.after.value)} on {battles:,} fresh "
-        f"battles: {100 * gain.value:+.1f} points ({100 * gain.low:+.1f} to {100 * gain.high:+.1f})."
-        + doubt
+        f"battles: {100 * gain.value:+.1f} points ({100 * gain.low:+.1f} to "
+        f"{100 * gain.high:+.1f}).{doubt}"
     )
 
 
