@@ -18,7 +18,7 @@ from ftsim.model.catalogue import (
 )
 from ftsim.model.design import Design
 from ftsim.model.files import locate, read_toml
-from ftsim.model.loading import rules_for, shipped_scenarios, split_settings
+from ftsim.model.loading import locate_scenario, rules_for, shipped_scenarios, split_settings
 from ftsim.model.names import find, nearest, suggest
 from ftsim.model.place import Place
 from ftsim.model.rulebook import edition_of, layers_of, load_rules, shipped_rules
@@ -114,12 +114,10 @@ _Checker = Callable[[str, _Options], Checked]
 
 
 def _checker_for(name: str) -> _Checker:
-    if find(name, shipped_scenarios()):
-        return _scenario
     if find(name, shipped_rules()):
         return _rule_set
     try:
-        path = locate(name, {}, "shipped name")
+        path = locate(name, shipped_scenarios(), "shipped name")
     except InputError as error:
         return _checker_by_name(name, error)
     by_suffix = {".py": _doctrine, ".json": _design_file}
@@ -253,7 +251,7 @@ def _doctrine(name: str, options: _Options) -> Checked:
 def _study(name: str, options: _Options) -> Checked:
     from ftsim.study.study_file import check_study
 
-    return Checked(name=name, kind="study", summary=(check_study(locate(name, {}, "study")),))
+    return Checked(name=name, kind="study", summary=(check_study(locate_scenario(name)),))
 
 
 def _built(designs: Mapping[str, Design], rules: RuleSet) -> dict[str, Build]:

@@ -24,6 +24,7 @@ def write(tmp_path):
     ("name", "kind"),
     [
         ("duel", "scenario"),
+        ("blockade-tournament", "study"),
         ("ft3-alt", "rule set"),
         ("railgun-4d6", "rule set"),
         ("ft2+railgun-4d6", "rule set"),
