@@ -47,7 +47,9 @@ press(" ");
 seen.playing = [turnShown(), document.getElementById("play").textContent];
 press("Home");
 seen.home = [turnShown(), document.getElementById("play").textContent];
-document.body.replaceChildren(Object.assign(document.createElement("pre"), { textContent: JSON.stringify(seen) }));
+const report = document.createElement("pre");
+report.textContent = JSON.stringify(seen);
+document.body.replaceChildren(report);
 </script>
 """
 
