@@ -58,8 +58,8 @@ ASTERN = parameter("astern", 0.22, 0, 0.6, "The weight on being behind it")
 EDGE = parameter("edge", 2.8, 0, 6, "The weight on a drive hit carrying the ship off the table")
 DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
 
-SEARCH = ((20, 4), (12, 3), (7, 3), (6, 2), (4, 2))
-"""Moves played on, and turns looked ahead. Small battles can afford more, and need it more."""
+SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (4, 2))
+"""Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 BALANCE, DAMAGE, QUIET, LIKELIEST = range(HABITS, HABITS + 4)
 """In view.notes. QUIET counts the turns since a ship was last damaged."""
 
@@ -181,7 +181,7 @@ def helm(view: View, ship: Ship) -> Order:
     nerve = max(0.2, 1 - value(view, ODDS) * notes[BALANCE] - impatience)
     field = survey(view, ship, int(notes[LIKELIEST]))
     aim = take_aim(view, ship, field)
-    width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.friends) + len(view.enemies) - 1) // 2)]
+    width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.ships) - 1) // 2)]
     rows = np.full((width, 3), -math.inf)
     shortlist(view, ship, field, aim, nerve * value(view, CAUTION), rows)
 

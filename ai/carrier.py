@@ -10,6 +10,7 @@ from ftsim.doctrine import (
     manoeuvre,
     nearest_enemy,
     parameter,
+    pick_target,
     value,
 )
 
@@ -30,7 +31,8 @@ def has_fighters(view: View, ship: Ship) -> bool:
 
 
 def helm(view: View, ship: Ship) -> Order:
-    enemy, is_striking = nearest_enemy(view, ship), has_fighters(view, ship)
+    is_striking = has_fighters(view, ship)
+    enemy = nearest_enemy(view, ship) if is_striking else pick_target(view, ship)
     if is_striking:
         wanted = max(12.0, enemy.design.reach + value(view, MARGIN))
     else:

@@ -16,6 +16,7 @@ from ftsim.doctrine import (
     nearest_enemy,
     offset,
     parameter,
+    pick_target,
     should_run,
     towards,
     travel,
@@ -58,5 +59,6 @@ def helm(view: View, ship: Ship) -> Order:
                     best, least = move.order, error
         if least < LOST:
             return best
-    stance = at_range(best_range(view, ship, enemy, 0.2) - 1.5)
-    return manoeuvre(view, ship, enemy, stance, True)
+    target = pick_target(view, ship)
+    stance = at_range(best_range(view, ship, target, 0.2) - 1.5)
+    return manoeuvre(view, ship, target, stance, True)
