@@ -1,21 +1,25 @@
 """How likely a ship is to be stopped by another's guns, as a table that is quick to read."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from ftsim.doctrine import Odds, Ship, View, boxes_left, is_armed, odds_at, step_of
-from ftsim.engine.geometry import Located, distance_squared
+from ftsim.doctrine import (
+    Located,
+    Odds,
+    Ship,
+    View,
+    boxes_left,
+    distance_squared,
+    inner_loop,
+    is_armed,
+    odds_at,
+    step_of,
+)
 
-F = TypeVar("F", bound=Callable[..., Any])
 Ids = NDArray[np.int64]
 Numbers = NDArray[np.float64]
-inner_loop: Callable[[F], F] = register_jitable(_nrt=False, forceinline=True, error_model="numpy")
-"""For a function that is handed arrays often and makes none. It skips counting references."""
 CELLS = 72
 """Ranges in a table. The last is out of reach."""
 

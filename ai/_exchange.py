@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from ftsim.ai._danger import Ids, Numbers, inner_loop, nearest_ships
+from ftsim.ai._danger import Ids, Numbers, nearest_ships
 from ftsim.ai._guessing import HABITS, guessed_order, noted_move, trust_in
 from ftsim.ai._gunnery import worth_of
 
@@ -15,6 +15,7 @@ from ftsim.doctrine import (
     View,
     distance,
     expected_damage,
+    inner_loop,
     is_armed,
     move_of,
     odds_at,

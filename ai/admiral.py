@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from ftsim.ai._danger import Numbers, inner_loop
+from ftsim.ai._danger import Numbers
 from ftsim.ai._exchange import Field, guess_at, margin, put_guess, survey
 from ftsim.ai._guessing import HABITS, by_habit, guess_orders, note_move, noted_move
 from ftsim.ai._gunnery import strength_of, worth_of
@@ -25,9 +25,11 @@ from ftsim.doctrine import (
     bearing,
     best_range,
     chance,
+    coast,
     distance,
     edge_risk,
     firepower,
+    inner_loop,
     manoeuvre,
     move_after,
     move_of,
@@ -112,8 +114,9 @@ def worth_of_move(field: Field, guesses: Numbers, aim: Aim, move: Move, caution:
     apart = max(1.0, distance(move, goal))
     behind = -offset(goal, move)[0] / apart
     speed = max(0.0, min(16.0, 0.4 * (apart - aim.range)) + max(0.3 * behind, behind) * goal.speed)
+    exchange: float = margin(field, guesses, move, caution)
     return (
-        margin(field, guesses, move, caution) / aim.broadside
+        exchange / aim.broadside
         + aim.bow * offset(move, goal)[0] / apart
         + aim.astern * behind * min(1.0, apart / 12)
         - aim.hold * abs(apart - aim.range)
@@ -174,7 +177,7 @@ def shortlist(
 
 def helm(view: View, ship: Ship) -> Order:
     if len(view.enemies) == 0 or should_run(view, ship) or should_hide(view, ship):
-        return manoeuvre(view, ship, nearest_enemy(view, ship), at_range(24.0), False)
+        return manoeuvre(view, ship, nearest_enemy(view, ship), at_range(24.0))
     notes = view.notes
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
     impatience += value(view, CLOCK) * view.turn / view.turns
@@ -186,7 +189,7 @@ def helm(view: View, ship: Ship) -> Order:
     shortlist(view, ship, field, aim, nerve * value(view, CAUTION), rows)
 
     foresight, caution = value(view, FORESIGHT), nerve * value(view, LATER_CAUTION)
-    best, most, later = noted_move(view, ship), -math.inf, np.empty((len(field.ids), 1, 5))
+    best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, 5))
     for row in range(width):
         if rows[row, 0] < rows[0, 0] - 2 * foresight:
             break

@@ -32,4 +32,4 @@ def helm(view: View, ship: Ship) -> Order:
         astern=value(view, ASTERN) * is_close,
         top_speed=value(view, TOP_SPEED),
     )
-    return manoeuvre(view, ship, target, stance, False)
+    return manoeuvre(view, ship, target, stance)

@@ -40,4 +40,4 @@ def helm(view: View, ship: Ship) -> Order:
     # A ship that is better armed than the enemy has no need to show it the stern.
     flees = is_striking and len(ship.weapons) < len(enemy.weapons)
     stance = at_range(wanted, top_speed=value(view, TOP_SPEED), flees=flees)
-    return manoeuvre(view, ship, enemy, stance, True)
+    return manoeuvre(view, ship, enemy, stance, quick=True)

@@ -61,4 +61,4 @@ def helm(view: View, ship: Ship) -> Order:
             return best
     target = pick_target(view, ship)
     stance = at_range(best_range(view, ship, target, 0.2) - 1.5)
-    return manoeuvre(view, ship, target, stance, True)
+    return manoeuvre(view, ship, target, stance, quick=True)

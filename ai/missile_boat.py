@@ -31,4 +31,4 @@ def helm(view: View, ship: Ship) -> Order:
         if is_loaded(view, ship, launcher):
             wanted = value(view, CLOSE_TO)
     stance = at_range(wanted, caution=value(view, CAUTION), top_speed=value(view, RUN_IN))
-    return manoeuvre(view, ship, target, stance, True)
+    return manoeuvre(view, ship, target, stance, quick=True)

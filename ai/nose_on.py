@@ -34,7 +34,7 @@ def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
     wanted = max(value(view, RANGE), best_range(view, ship, target, 0.7) - 3)
     if should_run(view, ship) or should_hide(view, ship):
-        return manoeuvre(view, ship, target, at_range(wanted), False)
+        return manoeuvre(view, ship, target, at_range(wanted))
     straight, turning = coast(target), move_of(target, steer_for(target, ship, target.speed))
     wary, caution = value(view, WARY), value(view, CAUTION)
     bow, pace = value(view, BOW), value(view, PACE)

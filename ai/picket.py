@@ -15,7 +15,6 @@ from ftsim.ai._danger import (
     cell_of,
     cell_width,
     chart_danger,
-    inner_loop,
     nearest_ships,
 )
 
@@ -36,6 +35,7 @@ from ftsim.doctrine import (
     distance,
     edge_risk,
     firepower,
+    inner_loop,
     legal_moves,
     manoeuvre,
     move_after,
@@ -186,7 +186,7 @@ def helm(view: View, ship: Ship) -> Order:
     if runner is ship or should_run(view, ship) or should_hide(view, ship):
         target = pick_target(view, ship)
         stance = at_range(best_range(view, ship, target, 0.5) - 1.5, top_speed=6.0)
-        return manoeuvre(view, ship, target, stance, False)
+        return manoeuvre(view, ship, target, stance)
     fan = draw_fan(view, ship, runner)
     best, least = STEADY, math.inf
     for move in legal_moves(view, ship):

@@ -29,4 +29,4 @@ def helm(view: View, ship: Ship) -> Order:
         bow=value(view, BOW),
         top_speed=value(view, TOP_SPEED),
     )
-    return manoeuvre(view, ship, target, stance, False)
+    return manoeuvre(view, ship, target, stance)

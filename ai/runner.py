@@ -16,7 +16,6 @@ from ftsim.ai._danger import (
     cell_width,
     chart_danger,
     danger_of,
-    inner_loop,
     nearest_ships,
 )
 
@@ -40,6 +39,7 @@ from ftsim.doctrine import (
     coast,
     distance,
     flight_of,
+    inner_loop,
     is_armed,
     legal_moves,
     manoeuvre,
@@ -221,7 +221,7 @@ def helm(view: View, ship: Ship) -> Order:
     if way_out == BY_FTL or not should_run(view, ship):
         target = pick_target(view, ship)
         stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3, top_speed=14.0)
-        return manoeuvre(view, ship, target, stance, False)
+        return manoeuvre(view, ship, target, stance)
     gauntlet, moves, dither = survey(view, ship), legal_moves(view, ship), value(view, DITHER)
     now, with_dash = np.full(len(moves), math.inf), np.full(len(moves), math.inf)
     for at, move in enumerate(moves):

@@ -36,4 +36,4 @@ def helm(view: View, ship: Ship) -> Order:
     else:
         target = pick_target(view, ship)
         stance = at_range(best_range(view, ship, target, 0.9) - 1, caution=0.5)
-    return manoeuvre(view, ship, target, stance, False)
+    return manoeuvre(view, ship, target, stance)

@@ -35,7 +35,7 @@ def helm(view: View, ship: Ship) -> Order:
     is_content = soon > value(view, CONTENT) * firepower(view, ship, target, wanted)
     has_duty = should_run(view, ship) or should_hide(view, ship)
     if has_duty or not (is_content and view.rules.halted_pivot):
-        return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0), False)
+        return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
     best, most = Order(0, 0), -1e9
     broadside = 0.1 + firepower(view, ship, target, wanted)
     for move in legal_moves(view, ship):

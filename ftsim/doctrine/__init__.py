@@ -76,11 +76,14 @@ from ftsim.doctrine.pilot import (
     speed_to_hold,
     take_stance,
 )
+from ftsim.doctrine.speed import inner_loop
 from ftsim.engine.geometry import (
+    Located,
     Point,
     Position,
     bearing,
     distance,
+    distance_squared,
     edges_crossed,
     is_within,
     odds_at,
@@ -118,6 +121,7 @@ __all__ = [
     "Covers",
     "Flight",
     "Kind",
+    "Located",
     "Move",
     "Odds",
     "Order",
@@ -157,6 +161,7 @@ __all__ = [
     "defence_odds",
     "defend_against",
     "distance",
+    "distance_squared",
     "edge_risk",
     "edges_crossed",
     "expected_damage",
@@ -169,6 +174,7 @@ __all__ = [
     "goal_weight",
     "has_control_for",
     "hold_steady",
+    "inner_loop",
     "is_armed",
     "is_loaded",
     "is_ready",

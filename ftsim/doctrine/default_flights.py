@@ -109,7 +109,7 @@ def default_launch_fighters(view: View, ship: Ship) -> None:
 
 @kernel
 def _waits_for_more(view: View, group: Flight, prey: Ship, goal: Point) -> bool:
-    """Whether a turn's delay would bring enough other groups to be worth it against its defences."""
+    """Whether a turn's delay would bring up enough other groups to swamp its defences."""
     if not len(prey.defences) or prey.side.goal.exit or prey.speed > group.craft.move / 2:
         return False
     now, next_turn = 0, 0
@@ -127,7 +127,9 @@ def _waits_for_more(view: View, group: Flight, prey: Ship, goal: Point) -> bool:
 def default_fly_fighters(view: View, group: Flight) -> None:
     """Mass on the best ship. A group that can harm none goes for fighters, or home to rearm."""
     is_second_move = group.allowance != group.craft.move
-    if _must_rearm(group, nearest_enemy(view, group)):
+    nearest = nearest_enemy(view, group)
+    has_target = is_within(group, nearest, group.craft.reach)
+    if _must_rearm(group, nearest):
         carrier = view.ships[group.carrier]
         if carrier.in_play and carrier.systems[group.bay].working:
             go_home(view)
@@ -141,9 +143,8 @@ def default_fly_fighters(view: View, group: Flight) -> None:
             if 0 < gap <= group.allowance and _waits_for_more(view, group, view.ships[prey], goal):
                 short = 1.5 * group.craft.reach
             fly_towards(view, group, goal, short)
-        elif 0 < gap < group.allowance and group.endurance > 1:
-            if distance(group, nearest_enemy(view, group)) > group.craft.reach:
-                fly_towards(view, group, goal, group.craft.reach / 2)
+        elif 0 < gap < group.allowance and group.endurance > 1 and not has_target:
+            fly_towards(view, group, goal, group.craft.reach / 2)
         return
     quarry, least = NOBODY, 3 * group.allowance
     for other in view.enemy_flights:

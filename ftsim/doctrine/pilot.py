@@ -140,7 +140,7 @@ def take_stance(view: View, ship: Ship, target: Ship, stance: Stance, quick: boo
 
 
 @entry
-def manoeuvre(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool) -> Order:
+def manoeuvre(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool = False) -> Order:
     """In `helm`: the best order for a stance, unless the goal calls for running or hiding.
 
     The target is taken to fly straight. `quick` tries one speed for each turn, not every order.

@@ -58,12 +58,14 @@ def _dial(course: int) -> int:
 
 @entry
 def distance_squared(one: Located, other: Located) -> float:
+    """Quicker than `distance`, for comparing ranges."""
     east, north = other.x - one.x, other.y - one.y
     return east * east + north * north
 
 
 @entry
 def distance(one: Located, other: Located) -> float:
+    """From centre to centre."""
     return math.sqrt(distance_squared(one, other))
 
 
@@ -109,6 +111,7 @@ def step_of(rules: Rules, apart: float) -> int:
 
 @entry
 def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
+    """The range to the other, and the arcs of the origin that it lies in."""
     ahead, right = offset(origin, other)
     half = len(rules.arc_sines)
     past, short = 0, 0
@@ -124,6 +127,7 @@ def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
 
 @entry
 def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
+    """Against a target's profile, at a step of range from `step_of`."""
     row = table[profile]
     return row[min(step, len(row) - 1)]
 

@@ -101,11 +101,13 @@ def takes_a_control(aimed: list[Line] | list[Shot], first: int, last: int, contr
 
 @entry
 def needs_repair(system: System) -> bool:
+    """Whether it is lost or damaged, and a repair party could put it right."""
     return (system.hits > system.lasting_hits) & (system.shots != 0)
 
 
 @entry
 def flight_of(view: View, flight_id: int) -> Flight:
+    """The fighter group, missile or salvo with this id."""
     return view.flights[flight_id - len(view.ships)]
 
 
