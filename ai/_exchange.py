@@ -24,9 +24,9 @@ from ftsim.doctrine import (
     value,
 )
 
-SPREAD = parameter("spread", 0.016, 0, 0.6, "The weight on shots at other targets than the best")
+SPREAD = parameter("spread", 0.085, 0, 0.6, "The weight on shots at other targets than the best")
 COVER = parameter(
-    "cover", 2.0, 0, 4, "How far friends under the same guns are counted on to draw fire"
+    "cover", 3.9, 0, 8, "How far friends under the same guns are counted on to draw fire"
 )
 
 WATCHED = 6

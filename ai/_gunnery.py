@@ -15,11 +15,11 @@ from ftsim.doctrine import (
     value,
 )
 
-FINISH = parameter("finish", 0.56, 0, 1, "How far to prefer a ship for being nearly destroyed")
-BEARING = parameter("bearing", 0.13, 0, 2, "The extra weight on a target whose guns bear on us")
-UNFIRED = parameter("unfired", 0.66, 0, 2, "The extra weight on one that has yet to fire this turn")
-THRESHOLD = parameter("threshold", 0.54, 0, 2, "The extra weight on a volley that could end a row")
-FRAIL_FIRST = parameter("frail-first", 0.21, 0, 1.5, "How far ships near destruction fire first")
+FINISH = parameter("finish", 0.46, 0, 1, "How far to prefer a ship for being nearly destroyed")
+BEARING = parameter("bearing", 0.84, 0, 2, "The extra weight on a target whose guns bear on us")
+UNFIRED = parameter("unfired", 1.0, 0, 2, "The extra weight on one that has yet to fire this turn")
+THRESHOLD = parameter("threshold", 1.4, 0, 2, "The extra weight on a volley that could end a row")
+FRAIL_FIRST = parameter("frail-first", 0.23, 0, 1.5, "How far ships near destruction fire first")
 
 
 def strength_of(view: View, ship: Ship) -> float:

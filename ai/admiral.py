@@ -45,19 +45,19 @@ from ftsim.doctrine import (
     widest_turn,
 )
 
-CAUTION = parameter("caution", 1.9, 0, 3.5, "The weight on fire taken, against 1 on fire given")
-LATER_CAUTION = parameter("later-caution", 1.4, 0, 3, "The same in the turns after this one")
+CAUTION = parameter("caution", 2.5, 0, 3.5, "The weight on fire taken, against 1 on fire given")
+LATER_CAUTION = parameter("later-caution", 1.6, 0, 3, "The same in the turns after this one")
 ODDS = parameter(
-    "odds", -0.36, -1, 1.5, "Boldness when it is the stronger, or if below 0, the weaker"
+    "odds", -0.78, -1.5, 1.5, "Boldness when it is the stronger, or if below 0, the weaker"
 )
-PATIENCE = parameter("patience", 0.2, 0, 0.6, "The caution lost with each turn of no damage")
-CLOCK = parameter("clock", 0.6, 0, 2, "The caution lost by the time that the turns run out")
-FORESIGHT = parameter("foresight", 0.41, 0, 1.2, "What each later turn's fire counts for")
-HOLD = parameter("hold", 0.15, 0, 0.6, "The weight on being at its guns' best range")
-PACE = parameter("pace", 0.035, 0, 0.3, "The weight on a speed that suits the distance to go")
-BOW = parameter("bow", 0.009, 0, 0.4, "The weight on facing the target")
-ASTERN = parameter("astern", 0.22, 0, 0.6, "The weight on being behind it")
-EDGE = parameter("edge", 2.8, 0, 6, "The weight on a drive hit carrying the ship off the table")
+PATIENCE = parameter("patience", 0.21, 0, 0.6, "The caution lost with each turn of no damage")
+CLOCK = parameter("clock", 1.1, 0, 2, "The caution lost by the time that the turns run out")
+FORESIGHT = parameter("foresight", 0.44, 0, 1.2, "What each later turn's fire counts for")
+HOLD = parameter("hold", 0.13, 0, 0.6, "The weight on being at its guns' best range")
+PACE = parameter("pace", 0.058, 0, 0.3, "The weight on a speed that suits the distance to go")
+BOW = parameter("bow", 0.015, 0, 0.4, "The weight on facing the target")
+ASTERN = parameter("astern", 0.16, 0, 0.6, "The weight on being behind it")
+EDGE = parameter("edge", 1.1, 0, 6, "The weight on a drive hit carrying the ship off the table")
 DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
 
 SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (4, 2))

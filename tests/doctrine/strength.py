@@ -89,7 +89,9 @@ def show_duels(first, count, battles):
         sets = [fleets(folder, rules, first, count) for rules in RULE_SETS]
 
         def row(label, ours, theirs, figure=0):
-            return [f"`{label}`", *(duel(s, ours, theirs, battles)[figure] for s in sets)]
+            # Beating random needs no fine measure.
+            most = 12 if theirs == "random" else count
+            return [f"`{label}`", *(duel(s[:most], ours, theirs, battles)[figure] for s in sets)]
 
         rivals = ("charge", *TACTICAL, "drift", "random")
         show(["`admiral` against", *RULE_SETS], (row(d, "admiral", d) for d in rivals))
