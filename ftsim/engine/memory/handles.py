@@ -2,9 +2,9 @@
 
 import ctypes
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from ftsim.engine.memory.layout import WORD, Field, Kind, layout_of
 
@@ -23,11 +23,15 @@ class Handle:
     _address: int
     _kind: Kind
     _writable: bool
+    _numba_type_: ClassVar[Any]
 
 
-def _read(kind: Kind, writable: bool, address: int) -> Any:
-    value = _C_TYPES[kind.code].from_address(address).value
-    return handle(kind, writable, value) if kind.code == "Q" else value
+def _reader(kind: Kind, writable: bool, offset: int) -> Callable[[Handle], Any]:
+    """Reads the value that lies this far into a handle's memory."""
+    at, find = _C_TYPES[kind.code].from_address, _finder(kind, writable)
+    if kind.code == "Q":
+        return lambda holder: find(at(holder._address + offset).value)
+    return lambda holder: at(holder._address + offset).value
 
 
 def _write(kind: Kind, address: int, value: Any) -> None:
@@ -49,7 +53,8 @@ class _List(Handle):
 
     def __getitem__(self, index: int) -> Any:
         kind, address = self._item(index)
-        return _read(kind, self._writable, address)
+        value = _C_TYPES[kind.code].from_address(address).value
+        return handle(kind, self._writable, value) if kind.code == "Q" else value
 
     def __setitem__(self, index: int, value: Any) -> None:
         if not self._writable:
@@ -59,26 +64,21 @@ class _List(Handle):
     def __iter__(self) -> Iterator[Any]:
         item = self._kind.item
         assert item is not None
-        values: list[Any] = (_C_TYPES[item.code] * len(self)).from_address(
-            self._address + 2 * WORD
-        )[:]
-        if item.code != "Q":
-            return iter(values)
-        return (handle(item, self._writable, address) for address in values)
+        words = _C_TYPES[item.code] * len(self)
+        values: list[Any] = words.from_address(self._address + 2 * WORD)[:]
+        return map(_finder(item, self._writable), values) if item.code == "Q" else iter(values)
 
     def __repr__(self) -> str:
         return repr(list(self))
 
 
 def _property(name: str, field: Field, writable: bool) -> property:
-    inner = writable or field.own
-
     def write(self: Handle, value: Any) -> None:
         if not writable:
             raise AttributeError(f"{name} {READ_ONLY}")
         _write(field.kind, self._address + field.offset, value)
 
-    return property(lambda self: _read(field.kind, inner, self._address + field.offset), write)
+    return property(_reader(field.kind, writable or field.own, field.offset), write)
 
 
 @cache
@@ -96,9 +96,17 @@ def _handle_class(kind: Kind, writable: bool) -> type[Handle]:
     return type(title, (Handle,), members)
 
 
-@lru_cache(maxsize=1 << 17)
+@cache
+def _finder(kind: Kind, writable: bool) -> Callable[[int], Any]:
+    @lru_cache(maxsize=1 << 16)
+    def find(address: int) -> Any:
+        made = _handle_class(kind, writable)()
+        made._address = address
+        return made
+
+    return find
+
+
 def handle(kind: Kind, writable: bool, address: int) -> Any:
     """One handle to an address, so that `is` means what it does in compiled code."""
-    made = _handle_class(kind, writable)()
-    made._address = address
-    return made
+    return _finder(kind, writable)(address)

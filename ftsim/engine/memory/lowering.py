@@ -280,7 +280,9 @@ lower_builtin("iternext", IteratorType)(imputils.iternext_impl(imputils.RefType.
 
 
 def _typeof(value: Handle, _: Any) -> Any:
-    return numba_type(value._kind, value._writable)
+    """From now on Numba finds the type on the class, without a call back into Python."""
+    found = type(value)._numba_type_ = numba_type(value._kind, value._writable)
+    return found
 
 
 def _unbox(_: Pointer, value: Any, python: Any) -> Any:
