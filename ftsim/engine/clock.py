@@ -20,7 +20,7 @@ from ftsim.engine.state import Batch, Battle
 from ftsim.engine.turns import play_phases, play_turns
 from ftsim.model.setup import Setup
 
-BATCH_BYTES = 700_000
+BATCH_BYTES = 500_000
 """A batch that fits a core's cache is faster than a longer one."""
 MOST_IN_A_BATCH = 1024
 MOST_TURNS_A_STEP = 16
@@ -81,23 +81,26 @@ class Arena:
         """A row for each of `count` battles from number `first`. The tallies then cover these."""
         rows = _rows(count)
         self.memory.reset_batch()
-        size = len(self.memory.addresses)
+        size, clock = len(self.memory.addresses), simpy.Environment()
         for start in range(0, count, size):
             part = rows[start : start + size]
             self.memory.reset_battles(len(part))
             self._begin(seed, first + start, len(part))
-            clock = simpy.Environment()
             for turn, name, step in self._events:
-                clock.process(_at_turn(clock, turn, name, step, watch))
-            clock.run(
-                clock.process(self._watched_turns(clock, watch) if watch else self._turns(clock))
-            )
+                clock.timeout(turn).callbacks.append(partial(self._happen, name, step, watch))
+            clock.process(self._watched_turns(clock, watch) if watch else self._turns(clock))
+            clock.run()
             if (faulty := self._write_up(part)) >= 0:
                 raise BattleFaultError(self.batch.battles[faulty])
         return rows
 
+    def _happen(self, name: str, step: Step, watch: Watcher | None, _: simpy.Event) -> None:
+        step()
+        if watch and len(self.batch.active):
+            watch(name)
+
     def _turns(self, clock: simpy.Environment) -> _Process:
-        """Turn n's events fall at time n, and its phases half a unit later."""
+        """Turn n's events fall n units after the start, and its phases half a unit later."""
         yield clock.timeout(1.5)
         while True:
             turns = math.ceil(min(clock.peek() - clock.now, MOST_TURNS_A_STEP))
@@ -154,12 +157,3 @@ class Arena:
             step = _bind(deployment.befall, (self.batch, ships, event.damage, event.withdraw, view))
             events.append((event.turn, "events", step))
         return events
-
-
-def _at_turn(
-    clock: simpy.Environment, turn: int, name: str, step: Step, watch: Watcher | None
-) -> _Process:
-    yield clock.timeout(turn)
-    step()
-    if watch:
-        watch(name)

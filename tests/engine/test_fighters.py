@@ -1,5 +1,7 @@
 """Fighter groups. Under drift they fly at the nearest ship, stop 3 short and attack."""
 
+import textwrap
+
 import pytest
 
 from ftsim.errors import DoctrineError
@@ -226,3 +228,29 @@ def test_the_engine_refuses_too_long_a_flight():
     source = "def fly_fighters(view, group): fly_to(view, Point(0.0, 12.01))"
     with pytest.raises(DoctrineError, match="longer move"):
         fight(scenario(group((0, 0)), hulk()), n=1, blue=script(source))
+
+
+def test_a_group_in_a_dogfight_has_no_second_move_until_it_breaks_off():
+    source = """
+    def fly_fighters(view, group):
+        if view.turn == 3 or (view.turn == 2 and view.ships_have_moved):
+            fly_towards(view, group, Point(0.0, 99.0))
+    """
+    sides = [group((0, y), type="attack", book=True) for y in (0, 1)]
+    blue = script(DOGFIGHT + textwrap.dedent(source))
+    [replay] = replays(scenario(*sides, "fleet-book", 3), blue=blue, red=script(HOLD))
+    moves = [(move["turn"], move["phase"]) for move in events(replay, "flies")]
+    assert moves == [(3, "fighters"), (3, "fighters-again")]
+
+
+def test_the_side_with_the_initiative_starts_its_dogfights_first():
+    """Red's group goes for the second of blue's, unless the first catches it sooner."""
+    blue = {"ships": [ship(at=(900, 0))], "fighters": [{"at": [0, 0]}, {"at": [0, 2]}]}
+    attack = "def fly_fighters(view, group): pass\ndef attack(view, flight):\n    "
+    doctrines = {
+        "blue": script(attack + "if flight.id == 2: strike(view, view.enemy_flights[0])"),
+        "red": script(attack + "strike(view, view.enemy_flights[1])"),
+    }
+    fought = fight(scenario(blue, group((0, 1))), n=400, **doctrines)
+    second_replies = fought.tally("blue", "fighter-guns", "defence_shots") / 6 - 1
+    assert second_replies == about(1 / 2, n=400)
