@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from ftsim.study.jobs import Job, play
@@ -32,6 +32,7 @@ class Umpire:
 
     def __init__(self, replay, rules):
         self.rules, self.ships, self.arcs = rules, replay.ships, replay.arcs
+        self.groups = {flight["id"] for flight in replay.flights if flight["kind"] == "fighters"}
         self.seen = Counter()
         self.in_play, self.lost, self.spent = set(), defaultdict(set), Counter()
         self.places, self.courses, self.speeds, self.drive_hits = {}, {}, {}, Counter()
@@ -100,7 +101,7 @@ class Umpire:
             assert self.fired[firer] == 1
             if event["phase"] == "strikes":
                 assert firer in self.in_play
-                if "fighters" not in event["name"]:
+                if firer not in self.groups:
                     self.in_play.remove(firer)
 
     def working(self, ship, name):
@@ -163,10 +164,10 @@ def umpire(random, rules, size, seed):
 
 
 @pytest.mark.parametrize("rules", RANGES)
-@settings(max_examples=10, deadline=None, derandomize=True)
-@given(st.randoms(use_true_random=False), st.integers(1, 5), st.integers(0, 2**32))
-def test_no_battle_breaks_a_rule(rules, random, size, seed):
-    umpire(random, rules, size, seed)
+@settings(max_examples=10, phases=[Phase.generate])  # shrinking a fleet takes minutes
+@given(st.integers(1, 5), st.integers(0, 2**32))
+def test_no_battle_breaks_a_rule(rules, size, seed):
+    umpire(Random(seed), rules, size, seed)
 
 
 @pytest.mark.parametrize("rules", RANGES)
