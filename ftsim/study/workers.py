@@ -11,6 +11,7 @@ from attrs import evolve
 from filelock import FileLock
 
 from ftsim.doctrine.linking import hooks_needed
+from ftsim.doctrine.loading import load
 from ftsim.engine.compiler import cache_folder
 from ftsim.errors import FtsimError, InputError
 from ftsim.study.cluster import connect
@@ -91,8 +92,10 @@ class Workers:
     def call(self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
         self._compile(job)
-        if self._count == 0 or job.match.is_trusted:
+        if job.match.is_trusted or self._is_debugging(job):
             return task(job)
+        if self._count == 0:
+            return _awaited(self._threads.submit(task, job))
         try:
             return _awaited(self._pool().submit(task, job))
         except BrokenExecutor:
@@ -116,13 +119,19 @@ class Workers:
         if self._cluster:
             return self._cluster.submit(play_watched, job)
         self._compile(job)
-        if self._count == 0:
+        if self._is_debugging(job):
             done: Future[Played] = Future()
             done.set_result(play(job))
             return done
-        if job.match.is_trusted and not self._are_processes_ready(job):
+        if self._count == 0 or (job.match.is_trusted and not self._are_processes_ready(job)):
             return self._threads.submit(play, job)
         return self._pool().submit(play if job.match.is_trusted else play_watched, job)
+
+    def _is_debugging(self, job: Job) -> bool:
+        """Only plain Python gets the main thread, where compiled code would be deaf to Ctrl-C."""
+        return self._count == 0 and any(
+            load(found.source).is_plain for found in job.match.doctrines.values()
+        )
 
     def _pool(self) -> Executor:
         self._processes = self._processes or loky.get_reusable_executor(self._count)
