@@ -40,6 +40,9 @@ _REASONS = {
 }
 _DRAWS = {
     "no-ships": "neither side has any ships left",
+    "exit": "both sides got their ships out",
+    "target-destroyed": "each side lost what it had to keep",
+    "broke": "both sides are beaten",
     "points": "the points are level",
     "time-out": "time ran out",
 }

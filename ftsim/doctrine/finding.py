@@ -72,7 +72,8 @@ def built_in_doctrines() -> dict[str, Path]:
 def known_doctrines() -> Mapping[str, Path | str]:
     """Each name with its file or module. The user's ai/ folder wins over the rest."""
     plugged = {plain(point.name): point.module for point in entry_points(group="ftsim.doctrines")}
-    return dict(sorted({**plugged, **built_in_doctrines(), **_files(USER_FOLDER)}.items()))
+    known: dict[str, Path | str] = {**plugged, **built_in_doctrines(), **_files(USER_FOLDER)}
+    return dict(sorted(known.items()))
 
 
 def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0) -> Found:

@@ -4,15 +4,19 @@ import ctypes
 import operator
 import threading
 import warnings
+import zlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
 from numba.extending import register_jitable
 
 from ftsim import doctrine
-from ftsim.doctrine.loading import Loaded
+from ftsim.doctrine.loading import Loaded, standing_in_for
+from ftsim.doctrine.reach import reach_of
 from ftsim.doctrine.refusals import explain_refusal
 from ftsim.engine.compiler import cache_folder, compiled
 from ftsim.engine.memory.handles import handle
@@ -66,16 +70,20 @@ def _native_address(dispatcher: Any, hook: Hook) -> tuple[int, Any]:
 
 
 @cache
-def _allow_in_compiled_code(function: Callable[..., Any]) -> None:
+def _allow_in_compiled_code(function: FunctionType) -> None:
+    if not function.__module__.startswith("ftsim."):
+        # Compiled code is linked by name, and two folders or two edits may use the same one.
+        digest = reach_of(function, Path(function.__code__.co_filename).parent).digest
+        function.__qualname__ += f"_{digest}"
     register_jitable(boundscheck=True)(function)
 
 
 @cache
-def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
+def _dispatcher(function: Callable[..., Any], key: str) -> Any:
     """Kept, since its address is in use. A decision that several doctrines share compiles once."""
     if hasattr(function, "py_func"):
         return function
-    folder = cache_folder() / "doctrines" / digest
+    folder = cache_folder() / "doctrines" / key
     return compiled(function, folder, boundscheck=True, no_cpython_wrapper=True)
 
 
@@ -83,9 +91,14 @@ def _compile(loaded: Loaded, hook: Hook) -> int:
     reach = loaded.reaches[hook]
     for function in reach.functions:
         _allow_in_compiled_code(function)
+    modules = sorted({function.__module__ for function in reach.functions})
+    key = f"{reach.digest}-{zlib.crc32(repr(modules).encode()):x}"
     try:
-        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
-            address, returns = _native_address(_dispatcher(loaded.hooks[hook], reach.digest), hook)
+        with (
+            standing_in_for(modules),
+            warnings.catch_warnings(action="ignore", category=numba.NumbaWarning),
+        ):
+            address, returns = _native_address(_dispatcher(loaded.hooks[hook], key), hook)
     except Exception as error:  # Numba gives up in many ways, and not all are its own errors
         raise DoctrineError(explain_refusal(error, loaded, hook)) from None
     returns = getattr(returns, "type", returns)  # a helm that may return nothing is caught in play

@@ -68,6 +68,19 @@ def load(source: Source, afresh: bool = False) -> Loaded:
         return _loaded[source]
 
 
+@contextmanager
+def standing_in_for(modules: list[str]) -> Iterator[None]:
+    """Numba's cache imports a function's module by name, which a later load may have forgotten."""
+    with _lock:
+        missing = {name: ModuleType(name) for name in modules if name not in sys.modules}
+        sys.modules.update(missing)
+        try:
+            yield
+        finally:
+            for name in missing:
+                del sys.modules[name]
+
+
 def users_line(error: BaseException, source: Source) -> str:
     """Where in the doctrine's own files the error arose, as "my.py, line 7: code"."""
     if isinstance(error, SyntaxError) and error.lineno:

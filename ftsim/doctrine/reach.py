@@ -22,7 +22,7 @@ _LIBRARIES = tuple(
         *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
         *site.getsitepackages(),
         site.getusersitepackages(),
-        PACKAGE,
+        str(PACKAGE),
     )
     for folder in (Path(given), Path(given).resolve())
 )
@@ -62,7 +62,7 @@ def reach_of(decision: Callable[..., Any], folder: Path) -> Reach:
             reach.functions.append(item)
             file = Path(item.__code__.co_filename)
             digest.update(
-                item.__qualname__.encode() + (file.read_bytes() if file.is_file() else b"")
+                item.__code__.co_qualname.encode() + (file.read_bytes() if file.is_file() else b"")
             )
             names = list(_names_in(item.__code__))
             reach.names.update(names)

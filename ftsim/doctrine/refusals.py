@@ -81,7 +81,7 @@ def _reason(text: str) -> str:
     cause = text.rpartition("Rejected as the implementation raised a specific error:")[2]
     for pattern, reason in _REASONS.items():
         if found := re.search(pattern, cause):
-            return reason.format(*found.groups())
+            return re.sub(r"_[0-9a-f]{16}\b", "", reason.format(*found.groups()))
     lines = [
         line.strip() for line in cause.splitlines() if line.strip() and "Failed in " not in line
     ]

@@ -2,7 +2,9 @@
 
 import importlib
 import json
+import os
 import pickle
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,9 +13,10 @@ import pytest
 import ftsim
 from ftsim.cli import execute
 from ftsim.doctrine import loading
+from ftsim.model.files import PACKAGE
 from ftsim.study.jobs import Job, play
 from ftsim.study.match import prepare
-from tests.doctrine.own import COURIER_PASS, rows, write
+from tests.doctrine.own import COURIER_PASS, LINE, rows, write
 
 PUSH = 'PUSH = parameter("push", 1, 0, 8)'
 PUSHES = "return Order(0, int(value(view, PUSH)))"
@@ -142,3 +145,26 @@ def test_the_starter_plays_alike_compiled_and_plain_and_beats_random():
     assert rows("mine", "duel", 5) == rows("mine", "duel", 5, plain=True)
     result = ftsim.run("duel", doctrines={"blue": "mine", "red": "random"}, n=300, jobs=0)
     assert result.sides["blue"].low > result.sides["red"].high
+
+
+def test_files_that_share_names_and_import_each_other_stay_apart_in_the_compile_cache():
+    """Each step is a new process, which has only what the earlier ones left on disk."""
+    for folder, push in (("one", 1), ("two", 2)):
+        write(f"{folder}/base.py", "return Order(0, push())", "from lore import push", plain=False)
+        Path(folder, "lore.py").write_text(f"def push():\n    return {push}\n")
+    Path("one/borrower.py").write_text("from base import helm")
+    script = (
+        "import ftsim, sys\n"
+        "for name in sys.argv[2:]:\n"
+        "    doctrines = {'blue': name, 'red': sys.argv[-1]}\n"
+        "    played = ftsim.replay(sys.argv[1], doctrines=doctrines, set={'turns': 1}, jobs=0)\n"
+        "    print(next(e['accelerated'] for e in played.events if e['type'] == 'moves'))"
+    )
+
+    def pushes(*names):
+        environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent)}
+        command = [sys.executable, "-c", script, LINE, *names]
+        return subprocess.check_output(command, env=environment, text=True).split()
+
+    assert pushes("one/base.py") + pushes("two/base.py") == ["1", "2"]
+    assert pushes("one/base.py", "one/borrower.py", "two/base.py") == ["1", "1", "2"]
