@@ -83,7 +83,7 @@ def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest:
     for step in range(HABITS):
         habit = (likeliest + step) % HABITS
         weight = trust_in(view, habit)
-        if weight >= 0.25 * trust_in(view, likeliest):
+        if weight >= 0.35 * trust_in(view, likeliest):
             move, guess = move_of(enemy, guessed_order(view, enemy, habit)), 0
             while guess < count and (
                 guesses[at, guess, COURSE] != move.course

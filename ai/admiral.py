@@ -60,7 +60,7 @@ ASTERN = parameter("astern", 0.16, 0, 0.6, "The weight on being behind it")
 EDGE = parameter("edge", 1.1, 0, 6, "The weight on a drive hit carrying the ship off the table")
 DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
 
-SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (4, 2))
+SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (3, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 BALANCE, DAMAGE, QUIET, LIKELIEST = range(HABITS, HABITS + 4)
 """In view.notes. QUIET counts the turns since a ship was last damaged."""
@@ -160,7 +160,7 @@ def shortlist(
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         slowest = -min(spare, ship.speed)
-        stride = 1 + (spare - slowest) // (4 + last // 2)
+        stride = 1 + (spare - slowest) // (3 + last // 2)
         for step in range(slowest, spare + stride, stride):
             move = move_of(ship, Order(turn, min(step, spare)))
             score = worth_of_move(field, field.guesses, aim, move, caution)
