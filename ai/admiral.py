@@ -2,7 +2,8 @@
 
 Each ship weighs the fire that it would give and take after each move, over the orders that the
 enemy has shown itself likely to write. Its few best moves are then played on for a turn or more.
-Ships choose one by one, so each allows for where its friends have been ordered to.
+Ships choose one by one, so each allows for where its friends have been ordered to. Gunnery is in
+_gunnery.py, and fighters are in _wings.py.
 """
 
 import math
@@ -14,7 +15,7 @@ from ftsim.ai._exchange import Field, guess_at, margin, put_guess, survey
 from ftsim.ai._guessing import HABITS, by_habit, guess_orders, note_move, noted_move
 from ftsim.ai._gunnery import strength_of, worth_of
 
-from ftsim.ai import _gunnery
+from ftsim.ai import _gunnery, _wings
 from ftsim.doctrine import (
     LOST,
     Move,
@@ -81,6 +82,7 @@ class Aim(NamedTuple):
 
 def plan(view: View) -> None:
     guess_orders(view)
+    _wings.note_groups(view)
     notes, ours, theirs, damage = view.notes, 1e-9, 1e-9, 0
     for ship in view.ships:
         damage += ship.damage - ship.armour
@@ -210,3 +212,5 @@ def helm(view: View, ship: Ship) -> Order:
 urgency = _gunnery.urgency
 fire = _gunnery.fire
 repair = repair_by_worth
+fly_fighters = _wings.fly_fighters
+attack = _wings.attack

@@ -1,0 +1,96 @@
+"""Fighters that shoot down enemy fighters first, when that saves more than a strike would do."""
+
+from ftsim.doctrine import (
+    NOBODY,
+    Flight,
+    Kind,
+    Point,
+    View,
+    coast,
+    default_attack,
+    default_fly_fighters,
+    distance,
+    flight_of,
+    fly_towards,
+    nearest_enemy,
+    odds_at,
+    parameter,
+    strike,
+    strike_odds,
+    towards,
+    value,
+)
+
+INTERCEPT = parameter("intercept", 2.5, 0, 6, "The strikes that shooting a fighter down will save")
+STRIKE = parameter("strike", 0.8, 0, 2, "What a strike given up counts for, after point defence")
+
+FIRST_NOTE, GROUPS_NOTED = 12, 20
+"""These of view.notes tell whether each enemy group has moved yet this turn."""
+
+
+def _mark(view: View, group: Flight) -> tuple[int, float]:
+    at = FIRST_NOTE + (group.id - len(view.ships)) % GROUPS_NOTED
+    return at, group.x + 1000 * group.y
+
+
+def note_groups(view: View) -> None:
+    """Once a turn, in `plan`."""
+    for group in view.enemy_flights:
+        if group.craft.kind == Kind.FIGHTERS:
+            at, mark = _mark(view, group)
+            view.notes[at] = mark
+
+
+def _ends_at(view: View, group: Flight) -> Point:
+    """An enemy group that has yet to move is taken to go for our nearest ship."""
+    at, mark = _mark(view, group)
+    goal, least = Point(group.x, group.y), 1e100
+    for ship in view.friends:
+        if view.notes[at] == mark and distance(group, ship) < least:
+            ahead, least = coast(ship), distance(group, ship)
+            goal = Point(ship.x, ship.y) if view.ships_have_moved else Point(ahead.x, ahead.y)
+    return towards(group, goal, min(group.craft.move, distance(group, goal) - 3))
+
+
+def _gain(view: View, group: Flight, other: Flight, coming: float) -> float:
+    """The damage saved by firing at another group, less that of the strike given up."""
+    if other.craft.kind != Kind.FIGHTERS or other.homing or len(view.friends) == 0:
+        return 0.0
+    kills = min(group.size * odds_at(group.odds, other.profile, 0).mean, other.size - coming)
+    strikes = 1.0 if other.has_ordnance else min(value(view, INTERCEPT), other.endurance)
+    saved = kills * strikes * odds_at(other.odds, view.friends[0].profile, 0).worth
+    given_up = group.size * odds_at(group.odds, nearest_enemy(view, group).profile, 0).worth
+    return saved - value(view, STRIKE) * given_up
+
+
+def fly_fighters(view: View, group: Flight) -> None:
+    is_second_move = group.allowance != group.craft.move
+    goal, most, reach = Point(group.x, group.y), 0.0, group.craft.reach
+    for other in view.enemy_flights:
+        gain = _gain(view, group, other, 0.0)
+        if gain > most:
+            place = Point(other.x, other.y) if is_second_move else _ends_at(view, other)
+            if distance(group, place) < reach + group.allowance * (not is_second_move):
+                goal, most = place, gain
+    if most == 0:
+        default_fly_fighters(view, group)
+    elif not is_second_move:
+        # Short of contact, a group that goes for a ship cannot fire back.
+        fly_towards(view, group, goal, reach / 2)
+
+
+def attack(view: View, flight: Flight) -> None:
+    best, most = NOBODY, 0.0
+    for other in view.enemy_flights:
+        if strike_odds(view.rules, flight, other).hit > 0:
+            coming = 0.0
+            for friend in view.friendly_flights:
+                if friend.target == other.id:
+                    coming += friend.size * odds_at(friend.odds, other.profile, 0).mean
+            gain = _gain(view, flight, other, coming)
+            if gain > most:
+                best, most = other.id, gain
+    if best == NOBODY:
+        default_attack(view, flight)
+    else:
+        strike(view, flight_of(view, best))
