@@ -48,7 +48,10 @@ def has_shot(view: View, ship: Ship, target: Ship) -> bool:
 
 def nearest_target(view: View, ship: Ship) -> Ship:
     """The nearest enemy that some weapon has a chance to hit, or else the ship itself."""
-    target, least = ship, ship.design.reach + 3 * EPSILON
+    reach = 0.0
+    for weapon in ship.weapons:
+        reach = max(reach, weapon.fit.reach * is_ready(view, weapon))
+    target, least = ship, reach + 3 * EPSILON
     for enemy in view.enemies:
         apart = distance(ship, enemy)
         if apart < least - EPSILON and has_shot(view, ship, enemy):
