@@ -85,7 +85,7 @@ def answer(study: Study, options: Options) -> Comparison:
 
     def margin(records: Sequence[Record]) -> float:
         side = side_in(study, records[0].match)
-        return max(_difference(records[0], other, side).margin for other in records[1:])
+        return max(difference_between(records[0], other, side).margin for other in records[1:])
 
     with sampling(study, [match for group in matches for match in group], options) as sampler:
         played = sampler.together(matches, margin)
@@ -122,7 +122,8 @@ def _groups(study: Study) -> list[list[tuple[str, Match]]]:
             )
     groups = []
     for _, same in groupby(cases_of(study), lambda case: case.scenario):
-        cases = _each_rule(study, list(same)) if study.each_rule else list(same)
+        cases = list(same)
+        cases = _each_rule(study, cases) if study.each_rule else cases
         check_size(study, len(cases) * len(study.scenarios))
         groups.append([(case.name, case.match()) for case in cases])
         side_in(study, groups[-1][0][1])
@@ -130,7 +131,7 @@ def _groups(study: Study) -> list[list[tuple[str, Match]]]:
 
 
 def _each_rule(study: Study, cases: list[Case]) -> list[Case]:
-    """The last rule set whole, then without each of its rule groups, then the cases before it."""
+    """The last rule set whole, then without each group of its top overlay, then the rest."""
     if len(study.variants) > 1:
         raise (study.place / "each_rule").error("takes one variant at most. Remove the rest.")
     *others, last = cases
@@ -138,7 +139,7 @@ def _each_rule(study: Study, cases: list[Case]) -> list[Case]:
     whole = evolve(last, name=last.match().setup.rules.name)
     without = [
         evolve(whole, name=f"without {group}", rules=_leaving_out(spec, layer.path, group))
-        for layer in layers_of(spec)
+        for layer in [layer for layer in layers_of(spec) if layer.groups][-1:]
         for group in layer.groups
     ]
     if not without:
@@ -158,7 +159,7 @@ def _leaving_out(spec: str, path: Path, group: str) -> str:
     return "+".join(name + f"~{group}" * (file == path) for file, name in names.items())
 
 
-def _difference(base: Record, other: Record, side: int) -> Estimate:
+def difference_between(base: Record, other: Record, side: int) -> Estimate:
     was, now = base.halves(side) == 2, other.halves(side) == 2
     gained, lost = np.count_nonzero(now & ~was), np.count_nonzero(was & ~now)
     return paired_difference(int(gained), int(lost), len(was))
@@ -169,7 +170,7 @@ def _measure(
 ) -> Difference:
     against, base = first
     side = side_in(study, base.match)
-    change = _difference(base, record, side) if at else Estimate(0, 0, 0)
+    change = difference_between(base, record, side) if at else Estimate(0, 0, 0)
     was, now = base.win_rate(side).value, record.win_rate(side).value
     paired = (
         float(np.mean((base.halves(side) == 2) != (record.halves(side) == 2))) - change.value**2

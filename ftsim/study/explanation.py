@@ -74,8 +74,8 @@ class Explanation:
 
 def explain(record: Record) -> Explanation:
     counts: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
-    for (*owner, measure, detail), count in record.tallies.items():
-        counts[tuple(owner)][measure][detail] = count
+    for (*whose, measure, detail), count in record.tallies.items():
+        counts[tuple(whose)][measure][detail] = count
 
     def mean(owner: tuple[Any, ...], measure: str) -> float:
         return float(sum(counts[owner][measure].values()) / record.battles)

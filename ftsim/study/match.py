@@ -177,7 +177,7 @@ def prepare(
     chosen = {side: str(name) for side, name in (doctrines or {}).items()}
     changed = as_mapping(changes)
     request = Request(
-        str(scenario), rules and str(rules), tuple(chosen.items()), tuple(changed.items())
+        str(scenario), str(rules) if rules else None, tuple(chosen.items()), tuple(changed.items())
     )
     setup = load_setup(scenario, rules, chosen, changed)
     folder = locate_scenario(scenario).parent

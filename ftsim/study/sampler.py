@@ -60,7 +60,9 @@ class Sampler:
         return records
 
     def result(self, record: Record) -> Result:
-        return result_of(record, self.study.seed, self.store and self.store.number(record.match))
+        return result_of(
+            record, self.study.seed, self.store.number(record.match) if self.store else None
+        )
 
     def finish(self, answer: A) -> A:
         if self.store:

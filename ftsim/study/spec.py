@@ -1,6 +1,7 @@
 """A study: a question about battles, as a command, a Python call or a study file states it."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict
@@ -109,6 +110,7 @@ def make_study(command: Command | None, scenarios: Names, given: Mapping[str, An
     if not names:
         raise InputError("Name a scenario or a study file. `ftsim list` shows the shipped ones.")
     stated = {k: v for k, v in given.items() if k not in HOW_TO_PLAY and not _is_unset(v)}
+    stated = _repeats_as_variants(stated) if command == "compare" else stated
     origins: dict[Any, str] = {}
     raw, place = {"command": command, "scenarios": names}, Place()
     if found := study_in(names[0]):
@@ -134,6 +136,20 @@ def make_study(command: Command | None, scenarios: Names, given: Mapping[str, An
     if not study.scenarios:
         raise (place / "scenarios").error("is empty. Name at least one.")
     return study
+
+
+def _repeats(texts: Any) -> list[str]:
+    """Those of KEY=VALUE settings whose key is given more than once."""
+    listed = [str(text) for text in texts] if isinstance(texts, list | tuple) else []
+    keys = Counter(plain(text.partition("=")[0]) for text in listed)
+    return [text for text in listed if keys[plain(text.partition("=")[0])] > 1]
+
+
+def _repeats_as_variants(stated: Raw) -> Raw:
+    repeats = _repeats(stated.get("set"))
+    if not repeats or "variants" in stated:
+        return stated
+    return stated | {"set": [s for s in stated["set"] if s not in repeats], "variants": repeats}
 
 
 def _is_unset(value: Any) -> bool:
@@ -200,6 +216,8 @@ def doctrine_texts(value: Any) -> Any:
 def _settings(value: Any, place: Place, flatten: bool, as_text: bool) -> Raw:
     if not isinstance(value, Mapping):
         texts = structure(_names(value), tuple[str, ...], place)
+        if repeats := _repeats(texts):
+            raise place.error(f"gives a key twice: {' and '.join(repeats[:2])}. Keep one.")
         if not as_text:
             return as_mapping(texts)
         return {key.strip(): values for key, _, values in (text.partition("=") for text in texts)}

@@ -46,11 +46,17 @@ class Store:
         matchups, inputs = list(self._manifest.matchups), dict(self._manifest.inputs)
         for match in matches:
             if match.key not in self._numbers:
-                keys = {part: _hash(match.inputs[part]) for part in ("scenario", "rules")}
-                inputs |= {key: match.inputs[part] for part, key in keys.items()}
-                rest = {part: match.inputs[part] for part in ("doctrines", "engine")}
-                arguments = match.request.arguments()
-                matchups.append(Matchup(key=match.key, arguments=arguments, **keys, **rest))
+                scenario, rules = match.inputs["scenario"], match.inputs["rules"]
+                matchup = Matchup(
+                    key=match.key,
+                    arguments=match.request.arguments(),
+                    scenario=_hash(scenario),
+                    rules=_hash(rules),
+                    doctrines=match.inputs["doctrines"],
+                    engine=match.inputs["engine"],
+                )
+                inputs |= {matchup.scenario: scenario, matchup.rules: rules}
+                matchups.append(matchup)
                 self._numbers[match.key] = len(matchups)
         self._manifest = evolve(self._manifest, matchups=tuple(matchups), inputs=inputs)
         _write_json(self.folder / layout.MANIFEST, asdict(self._manifest))

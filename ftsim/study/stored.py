@@ -106,7 +106,8 @@ def _doctrine(entry: Any, file: str | None, side: str, place: Place) -> Found:
         if file:
             raise
         raise place.error(
-            f'was the file {code}.py. Put it in your ai/ folder, or add --doctrine "{side}={code}.py".'
+            f"was the file {code}.py. Put it in your ai/ folder, or give its path, as in "
+            f'--doctrine "{side}={code}.py".'
         ) from None
     settings = structure(entry.get("variants"), tuple[Parameters, ...], place / "variants")
     variants = tuple(Variant(doctrine=code, parameters=values, place=place) for values in settings)

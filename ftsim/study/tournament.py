@@ -181,7 +181,9 @@ def _verdict(
         return results[0].verdict
     several = len({grid.scenario for grid in grids}) > 1
     scores = "; ".join(
-        f"{grid.sides[0]} scores {percent(grid.value)}{f' in {grid.scenario}' * several} under {grid.case}"
+        f"{grid.sides[0]} scores {percent(grid.value)}"
+        + f" in {grid.scenario}" * several
+        + f" under {grid.case}"
         for grid in grids
     )
     return f"When both sides pick their best doctrines, {scores}."

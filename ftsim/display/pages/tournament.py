@@ -122,7 +122,7 @@ def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
     first, second = grid["sides"]
     mixes = "; ".join(f"{side}: {_mix(mix)}" for side, mix in grid["nash"].items() if len(mix) > 1)
     return estimates(
-        f"{grid['scenario']} under {grid['case']}: wins of {first} (rows) against {second} (columns)",
+        f"{grid['scenario']} under {grid['case']}: wins of {first} (rows) against {second}",
         grid["rows"],
         grid["columns"],
         _first_side(grid, matchups),

@@ -1,0 +1,190 @@
+import errno
+import json
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import polars as pl
+import psutil
+import pytest
+
+import ftsim
+from ftsim.study import store
+from ftsim.study.manifest import FORMAT
+from tests.study.known import COURIER, LINE, ROOT, start, wait_for
+
+MINE = """
+from ftsim.doctrine import STEADY
+PLAIN_PYTHON = True
+def helm(view, ship):
+    return STEADY
+"""
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+
+
+def parts(folder):
+    return sorted(Path(folder).glob("rows/*.parquet"))
+
+
+def play(out="out", scenario=COURIER, **options):
+    return ftsim.tournament(scenario, out=out, **{"n": 500, "rules": ["ft2", "ft3-alt"]} | options)
+
+
+def test_repeating_plays_nothing_and_a_larger_n_extends(here):
+    first = play()
+    written = {path: path.stat().st_mtime_ns for path in parts("out")}
+    assert play() == first
+    assert {path: path.stat().st_mtime_ns for path in parts("out")} == written
+    assert play(n=900).matchups == play("whole", n=900).matchups
+    assert {path: path.stat().st_mtime_ns for path in written} == written
+    assert ftsim.rows("out").equals(ftsim.rows("whole"))
+    # A smaller n answers from the first rows, and loses none.
+    assert play() == first
+    assert len(ftsim.rows("out")) == 1800
+
+
+def test_a_study_can_grow_and_a_gap_is_filled(here):
+    play(rules="ft2", n=200)
+    play(n=500)
+    parts("out")[0].unlink()
+    play()
+    play("whole")
+    assert ftsim.rows("out").equals(ftsim.rows("whole"))
+
+
+def test_changed_inputs_never_mix_and_nothing_is_overwritten_unasked(here):
+    scenario = Path(shutil.copy(COURIER, here))
+    by_default = play(None, scenario).folder
+    play(scenario=scenario)
+    before = ftsim.rows("out")
+    (here / "out/notes.txt").write_text("mine")
+    with pytest.raises(ftsim.InputError, match="their seed is 1"):
+        play(scenario=scenario, seed=2)
+    scenario.write_text(scenario.read_text().replace("speed = 24", "speed = 30"))
+    with pytest.raises(ftsim.InputError, match=r"the scenario has changed.*--overwrite"):
+        play(scenario=scenario)
+    assert ftsim.rows("out").equals(before)
+    fresh = play(None, scenario).folder
+    assert fresh != by_default
+    play(scenario=scenario, overwrite=True)
+    assert ftsim.rows("out").equals(ftsim.rows(fresh))
+    assert (here / "out/notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("manifest", "said"),
+    [({"name": "a web app"}, "is not ftsim's"), ({"format": FORMAT + 1}, "needs a later ftsim")],
+)
+def test_a_manifest_that_is_not_ours_is_left_alone(here, manifest, said):
+    (here / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(ftsim.InputError, match=said):
+        play(".", overwrite=True)
+    assert json.loads((here / "manifest.json").read_text()) == manifest
+
+
+def test_a_damaged_part_is_named(here):
+    play()
+    parts("out")[0].write_bytes(b"PAR1")
+    with pytest.raises(ftsim.InputError, match=r"parquet: is damaged.*Delete it"):
+        play()
+
+
+def test_a_row_replays_from_the_manifest_alone(here, cli):
+    shutil.copy(LINE, "line.toml")
+    (here / "far.toml").write_text('extends = "ft3-alt"\n[weapons.c-battery]\nband = 3\nrange = 18')
+    play(
+        scenario="line.toml",
+        rules=["far.toml"],
+        set={"turns": 9},
+        doctrines=["charge", "drift"],
+        n=9,
+        seed=3,
+    )
+    for name in ("line.toml", "far.toml"):
+        (here / name).unlink()
+    for row in ftsim.rows("out").gather_every(5).iter_rows(named=True):
+        again = cli(
+            "replay", "out", "--matchup", row["matchup"], "--battle", row["battle"], "--json"
+        )
+        assert again["winner"] == row["winner"]
+        assert again["row"]["unit_turns"] == row["unit_turns"]
+
+
+def test_a_manifest_cannot_choose_code_and_a_changed_doctrine_is_pointed_out(here):
+    (here / "mine.py").write_text(MINE)
+    play(doctrines={"runner": "mine.py"}, n=5, jobs=0)
+    with pytest.raises(ftsim.InputError, match=r'--doctrine "runner=mine.py"'):
+        ftsim.study.stored.stored_match("out", 1)
+    assert ftsim.study.stored.stored_match("out", 1, ["runner=mine.py"])[2] == []
+    (here / "mine.py").write_text(MINE.replace("return STEADY", "return STEADY or 0"))
+    [warning] = ftsim.study.stored.stored_match("out", 1, ["runner=mine.py"])[2]
+    assert '"mine" has changed' in warning
+
+
+def test_results_stored_in_format_1_open(here):
+    folder = shutil.copytree(ROOT / "tests/study/stored/format-1", here / "old")
+    rows = ftsim.rows(folder)
+    assert rows.group_by("rules").len().sort("rules").rows() == [("ft2", 80), ("ft3-alt", 80)]
+    assert "Standings under ft3-alt" in ftsim.report(folder).read_text()
+    assert ftsim.replay(folder, matchup=5, battle=3).events
+
+
+def test_a_full_disk_loses_nothing(here, monkeypatch):
+    monkeypatch.setattr(store, "_PART_ROWS", 1)
+    syncs = iter(range(3))
+
+    def fsync(_):
+        if next(syncs, None) is None:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as full, pytest.raises(ftsim.FtsimError, match="No space"):
+        full.setattr(os, "fsync", fsync)
+        play(n=20_000)
+    assert len(parts("out")) == len(list((here / "out/rows").iterdir())) == 2
+    with pytest.raises(ftsim.InputError, match="did not finish"):
+        ftsim.report("out")
+    play(n=20_000)
+    play("whole", n=20_000)
+    assert ftsim.rows("out").equals(ftsim.rows("whole"))
+
+
+@on_posix
+@pytest.mark.parametrize("signal_name", ["SIGKILL", "SIGINT"])
+def test_a_stopped_run_goes_on_to_the_rows_of_an_unbroken_one(here, signal_name):
+    process = start("tournament", COURIER, "-n", 10**8, "--out", "out")
+    try:
+        wait_for(lambda: parts("out"), process)
+        with pytest.raises(ftsim.FtsimError, match="another run is writing here"):
+            play(rules=None)
+        process.send_signal(getattr(signal, signal_name))
+        _, error = process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert "Traceback" not in error
+    count = len(ftsim.rows("out")) + 1000
+    assert play(n=count, rules=None).matchups == play("whole", n=count, rules=None).matchups
+    assert ftsim.rows("out").equals(ftsim.rows("whole"))
+
+
+@on_posix
+def test_a_killed_worker_is_reported_and_loses_nothing(here):
+    (here / "mine.py").write_text(MINE)
+    words = ["--doctrine", "runner=mine.py", "--jobs", 1, "--out", "out"]
+    process = start("tournament", COURIER, *words, "-n", 10**8)
+    try:
+        wait_for(lambda: parts("out"), process)
+        for child in psutil.Process(process.pid).children():
+            if "LokyProcess" in " ".join(child.cmdline()):
+                child.kill()
+        _, error = process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert (process.returncode, "A worker was killed" in error) == (2, True), error
+    options = {"doctrines": ["runner=mine.py"], "n": len(ftsim.rows("out")) + 50, "rules": None}
+    play(jobs=0, **options)
+    # mine.py drifts, and its ship has nothing to fire.
+    play("whole", **options | {"doctrines": None})
+    same = pl.exclude("doctrine_a")
+    assert ftsim.rows("out").select(same).equals(ftsim.rows("whole").select(same))
