@@ -53,21 +53,27 @@ def _ends_at(view: View, group: Flight) -> Point:
 
 
 def _gain(view: View, group: Flight, other: Flight, coming: float) -> float:
-    """The damage saved by firing at another group, less that of the strike given up."""
+    """The damage saved by firing at another group, with this many kills coming to it already."""
     if other.craft.kind != Kind.FIGHTERS or other.homing or len(view.friends) == 0:
         return 0.0
     kills = min(group.size * odds_at(group.odds, other.profile, 0).mean, other.size - coming)
     strikes = 1.0 if other.has_ordnance else min(value(view, INTERCEPT), other.endurance)
-    saved = kills * strikes * odds_at(other.odds, view.friends[0].profile, 0).worth
-    given_up = group.size * odds_at(group.odds, nearest_enemy(view, group).profile, 0).worth
-    return saved - value(view, STRIKE) * given_up
+    return kills * strikes * odds_at(other.odds, view.friends[0].profile, 0).worth
+
+
+def _strike_given_up(view: View, group: Flight) -> float:
+    worth = odds_at(group.odds, nearest_enemy(view, group).profile, 0).worth
+    return value(view, STRIKE) * (group.size * worth)
 
 
 def fly_fighters(view: View, group: Flight) -> None:
     is_second_move = group.allowance != group.craft.move
     goal, most, reach = Point(group.x, group.y), 0.0, group.craft.reach
+    given_up = _strike_given_up(view, group)
     for other in view.enemy_flights:
-        gain = _gain(view, group, other, 0.0)
+        if distance(group, other) > reach + group.allowance + other.craft.move:
+            continue
+        gain = _gain(view, group, other, 0.0) - given_up
         if gain > most:
             place = Point(other.x, other.y) if is_second_move else _ends_at(view, other)
             if distance(group, place) < reach + group.allowance * (not is_second_move):
@@ -80,14 +86,14 @@ def fly_fighters(view: View, group: Flight) -> None:
 
 
 def attack(view: View, flight: Flight) -> None:
-    best, most = NOBODY, 0.0
+    best, most, given_up = NOBODY, 0.0, _strike_given_up(view, flight)
     for other in view.enemy_flights:
         if strike_odds(view.rules, flight, other).hit > 0:
             coming = 0.0
             for friend in view.friendly_flights:
                 if friend.target == other.id:
                     coming += friend.size * odds_at(friend.odds, other.profile, 0).mean
-            gain = _gain(view, flight, other, coming)
+            gain = _gain(view, flight, other, coming) - given_up
             if gain > most:
                 best, most = other.id, gain
     if best == NOBODY:

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ftsim.errors import DoctrineError, FtsimError, InputError
+from ftsim.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from ftsim.display.report import report
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from ftsim.study.tournament import tournament
     from ftsim.study.tune import tune
 
-__version__ = "0.1.0"
 __all__ = [
     "DoctrineError",
     "FtsimError",

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from attrs import evolve
+
 from ftsim.cli.options import StudyOptions
-from ftsim.display.charts import check_chart_path, save_chart
+from ftsim.display.charts import check_chart_path, save_chart, titled
 from ftsim.display.page import chart_of
 from ftsim.display.pages import page_of
 from ftsim.display.spreadsheet import write_table
@@ -19,8 +21,8 @@ def deliver(command: str, ask: Callable[[], Answer], options: StudyOptions) -> N
     if options.json:
         print_json(answer.to_json())
     else:
-        print_page(page)
+        print_page(evolve(page, title="\n".join(filter(None, [answer.question, page.title]))))
     if options.csv:
         write_table(answer.table(), options.csv)
     if options.chart:
-        save_chart(chart_of(page), options.chart)
+        save_chart(titled(chart_of(page), answer.question), options.chart)

@@ -71,9 +71,15 @@ def _styled() -> Iterator[None]:
 def _figure(title: str, width: float, height: float) -> "Figure":
     from matplotlib.figure import Figure
 
-    figure = Figure((width, height))
+    return titled(Figure((width, height)), title)
+
+
+def titled(figure: "Figure", title: str) -> "Figure":
+    """An empty title leaves the one that it has."""
     if title:
-        figure.suptitle(_wrapped(title, int(width * 9)), x=0.01, ha="left", weight="bold", size=12)
+        with _styled():
+            text = _wrapped(title, int(figure.get_figwidth() * 9))
+            figure.suptitle(text, x=0.01, ha="left", weight="bold", size=12)
     return figure
 
 

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import jinja2
-
 from ftsim.display.charts import inline_svg
-from ftsim.display.page import Chart, Json, Table, Text
+from ftsim.display.page import Json, Text
 from ftsim.display.pages import page_of
+from ftsim.display.rendering import render
 from ftsim.display.spreadsheet import write_frames
 from ftsim.errors import InputError
 from ftsim.model.place import Place
@@ -45,19 +44,9 @@ def _render(stored: Json, folder: Path) -> str:
     command = Place(str(folder / layout.ANSWER)).choose(stored["command"], _COMMANDS, "command")
     page = page_of(command, stored["answer"])
     texts = [block for block in page.blocks if isinstance(block, Text)]
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.tests |= {
-        "chart": lambda block: isinstance(block, Chart),
-        "table": lambda block: isinstance(block, Table),
-    }
-    environment.filters["svg"] = lambda chart: inline_svg(chart.draw())
-    return environment.get_template("report.html").render(
+    return render(
+        "report.html",
+        svg=lambda chart: inline_svg(chart.draw()),
         page=page,
         notes=[text.text for text in texts if text.is_note],
         blocks=[

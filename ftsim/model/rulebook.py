@@ -1,6 +1,7 @@
 """Stacking rule files into one rule set: `extends`, `+`, sections, `like` and settings."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cache, lru_cache
 from pathlib import Path
@@ -112,10 +113,28 @@ def _resolve(stack: _Stack) -> RuleSet:
     _expand_likes(raw, place)
     raw[find("name", raw) or "name"] = name
     rules = structure(raw, RuleSet, place)
-    # A group that is left out may leave its switches unread.
-    spare = set() if all(layer.whole for layer in layers) else set(rules.switches)
-    check_rules(rules, section_switches | spare)
+    check_rules(rules, section_switches | _spare_switches(rules, layers, origins))
     return rules
+
+
+def _spare_switches(rules: RuleSet, layers: Sequence[Layer], origins: Origins) -> set[str]:
+    """Those whose rule was replaced or left out. Any other that no rule reads is a slip."""
+    if not all(layer.whole for layer in layers):
+        return set(rules.switches)
+    words = {layer.place.file: set(_words_in(layer.raw)) for layer in layers}
+    return {
+        name
+        for name in rules.switches
+        if name.replace("-", "_") in words.get(origins.get(("switches", plain(name)), ""), ())
+    }
+
+
+def _words_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from re.findall(r"\w+", value)
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _words_in(item)
 
 
 def _parts(spec: str) -> list[str]:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 class Answer:
     verdict: str
     """The answer in plain words."""
+    question: str = ""
+    """The study's title, if it has one."""
     notes: tuple[str, ...] = ()
     folder: str | None = None
     """Where the rows are stored, if they are."""

@@ -6,8 +6,9 @@ from typing import Any
 
 from attrs import frozen
 
+from ftsim.errors import InputError
 from ftsim.model.place import Place
-from ftsim.model.settings import parse_path, parse_value
+from ftsim.model.settings import parse_settings, parse_value
 from ftsim.study.spec import Study
 
 MOST_VALUES = 1000
@@ -21,6 +22,7 @@ _RANGE = re.compile(f"{_NUMBER}{_TO}{_NUMBER}(?:(?::|by){_NUMBER})?")
 class Axis:
     name: str
     """One key, or several joined by commas, which all take the same value."""
+    label: str
     values: tuple[Any, ...]
     place: Place
 
@@ -34,14 +36,19 @@ def axes_of(study: Study, most: int) -> list[Axis]:
             f"{study.command} needs {'one' if most == 1 else 'one or two'}, as in "
             '--vary "sides.runner.ships[0].speed=4:24".'
         )
+    labels = study.labels or tuple(study.vary)
+    if len(set(labels)) != len(labels) or len(labels) != len(study.vary):
+        raise (study.place / "labels").error("needs a different name for each key in vary.")
     axes = []
-    for name, written in study.vary.items():
+    for label, (name, written) in zip(labels, study.vary.items(), strict=True):
         place = study.place / "vary" / name
-        axis = Axis(name, tuple(_values(written, place)), place)
+        axis = Axis(name, label, tuple(_values(written, place)), place)
         if not 2 <= len(axis.values) <= MOST_VALUES:
             raise _wrong(place)
-        for key in axis.changes(None):
-            parse_path(key)
+        try:
+            parse_settings(axis.changes(None))
+        except InputError as error:
+            raise (study.place / "vary").error(str(error)) from None
         axes.append(axis)
     return axes
 

@@ -184,7 +184,7 @@ class _Search:
         self, side: str, value: float | None, low: float | None, high: float | None
     ) -> str:
         trials = [self.trials[value] for value in sorted(self.trials)]
-        key, first, last = self.axis.name, trials[0], trials[-1]
+        key, first, last = self.axis.label, trials[0], trials[-1]
 
         def scores(*some: Trial) -> str:
             return f"{side} scores " + " and ".join(
@@ -257,7 +257,7 @@ def answer(study: Study, options: Options) -> Balance:
         cases = tuple(search.solve(sampler) for search in searches)
         verdict = " ".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
         notes = notes_of([record for search in searches for record in search.records])
-        key = searches[0].axis.name
+        key = searches[0].axis.label
         return sampler.finish(
             Balance(verdict=verdict, notes=notes, seed=study.seed, key=key, cases=cases)
         )

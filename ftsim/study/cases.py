@@ -131,4 +131,5 @@ def side_in(study: Study, match: Match) -> int:
 def label_of(study: Study, case: Case, match: Match) -> str:
     """What tells a case from all the study's others."""
     scenario = [match.request.name] * (len(study.scenarios) > 1)
-    return ", ".join(filter(None, [*scenario, case.name])) or match.setup.rules.name
+    rules = match.request.name if find("rules", study.vary) else match.setup.rules.name
+    return ", ".join(filter(None, [*scenario, case.name])) or rules

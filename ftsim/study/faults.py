@@ -49,7 +49,8 @@ def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> D
     ]
     return DoctrineError(
         f'Doctrine "{doctrine}", in {Hook(battle.hook).name.lower()} for {subject} on turn '
-        f"{battle.turn}, {what}\nThe run is stopped and nothing from it is scored. To see the battle:\n"
+        f"{battle.turn}, {what}\n"
+        "The run is stopped and nothing from it is scored. To see the battle:\n"
         f"  {shlex.join(map(str, replay))}"
     )
 

@@ -65,6 +65,7 @@ class Sampler:
         )
 
     def finish(self, answer: A) -> A:
+        answer = evolve(answer, question=self.study.title)
         if self.store:
             answer = evolve(answer, folder=str(self.store.folder))
             self.store.conclude(answer)

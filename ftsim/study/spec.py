@@ -36,9 +36,15 @@ _OWN_KEYS: dict[str, tuple[str, ...]] = {
     "side": ("compare", "sweep", "balance"),
     "each_rule": ("compare",),
     "vary": ("sweep", "balance"),
+    "labels": ("sweep", "balance"),
     "budget": ("balance",),
 }
-_PLURALS = {"scenario": "scenarios", "doctrine": "doctrines", "variant": "variants"}
+_PLURALS = {
+    "scenario": "scenarios",
+    "doctrine": "doctrines",
+    "variant": "variants",
+    "label": "labels",
+}
 
 
 class Options(TypedDict, total=False):
@@ -86,6 +92,8 @@ class Study:
     side: str | None = None
     each_rule: bool = False
     vary: dict[str, Any] = Factory(dict)
+    labels: tuple[str, ...] = ()
+    """What tables and charts call the keys in `vary`."""
     budget: Annotated[float, Between(1, 1e6)] | None = None
     n: Annotated[int, Between(1, MOST_BATTLES)] | None = None
     precision: Annotated[float, Between(0.0001, 0.25)] | None = None
@@ -181,7 +189,7 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
         elif key == "variants":
             listed = value if isinstance(value, list | tuple) else [value]
             value = [_variant(one, here / at, in_file) for at, one in enumerate(listed)]
-        elif key in ("scenarios", "rules") and len(place.path) == 0:
+        elif key in ("scenarios", "rules", "labels") and len(place.path) == 0:
             value = _names(value)
         raw[key] = os.fspath(value) if isinstance(value, Path) else value
     return raw
@@ -190,7 +198,7 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
 def _variant(written: Any, place: Place, in_file: bool) -> Raw:
     """Text is settings joined by semicolons."""
     if isinstance(written, str):
-        return {"set": as_mapping(written.split(";"))}
+        return {"set": _settings(written.split(";"), place, flatten=False, as_text=False)}
     if len(place.path) > 2:
         raise place.error("a variant cannot have variants. Remove it.")
     return _tidy(written, place, in_file)
@@ -218,6 +226,8 @@ def _settings(value: Any, place: Place, flatten: bool, as_text: bool) -> Raw:
         texts = structure(_names(value), tuple[str, ...], place)
         if repeats := _repeats(texts):
             raise place.error(f"gives a key twice: {' and '.join(repeats[:2])}. Keep one.")
+        if bare := [text for text in texts if "=" not in text]:
+            raise place.error(f'"{bare[0]}" needs a value. Write KEY=VALUE, as in turns=12.')
         if not as_text:
             return as_mapping(texts)
         return {key.strip(): values for key, _, values in (text.partition("=") for text in texts)}

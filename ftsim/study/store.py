@@ -12,7 +12,6 @@ import numpy as np
 from attrs import asdict, evolve
 from filelock import FileLock, Timeout
 
-from ftsim import __version__
 from ftsim.engine.deployment import Integers
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.schema import unstructure
@@ -23,6 +22,7 @@ from ftsim.study.match import Match
 from ftsim.study.parts import decode, encode
 from ftsim.study.saving import command_for, write_whole
 from ftsim.study.spec import Study
+from ftsim.version import __version__
 
 RESULTS = Path("results")
 _PART_ROWS, _PART_SECONDS = 250_000, 3.0

@@ -67,11 +67,12 @@ def _grid(study: Study) -> list[tuple[str, dict[str, Any], Match]]:
     axes, cases = axes_of(study, 2), cases_of(study)
     check_size(study, len(cases) * math.prod(len(axis.values) for axis in axes))
     grid = []
-    for case, *values in product(cases, *(axis.values for axis in axes)):
-        pairs = list(zip(axes, values, strict=True))
-        match = case.match({k: v for axis, value in pairs for k, v in axis.changes(value).items()})
-        side_in(study, match)
-        grid.append((label_of(study, case, match), {axis.name: v for axis, v in pairs}, match))
+    for case in cases:
+        for values in product(*(axis.values for axis in axes)):
+            pairs = list(zip(axes, values, strict=True))
+            match = case.match({k: v for axis, at in pairs for k, v in axis.changes(at).items()})
+            side_in(study, match)
+            grid.append((label_of(study, case, match), {a.label: v for a, v in pairs}, match))
     return grid
 
 
@@ -94,7 +95,7 @@ def answer(study: Study, options: Options) -> Sweep:
                 verdict=_verdict(points),
                 notes=notes_of(records),
                 seed=study.seed,
-                axes={axis.name: axis.values for axis in axes_of(study, 2)},
+                axes={axis.label: axis.values for axis in axes_of(study, 2)},
                 points=points,
             )
         )

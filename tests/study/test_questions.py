@@ -51,9 +51,8 @@ def test_a_setting_given_twice_is_compared(cli):
 def test_a_sweep_over_two_keys(cli):
     vary = {"sides.blockade.tech.hit": "0:20:10", "designs.bare-courier.thrust": [6, 8]}
     frame = ftsim.sweep(COURIER, vary, rules="ft3-alt", n=N).frame
-    chance = (
-        30 + frame["sides.blockade.tech.hit"] - 10 * (frame["designs.bare-courier.thrust"] == 8)
-    ) / 100
+    is_nimble = (frame["designs.bare-courier.thrust"] == 8).cast(int)
+    chance = (30 + frame["sides.blockade.tech.hit"] - 10 * is_nimble) / 100
     assert frame["win_rate"].to_list() == pytest.approx(((1 - chance) ** 2).to_list(), abs=0.012)
     assert len(frame) == 6
 
