@@ -51,14 +51,14 @@ from ftsim.doctrine import (
     value,
 )
 
-SWERVE = parameter("swerve", 0.86, 0, 1.5, "The chance of each point of swerve, against none")
-DAWDLE = parameter("dawdle", 0.61, 0, 2, "The chance that a runner holds back, against full thrust")
-CUNNING = parameter("cunning", 2.7, 0.1, 6, "How surely a runner will find the weakest track")
-AGILITY = parameter("agility", 0.24, 0, 1, "The share of thrust counted on for closing later")
-FORESIGHT = parameter("foresight", 0.092, 0.01, 1.2, "What each later turn's fire counts for")
-TEAMWORK = parameter("teamwork", 1.2, 0, 2, "How far to leave a track to friends that cover it")
+SWERVE = parameter("swerve", 0.5, 0, 1.5, "The chance of each point of swerve, against none")
+DAWDLE = parameter("dawdle", 0.2, 0, 2, "The chance that a runner holds back, against full thrust")
+CUNNING = parameter("cunning", 3.4, 0.1, 6, "How surely a runner will find the weakest track")
+AGILITY = parameter("agility", 0.1, 0, 1, "The share of thrust counted on for closing later")
+FORESIGHT = parameter("foresight", 0.02, 0.01, 1.2, "What each later turn's fire counts for")
+TEAMWORK = parameter("teamwork", 1.6, 0, 2, "How far to leave a track to friends that cover it")
 CLOSENESS = parameter(
-    "closeness", 0.26, 0.001, 1, "The weight on being near a track, in range or not"
+    "closeness", 0.9, 0.001, 2, "The weight on being near a track, in range or not"
 )
 
 SWERVES = np.array([0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3])

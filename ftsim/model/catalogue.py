@@ -46,6 +46,12 @@ def stock_designs(edition: str) -> dict[str, Design]:
     return {name: design for path in files for name, design in read_designs(path).designs.items()}
 
 
+def stock_refits(edition: str) -> dict[str, Design]:
+    """By the name of the design that each replaces."""
+    stock = stock_designs(edition)
+    return {name: stock[f"{name}-refit"] for name in stock if f"{name}-refit" in stock}
+
+
 def own_layers(rules: str, path: Path) -> list[Layer]:
     """The rule files behind the `rules` key of the file at `path`."""
     try:

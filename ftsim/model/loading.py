@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from ftsim.errors import InputError
-from ftsim.model.catalogue import Catalogue, check_edition, own_layers
+from ftsim.model.catalogue import Catalogue, check_edition, own_layers, stock_refits
 from ftsim.model.design import Design, check_count
 from ftsim.model.files import files_in, locate, read_toml, shipped_folder
 from ftsim.model.formations import positions
@@ -62,8 +62,10 @@ def load_setup(
             # They were meant for the doctrine that the file names.
             table = get(get(raw, "sides"), side)
             table.pop(find("parameters", table), None)
+    refit = next((s.value is True for s in for_scenario if s.path == ("refit",)), written.refit)
     for setting in for_scenario:
-        _make_room_for(setting, raw, _catalogue(written, rule_set, path), written)
+        catalogue = _catalogue(evolve(written, refit=refit), rule_set, path)
+        _make_room_for(setting, raw, catalogue, written)
         apply(setting, raw, origins)
     changed = structure(raw, Scenario, place) if for_scenario else written
     _check_doctrines_are_names(changed)
@@ -137,6 +139,10 @@ def _catalogue(scenario: Scenario, rules: RuleSet, path: Path) -> Catalogue:
     catalogue.add(scenario.designs.items())
     for at, name in enumerate(scenario.design_files):
         catalogue.add_file(_file_beside(path, name, scenario.place / "design_files" / at))
+    if scenario.refit:
+        if not (refits := stock_refits(rules.edition)):
+            raise (scenario.place / "refit").error(f"{rules.edition} has no refits. Remove it.")
+        catalogue.add(refits.items())
     return catalogue
 
 

@@ -134,6 +134,8 @@ class Scenario:
     table: Table | None = None
     design_files: tuple[str, ...] = ()
     designs: dict[str, Design] = Factory(dict)
+    refit: bool = False
+    """Whether a stock design's name stands for its refit, where it has one."""
     sides: dict[str, Side]
     events: tuple[Event, ...] = ()
     doctrines: dict[str, Parameters] = Factory(dict)

@@ -24,6 +24,8 @@ class Axis:
     """One key, or several joined by commas, which all take the same value."""
     label: str
     values: tuple[Any, ...]
+    names: tuple[Any, ...]
+    """What each value is shown as: itself, unless it was given a name."""
     place: Place
 
     def changes(self, value: Any) -> dict[str, Any]:
@@ -42,7 +44,11 @@ def axes_of(study: Study, most: int) -> list[Axis]:
     axes = []
     for label, (name, written) in zip(labels, study.vary.items(), strict=True):
         place = study.place / "vary" / name
-        axis = Axis(name, label, tuple(_values(written, place)), place)
+        if isinstance(written, dict):
+            axis = Axis(name, label, tuple(written.values()), tuple(written), place)
+        else:
+            values = tuple(_values(written, place))
+            axis = Axis(name, label, values, values, place)
         if not 2 <= len(axis.values) <= MOST_VALUES:
             raise _wrong(place)
         try:

@@ -68,11 +68,15 @@ def _grid(study: Study) -> list[tuple[str, dict[str, Any], Match]]:
     check_size(study, len(cases) * math.prod(len(axis.values) for axis in axes))
     grid = []
     for case in cases:
-        for values in product(*(axis.values for axis in axes)):
-            pairs = list(zip(axes, values, strict=True))
-            match = case.match({k: v for axis, at in pairs for k, v in axis.changes(at).items()})
+        for places in product(*(range(len(axis.values)) for axis in axes)):
+            changes: dict[str, Any] = {}
+            shown = {}
+            for axis, at in zip(axes, places, strict=True):
+                changes |= axis.changes(axis.values[at])
+                shown[axis.label] = axis.names[at]
+            match = case.match(changes)
             side_in(study, match)
-            grid.append((label_of(study, case, match), {a.label: v for a, v in pairs}, match))
+            grid.append((label_of(study, case, match), shown, match))
     return grid
 
 
@@ -95,7 +99,7 @@ def answer(study: Study, options: Options) -> Sweep:
                 verdict=_verdict(points),
                 notes=notes_of(records),
                 seed=study.seed,
-                axes={axis.label: axis.values for axis in axes_of(study, 2)},
+                axes={axis.label: axis.names for axis in axes_of(study, 2)},
                 points=points,
             )
         )

@@ -232,3 +232,13 @@ def test_a_spoilt_scenario_loads_or_names_its_file(load, raw):
         assert "battle.toml" in str(error)
     else:
         assert all(force.ships or force.fighters for force in setup.forces)
+
+
+def test_refit_plays_each_stock_design_as_its_legal_refit():
+    stock, refitted = (
+        load_setup("fleet-action", "ft3-alt", None, {"refit": refit}) for refit in (False, True)
+    )
+    assert stock.notes
+    assert all(ship.build.price.legal for force in refitted.forces for ship in force.ships)
+    with pytest.raises(InputError, match="refit: fleet-book has no refits"):
+        load_setup("fleet-book-line", changes={"refit": True})

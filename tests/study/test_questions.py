@@ -93,7 +93,7 @@ def test_balance_says_when_nothing_balances():
 
 def test_the_fair_price_of_a_copy_is_the_price_of_the_original(here):
     [even] = ftsim.balance(
-        write_mirror(here), {"weapons.twin-battery.points": "1:30"}, n=3000
+        write_mirror(here), {"weapons.twin-battery.points": "1:30"}, n=10_000
     ).cases
     assert even.low < 9 < even.high < even.low + 2
     assert all(t.points["red"] == pytest.approx(t.points["blue"]) for t in even.trials)
@@ -123,3 +123,16 @@ def test_a_doctrine_can_be_entered_for_one_side(here):
         ["drift", "charge"],
     ]
     assert found.standings == ()
+
+
+def test_a_study_file_can_name_its_keys_and_values(cli, here):
+    (here / "q.toml").write_text(
+        f'command = "sweep"\nscenario = "{COURIER.as_posix()}"\nrules = "ft3-alt"\nn = {N}\n'
+        'title = "Who aims best?"\nlabel = "Crew"\n'
+        '[vary."sides.blockade.tech"]\nGreen = { hit = 0 }\nVeteran = { hit = 30 }'
+    )
+    frame = ftsim.rerun("q.toml").frame
+    assert frame["Crew"].to_list() == ["Green", "Veteran"]
+    assert frame["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2], abs=0.012)
+    cli("rerun", "q.toml", "--publish", "-n", 10)
+    assert all(word in (here / "q.svg").read_text() for word in ("Who aims best?", "Veteran"))

@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING, Any
 
-from ftsim.display.charts import Grid, Series, heat_maps, line_chart
+from ftsim.display.charts import Grid, Series, dot_chart, heat_maps, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, estimates
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def page(answer: Json) -> Page:
             for case, grid in grids.items()
         ]
     else:
-        chart = Chart(f"Wins of {side}", lambda: _lines(key, values, side, cases))
+        chart = Chart(f"Wins of {side}", lambda: _by_value(key, values, side, cases))
         by_value = list(zip(*cases.values(), strict=True))
         tables = [estimates(f"Wins of {side} by {key}", rows, list(cases), by_value)]
     battles = sum(point["result"]["battles"] for point in answer["points"])
@@ -51,7 +51,10 @@ def _label(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _lines(key: str, values: list[Any], side: str, cases: dict[str, list[Cell]]) -> "Figure":
-    x = values if all(type(v) in (int, float) for v in values) else list(map(_label, values))
+def _by_value(key: str, values: list[Any], side: str, cases: dict[str, list[Cell]]) -> "Figure":
+    is_scale = all(type(v) in (int, float) for v in values)
+    x = values if is_scale else list(map(_label, values))
     series = [Series(case, x, *zip(*cells, strict=True)) for case, cells in cases.items()]
-    return line_chart("", key, f"Battles won by {side}", series, percent=True)
+    if is_scale:
+        return line_chart("", key, f"Battles won by {side}", series, percent=True)
+    return dot_chart("", f"Battles won by {side}, with 95% interval", series, 0.5)
