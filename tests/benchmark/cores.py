@@ -1,9 +1,9 @@
 """`ftsim.run` on line-6v6, two jobs against one, by the wall clock: the median of five pairs."""
 
-import time
 from statistics import median
 
 import ftsim
+from tests.benchmark.processes import seconds_to
 from tests.benchmark.timing import HEADINGS as HEADINGS
 from tests.benchmark.timing import LINE_FILE
 
@@ -11,9 +11,7 @@ BATTLES = 150_000
 
 
 def seconds(jobs, battles=BATTLES):
-    started = time.perf_counter()
-    ftsim.run(LINE_FILE, n=battles, jobs=jobs)
-    return time.perf_counter() - started
+    return seconds_to(ftsim.run, LINE_FILE, n=battles, jobs=jobs)
 
 
 def measure():

@@ -1,33 +1,48 @@
 """The wait before a first battle, by the wall clock."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
+from pathlib import Path
+from statistics import median
 
+import ftsim
+from ftsim.doctrine.finding import built_in_doctrines
 from ftsim.study.jobs import Job, play
+from ftsim.study.match import prepare
 from tests.benchmark.guns import gun_line
+from tests.benchmark.processes import command, empty_folder, seconds_to
 from tests.benchmark.timing import HEADINGS as HEADINGS
+from tests.benchmark.timing import LINE_FILE, engine, ratio
 from tests.engine.battles import match_of
 
 
-def seconds_to_run(scenario, cache):
-    command = [sys.executable, "-m", "ftsim", "run", scenario, "-n", "1000", "--json"]
-    started = time.perf_counter()
-    subprocess.run(
-        command, env=os.environ | {"FTSIM_CACHE": cache}, check=True, capture_output=True
+def first_runs():
+    run = ("run", "carrier-strike", "-n", 1000)
+    with tempfile.TemporaryDirectory() as cache:
+        for when, target in (("with nothing compiled", "60 s or less"), ("again", "2 s or less")):
+            taken = seconds_to(command, *run, FTSIM_CACHE=cache)
+            yield f"`ftsim run carrier-strike -n 1000`, {when}", f"{taken:.1f} s", target
+        ftsim.new("doctrine", "mine")
+        for when, target in (("compiling it", "10 s or less"), ("again", "")):
+            taken = seconds_to(command, *run, "--doctrine", "blue=mine", FTSIM_CACHE=cache)
+            yield f"The same with `ftsim new doctrine`, {when}", f"{taken:.1f} s", target
+
+
+def own_against_built_in():
+    Path("copied.py").write_bytes(built_in_doctrines()["range-keeper"].read_bytes())
+    own, built_in = (
+        engine(prepare(LINE_FILE, None, {"blue": name, "red": name}))
+        for name in ("copied.py", "range-keeper")
     )
-    return time.perf_counter() - started
+    return ratio(own, built_in)
 
 
 def measure():
-    with tempfile.TemporaryDirectory() as cache:
-        for when, target in (("with nothing compiled", "60 s or less"), ("again", "2 s or less")):
-            taken = seconds_to_run("carrier-strike", cache)
-            yield f"`ftsim run carrier-strike -n 1000`, {when}", f"{taken:.1f} s", target
+    taken = median(seconds_to(command, "--help") for _ in range(5))
+    yield "`ftsim --help`", f"{taken:.2f} s", "0.4 s or less"
+    with empty_folder():
+        yield from first_runs()
+        share = own_against_built_in()
+    yield "Speed of a user's copy of range-keeper, against the built-in", f"{share:.0%}", ""
     play(Job(match_of(gun_line(6)), 1, 0, 1))
-    largest = match_of(gun_line(500))
-    started = time.perf_counter()
-    play(Job(largest, 1, 0, 0))
-    yield "Setting out 1,000 ships", f"{time.perf_counter() - started:.2f} s", ""
+    taken = seconds_to(play, Job(match_of(gun_line(500)), 1, 0, 0))
+    yield "Setting out 1,000 ships", f"{taken:.2f} s", ""
