@@ -31,6 +31,7 @@ from ftsim.doctrine import (
     edge_risk,
     firepower,
     inner_loop,
+    is_loaded,
     manoeuvre,
     move_after,
     move_of,
@@ -180,6 +181,12 @@ def shortlist(
 def helm(view: View, ship: Ship) -> Order:
     if len(view.enemies) == 0 or should_run(view, ship) or should_hide(view, ship):
         return manoeuvre(view, ship, nearest_enemy(view, ship), at_range(24.0))
+    # The search weighs only guns, so it would never take a ship that has none into danger.
+    for launcher in ship.launchers:
+        if len(ship.weapons) == 0 and is_loaded(view, ship, launcher):
+            target = nearest_enemy(view, ship)
+            stance = at_range(18.0, top_speed=7.0 if target.thrust else 20.0)
+            return manoeuvre(view, ship, target, stance)
     notes = view.notes
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
     impatience += value(view, CLOCK) * view.turn / view.turns

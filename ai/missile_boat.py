@@ -17,12 +17,14 @@ from ftsim.doctrine import (
 CLOSE_TO = parameter("close-to", 18.0, 6, 54, "The range to make for while it has missiles aboard")
 WAIT_AT = parameter("wait-at", 34.0, 0, 60, "The range to keep while friendly missiles are flying")
 RUN_IN = parameter("run-in", 4.0, 1, 30, "The most by which to overhaul the target")
+RUSH = parameter("rush", 20.0, 1, 40, "The same, for a target that has no drive")
 CAUTION = parameter("caution", 0.5, 0, 2, "The weight on the target's fire, against 1 on ours")
 
 
 def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
     wanted = best_range(view, ship, target, 0.2) - 1.5
+    top_speed, caution = value(view, RUN_IN), value(view, CAUTION)
     for flight in view.friendly_flights:
         if flight.craft.kind == Kind.MISSILES:
             wanted = max(wanted, value(view, WAIT_AT))
@@ -30,5 +32,8 @@ def helm(view: View, ship: Ship) -> Order:
     for launcher in ship.launchers:
         if is_loaded(view, ship, launcher):
             wanted = value(view, CLOSE_TO)
-    stance = at_range(wanted, caution=value(view, CAUTION), top_speed=value(view, RUN_IN))
+            # A target that will not come to us has to be rushed, or its guns get too many turns.
+            if target.thrust == 0:
+                top_speed, caution = value(view, RUSH), 0.0
+    stance = at_range(wanted, caution=caution, top_speed=top_speed)
     return manoeuvre(view, ship, target, stance, quick=True)

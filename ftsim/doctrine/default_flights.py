@@ -99,7 +99,9 @@ def default_launch_fighters(view: View, ship: Ship) -> None:
         group = flight_of(view, bay.flight)
         if can_launch(view, ship, bay):
             closing = group.craft.move + ship.speed + enemy.speed
-            if len(view.enemy_flights) or distance(ship, enemy) <= 3 * closing:
+            # A carrier that keeps out of range may never get any nearer.
+            near = max(3 * closing, enemy.design.reach + 2 * group.craft.move)
+            if len(view.enemy_flights) or distance(ship, enemy) <= near:
                 launch(view, bay)
         elif group.in_play and bay.working and (group.homing or _must_rearm(group, enemy)):
             is_awaited |= is_within(group, coast(ship), group.craft.move)

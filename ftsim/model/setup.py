@@ -161,6 +161,10 @@ def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:
         _check_squadron(squadron, builds[name], scenario)
         lines.append((squadron, builds[name], count))
     if not side.fighters and not any(count for *_, count in lines):
+        for squadron, built, _ in lines:
+            if squadron.budget is not None:
+                price = built.price.points_with_fighters
+                raise (squadron.place / "budget").error(f"buys no ship. Raise it to {price}.")
         raise (side.place / "ships").error("has no ships. Give the side at least one.")
     return lines
 

@@ -255,7 +255,7 @@ def answer(study: Study, options: Options) -> Balance:
     ]
     with sampling(study, founders, options) as sampler:
         cases = tuple(search.solve(sampler) for search in searches)
-        verdict = " ".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
+        verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
         notes = notes_of([record for search in searches for record in search.records])
         key = searches[0].axis.label
         return sampler.finish(

@@ -1,7 +1,14 @@
 """The page for `balance`."""
 
-from ftsim.display.charts import Series, line_chart
+from typing import TYPE_CHECKING
+
+from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_LINES = 3
 
 
 def page(answer: Json) -> Page:
@@ -21,7 +28,25 @@ def page(answer: Json) -> Page:
     battles = sum(trial["battles"] for even in cases for trial in even["trials"])
     title = f"Balance: {battles:,} battles, seed {answer['seed']}"
     blocks: list[Chart | Table] = [chart, *map(_trials, cases)]
+    found = [even for even in cases if even["value"] is not None]
+    if len(found) > _MOST_LINES:
+        blocks.insert(0, Chart("Even at", lambda: _evens(key, found)))
     return Page(title, answer["verdict"], blocks)
+
+
+def _evens(key: str, cases: list[Json]) -> "Figure":
+    """An interval that runs past the range is drawn to the range's end."""
+    dots = [
+        (
+            even["case"],
+            even["value"],
+            even["trials"][0]["value"] if even["low"] is None else even["low"],
+            even["trials"][-1]["value"] if even["high"] is None else even["high"],
+        )
+        for even in cases
+    ]
+    series = [Series("", *zip(*dots, strict=True))]
+    return dot_chart("", f"{key} at which the fight is even", series, 0, percent=False)
 
 
 def _trials(even: Json) -> Table:
