@@ -22,6 +22,7 @@ from ftsim.model.files import PACKAGE
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
+_SPARE = "ftsim-spare-"
 
 
 @cache
@@ -43,11 +44,15 @@ def cache_folder() -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         # With nowhere to keep it, compile once for this run and its workers.
-        os.environ["FTSIM_CACHE"] = spare = tempfile.mkdtemp(prefix="ftsim-")
+        os.environ["FTSIM_CACHE"] = spare = tempfile.mkdtemp(prefix=_SPARE)
         atexit.register(shutil.rmtree, spare, ignore_errors=True)
         folder = Path(spare) / folder.name
         folder.mkdir()
     return folder
+
+
+def is_cache_kept() -> bool:
+    return not cache_folder().parent.name.startswith(_SPARE)
 
 
 def is_compiling() -> bool:

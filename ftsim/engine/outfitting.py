@@ -173,7 +173,7 @@ class Outfitter:
             key=key,
             type=self._type(name),
             reach=reach,
-            best_worth=self._best_worth(tables[0]),
+            best_worth=self.tables.best_worth(tables[0]),
             tables=tables if any(table is not tables[0] for table in tables) else (),
             channel={"none": NOBODY, "shared": 0, "own": self._type(name)}[rule.fire_control],
             names_a_system=any(
@@ -225,10 +225,6 @@ class Outfitter:
         )
         self.craft_names[craft] = "salvo" if salvo else mount.label
         return craft
-
-    def _best_worth(self, table: OddsTable) -> float:
-        profiles = {at for (kind, _), at in self.tables.profile_of.items() if kind == "ships"}
-        return max(odds.worth for at in profiles for odds in set(table[at]))
 
     def _reach(self, weapon: str, class_: int, against: str, firer: Unit) -> float:
         gun = self.tables.armoury.gun(weapon, class_, against, firer)

@@ -86,6 +86,7 @@ class Tables:
         self._nothing = (self.no_shot,)
         self._rows: dict[tuple[Gun, tuple[Number, ...]], tuple[Odds, ...]] = {}
         self._tables: dict[tuple[object, ...], OddsTable] = {}
+        self._best: dict[int, float] = {}
         self._cells = 0
 
     def table(
@@ -107,6 +108,13 @@ class Tables:
                 for kind, target in self._profiles
             )
         return self._tables[key]
+
+    def best_worth(self, table: OddsTable) -> float:
+        """Of one of these tables, against any ship at any range."""
+        if id(table) not in self._best:
+            rows = (table[at] for at, (kind, _) in enumerate(self._profiles) if kind == "ships")
+            self._best[id(table)] = max(odds.worth for row in rows for odds in set(row))
+        return self._best[id(table)]
 
     @cached_property
     def memory(self) -> Memory:

@@ -1,12 +1,13 @@
 """A rule set: everything that a rule file can say, apart from the weapons' own keys."""
 
-from typing import Annotated, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
 from attrs import Factory, frozen
 
 from ftsim.model.formula import Formula, Number, exact
 from ftsim.model.place import Place, place_field
-from ftsim.model.schema import Between, Count, Distance, Name, Reads
+from ftsim.model.schema import Between, Count, Distance, Name, Reads, unstructure
 from ftsim.model.weapons import (
     DESIGN_FACTS,
     FIRER_FACTS,
@@ -197,6 +198,11 @@ class RuleSet:
     construction: Construction
     not_played: tuple[Name, ...] = ()
     place: Place = place_field()
+
+    @cached_property
+    def as_written(self) -> Any:
+        """Kept, since the thousands of matches in a study share a few rule sets."""
+        return unstructure(self)
 
     @property
     def switch_facts(self) -> dict[str, Number]:

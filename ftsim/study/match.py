@@ -97,7 +97,7 @@ class Match:
         return {
             "engine": f"{ENGINE_VERSION}-{source_hash()}",
             "scenario": unstructure(self.setup.scenario),
-            "rules": unstructure(self.setup.rules),
+            "rules": self.setup.rules.as_written,
             "doctrines": {
                 name: {
                     "name": found.name,

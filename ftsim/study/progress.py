@@ -2,10 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from numba.core import event
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
@@ -15,7 +12,8 @@ _BAR_AFTER, _LINE_EVERY = 0.3, 10.0
 
 class Meter:
     def __init__(self, shown: bool = True) -> None:
-        self._shown, self.has_announced = shown, False
+        self._shown = shown
+        self._said: set[str] = set()
         self._bar = Progress(
             "Battles",
             BarColumn(),
@@ -46,29 +44,11 @@ class Meter:
             self.say(f"{self._done:,} of {self._total:,} battles")
 
     def say(self, text: str) -> None:
-        if self._shown:
+        """Each text is said once."""
+        if self._shown and text not in self._said:
+            self._said.add(text)
             print(text, file=sys.stderr, flush=True)
 
     def close(self) -> None:
         if self._bar.live.is_started:
             self._bar.stop()
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def __init__(self, meter: Meter) -> None:
-        self.meter = meter
-
-    def on_start(self, _: object) -> None:
-        if not self.meter.has_announced:
-            self.meter.has_announced = True
-            self.meter.say("Compiling. This can take a minute, and is kept for later runs.")
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-@contextmanager
-def announcing_compiles(meter: Meter) -> Iterator[None]:
-    """Say so, once, if anything in the block has to be compiled."""
-    with event.install_listener("numba:compile", _Announcer(meter)):
-        yield

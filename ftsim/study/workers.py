@@ -8,16 +8,14 @@ from typing import Any, Self
 
 import loky
 from attrs import evolve
-from filelock import FileLock
 
-from ftsim.doctrine.linking import hooks_needed
 from ftsim.doctrine.loading import load
-from ftsim.engine.compiler import cache_folder
 from ftsim.errors import FtsimError, InputError
 from ftsim.study.cluster import connect
+from ftsim.study.compiling import compile_for
 from ftsim.study.jobs import Job, Played, T, play, play_watched
 from ftsim.study.match import Match
-from ftsim.study.progress import Meter, announcing_compiles
+from ftsim.study.progress import Meter
 
 MOST_WORKERS = 256
 _JOB_SECONDS = 0.25
@@ -27,7 +25,6 @@ _MOST_THREADS = 3
 """Beyond this many, threads queue for the interpreter between phases."""
 _PROCESSES_AFTER = 1.0
 """Seconds of play after which processes are worth starting for built-in doctrines."""
-_compiled: set[tuple[Any, ...]] = set()
 
 
 class Workers:
@@ -91,7 +88,7 @@ class Workers:
 
     def call(self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
-        self._compile(job)
+        compile_for(job, self.meter)
         if job.match.is_trusted or self._is_debugging(job):
             return task(job)
         if self._count == 0:
@@ -118,7 +115,7 @@ class Workers:
     def _submit(self, job: Job) -> "Future[Played]":
         if self._cluster:
             return self._cluster.submit(play_watched, job)
-        self._compile(job)
+        compile_for(job, self.meter)
         if self._is_debugging(job):
             done: Future[Played] = Future()
             done.set_result(play(job))
@@ -144,16 +141,6 @@ class Workers:
             empty = evolve(job, count=0)
             self._starting = [self._pool().submit(play, empty) for _ in range(self._count)]
         return bool(self._starting) and all(future.done() for future in self._starting)
-
-    def _compile(self, job: Job) -> None:
-        """Here, once, so that the workers and other runs only have to load it."""
-        match, setup = job.match, job.match.setup
-        hashes = sorted(entry["hash"] for entry in match.inputs["doctrines"].values())
-        needs = (*hashes, *hooks_needed(setup), setup.rules.sequence, bool(setup.scenario.events))
-        if needs not in _compiled:
-            with FileLock(cache_folder() / "compiling"), announcing_compiles(self.meter):
-                play(evolve(job, count=0))
-            _compiled.add(needs)
 
     def _collect(self, at: int, job: Job, future: "Future[Played]") -> tuple[int, Played]:
         played = _awaited(future)

@@ -25,8 +25,9 @@ def seconds_to(function, *arguments, **options):
 
 
 def _start(words, variables):
-    """This checkout's ftsim, whatever the folder."""
-    env = os.environ | {"PYTHONPATH": str(PACKAGE.parent)} | variables
+    """This checkout's ftsim, whatever the folder, with its bytecode kept as an install's is."""
+    usual = {"PYTHONPATH": str(PACKAGE.parent), "PYTHONDONTWRITEBYTECODE": ""}
+    env = os.environ | usual | variables
     words = [sys.executable, "-m", "ftsim", *map(str, words)]
     return subprocess.Popen(words, env=env, stdout=subprocess.DEVNULL)
 

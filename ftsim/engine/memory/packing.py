@@ -1,12 +1,17 @@
 """Laying a graph of struct objects out in memory, with as many copies of a battle as wanted."""
 
 import struct
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ftsim.engine.memory.handles import handle
 from ftsim.engine.memory.layout import REGIONS, WORD, Kind, Region, kind_of, layout_of
+
+_Pointers = list[tuple[int, Kind]]
+"""The place of each among a struct's or a list's values, with what it points at."""
+_Placed = tuple[Region, int, str, list[Any], _Pointers]
 
 
 class Memory:
@@ -25,9 +30,9 @@ class Memory:
         self._shared = shared
         self._sizes = [0] * len(Region)
         self._places: dict[int, tuple[Region, int]] = {}
-        self._objects: list[tuple[Any, Kind]] = []
-        self._kind = kind_of(type(root))
-        self._place_all(root)
+        self._root = root
+        """Held, so that no id in `_places` is used again."""
+        placed = self._place_all(root)
         words = [size // WORD for size in self._sizes]
         copies = max(1, min(most_copies, most_bytes // max(1, self._sizes[Region.BATTLE])))
         self._fixed, self._batch = (np.zeros(count, np.int64) for count in words[:2])
@@ -35,8 +40,7 @@ class Memory:
         self._moves = np.zeros(words[Region.BATTLE], np.int64)
         """1 for each word of a battle that points into that battle."""
         self._bases = [block.ctypes.data for block in (self._fixed, self._batch, self._battles)]
-        for value, kind in self._objects:
-            self._write(value, kind)
+        self._write(placed)
         self._fresh_batch = self._batch.copy()
         self.remember()
         first, stride = self.address_of(root), self._sizes[Region.BATTLE]
@@ -62,50 +66,52 @@ class Memory:
     def reset_battles(self, copies: int) -> None:
         self._battles[:copies] = self._fresh_battles[:copies]
 
-    def _is_shared(self, value: Any) -> bool:
-        return self._shared is not None and id(value) in self._shared._places
-
-    def _place_all(self, root: Any) -> None:
+    def _place_all(self, root: Any) -> list[_Placed]:
+        placed, shared = [], self._shared._places if self._shared else {}
         # Depth first, so that a ship's systems lie beside it.
-        waiting = [(root, self._kind, Region.FIXED)]
+        waiting = [(root, kind_of(type(root)), Region.FIXED)]
         while waiting:
             value, kind, holder = waiting.pop()
-            if isinstance(value, int) or id(value) in self._places or self._is_shared(value):
+            if isinstance(value, int) or id(value) in self._places or id(value) in shared:
                 continue
             region = REGIONS[kind.cls] if kind.cls else Region.FIXED if kind.fixed else holder
             self._places[id(value)] = region, self._sizes[region]
-            self._objects.append((value, kind))
-            self._sizes[region] += layout_of(kind.cls).size if kind.cls else WORD * (2 + len(value))
-            waiting += [(held, kind, region) for _, held, kind in _pointers(value, kind)][::-1]
+            size, code, values, pointers = _contents(value, kind)
+            placed.append((region, self._sizes[region], code, values, pointers))
+            self._sizes[region] += size
+            for at, held in reversed(pointers):
+                waiting.append((values[at], held, region))
+        return placed
 
-    def _write(self, value: Any, kind: Kind) -> None:
-        region, offset = self._places[id(value)]
-        if kind.cls:
-            layout = layout_of(kind.cls)
-            code, values = layout.code, [getattr(value, name) for name in layout.fields]
-        else:
-            assert kind.item is not None
-            code, values = f"=qq{len(value)}{kind.item.code}", [len(value), len(value), *value]
-        for position, held, _ in _pointers(value, kind):
-            if self._shared and self._is_shared(held):
-                values[position] = self._shared.address_of(held)
-            elif not isinstance(held, int):
-                held_region, held_offset = self._places[id(held)]
-                values[position] = self._bases[held_region] + held_offset
-                if held_region is Region.BATTLE:
-                    assert region is Region.BATTLE
-                    self._moves[offset // WORD + position] = 1
-        block = (self._fixed, self._batch, self._battles[0])[region]
-        struct.pack_into(code, block.data, offset, *values)
+    def _write(self, placed: list[_Placed]) -> None:
+        blocks = [block.data for block in (self._fixed, self._batch, self._battles[0])]
+        for region, offset, code, values, pointers in placed:
+            for at, _ in pointers:
+                if place := self._places.get(id(values[at])):
+                    held_region, held_offset = place
+                    values[at] = self._bases[held_region] + held_offset
+                    if held_region is Region.BATTLE:
+                        assert region is Region.BATTLE
+                        self._moves[offset // WORD + at] = 1
+                elif self._shared and not isinstance(values[at], int):
+                    values[at] = self._shared.address_of(values[at])
+            struct.pack_into(code, blocks[region], offset, *values)
 
 
-def _pointers(value: Any, kind: Kind) -> list[tuple[int, Any, Kind]]:
-    """What `value` points at, each with its word. The words of a struct come first in it."""
+def _contents(value: Any, kind: Kind) -> tuple[int, str, list[Any], _Pointers]:
+    """The size of `value`, its format for the struct module, what it holds, and its pointers."""
     if kind.cls:
-        fields = enumerate(layout_of(kind.cls).fields.items())
-        return [
-            (at, getattr(value, name), f.kind) for at, (name, f) in fields if f.kind.code == "Q"
-        ]
-    if kind.item and kind.item.code == "Q":
-        return [(at, item, kind.item) for at, item in enumerate(value, start=2)]
-    return []
+        layout = layout_of(kind.cls)
+        values = [getattr(value, name) for name in layout.fields]
+        return layout.size, layout.code, values, _pointers_of(kind.cls)
+    item, values = kind.item, [len(value), len(value), *value]
+    assert item is not None
+    pointers = [(at, item) for at in range(2, len(values))] if item.code == "Q" else []
+    return WORD * len(values), f"=qq{len(value)}{item.code}", values, pointers
+
+
+@cache
+def _pointers_of(cls: type) -> _Pointers:
+    """The words of a struct come first in it, so a pointer's place is also its word."""
+    fields = enumerate(layout_of(cls).fields.values())
+    return [(at, field.kind) for at, field in fields if field.kind.code == "Q"]
