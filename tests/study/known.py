@@ -38,10 +38,10 @@ def write_mirror(folder):
     return folder / "mirror.toml"
 
 
-def start(*words, module="ftsim", **options):
+def start(*words, module="ftsim", variables=None, **options):
     return subprocess.Popen(
         [sys.executable, "-m", module, *map(str, words)],
-        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        env=os.environ | {"PYTHONPATH": str(ROOT)} | (variables or {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
