@@ -67,3 +67,6 @@ def main() -> None:
         os._exit(130)  # without waiting for a thread to finish a long battle
     except BrokenPipeError:
         os._exit(141)  # the reader, such as head, has seen enough
+    except OSError as error:  # such as output sent to a full disk, or a closed pipe on Windows
+        print(f"Stopped: {error}.", file=sys.stderr, flush=True)
+        os._exit(2)

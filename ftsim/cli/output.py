@@ -18,11 +18,14 @@ def deliver(command: str, ask: Callable[[], Answer], options: StudyOptions) -> N
         check_chart_path(options.chart)  # before the battles, not after
     answer = ask()
     page = page_of(command, answer.to_json())
-    if options.json:
-        print_json(answer.to_json())
-    else:
-        print_page(evolve(page, title="\n".join(filter(None, [answer.question, page.title]))))
-    if options.csv:
-        write_table(answer.table(), options.csv)
-    if options.chart:
-        save_chart(titled(chart_of(page), answer.question), options.chart)
+    # A closed pipe must not cost the files, nor a file that cannot be written the answer.
+    try:
+        if options.csv:
+            write_table(answer.table(), options.csv)
+        if options.chart:
+            save_chart(titled(chart_of(page), answer.question), options.chart)
+    finally:
+        if options.json:
+            print_json(answer.to_json())
+        else:
+            print_page(evolve(page, title="\n".join(filter(None, [answer.question, page.title]))))

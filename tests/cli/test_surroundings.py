@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from filelock import FileLock
 
 from tests.study.known import COURIER, start
@@ -35,10 +36,12 @@ def test_a_run_with_nowhere_to_keep_its_cache_says_so_and_leaves_nothing(here):
     assert [path.name for path in here.iterdir()] == ["file"]
 
 
-def test_a_reader_that_has_seen_enough_causes_no_traceback():
-    with start("list", "designs", "--json") as process:
+@pytest.mark.parametrize("form", [(), ("--json",)])
+def test_a_reader_that_has_seen_enough_costs_no_file(here, form):
+    with start("run", COURIER, "-n", 50, "--csv", "answer.csv", *form) as process:
         process.stdout.close()
-        assert process.stderr.read() == ""
+        assert "Error" not in process.stderr.read()
+    assert "runner" in (here / "answer.csv").read_text(encoding="utf-8")
 
 
 def test_output_that_cannot_hold_an_accent(here):
