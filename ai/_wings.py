@@ -67,7 +67,6 @@ def _strike_given_up(view: View, group: Flight) -> float:
 
 
 def fly_fighters(view: View, group: Flight) -> None:
-    is_second_move = group.allowance != group.craft.move
     goal, most, reach = Point(group.x, group.y), 0.0, group.craft.reach
     given_up = _strike_given_up(view, group)
     for other in view.enemy_flights:
@@ -75,12 +74,12 @@ def fly_fighters(view: View, group: Flight) -> None:
             continue
         gain = _gain(view, group, other, 0.0) - given_up
         if gain > most:
-            place = Point(other.x, other.y) if is_second_move else _ends_at(view, other)
-            if distance(group, place) < reach + group.allowance * (not is_second_move):
+            place = Point(other.x, other.y) if group.is_second_move else _ends_at(view, other)
+            if distance(group, place) < reach + group.allowance * (not group.is_second_move):
                 goal, most = place, gain
     if most == 0:
         default_fly_fighters(view, group)
-    elif not is_second_move:
+    elif not group.is_second_move:
         # Short of contact, a group that goes for a ship cannot fire back.
         fly_towards(view, group, goal, reach / 2)
 

@@ -119,8 +119,7 @@ def launch_missiles(view: View, ship: Ship) -> None:
 
 def fly_fighters(view: View, group: Flight) -> None:
     enemy = nearest_enemy(view, group)
-    is_second_move = group.allowance != group.craft.move
-    if len(view.enemies) and not is_second_move:
+    if len(view.enemies) and not group.is_second_move:
         fly_towards(view, group, enemy, STOP_SHORT)
 
 

@@ -128,7 +128,6 @@ def _waits_for_more(view: View, group: Flight, prey: Ship, goal: Point) -> bool:
 @entry
 def default_fly_fighters(view: View, group: Flight) -> None:
     """Mass on the best ship. A group that can harm none goes for fighters, or home to rearm."""
-    is_second_move = group.allowance != group.craft.move
     nearest = nearest_enemy(view, group)
     has_target = is_within(group, nearest, group.craft.reach)
     if _must_rearm(group, nearest):
@@ -140,7 +139,7 @@ def default_fly_fighters(view: View, group: Flight) -> None:
     if prey != NOBODY:
         goal = _meeting(view, group, group, view.ships[prey])[0]
         gap = distance(group, goal) - group.craft.reach
-        if not is_second_move:
+        if not group.is_second_move:
             short = group.craft.reach / 2 * view.ships_have_moved
             if 0 < gap <= group.allowance and _waits_for_more(view, group, view.ships[prey], goal):
                 short = 1.5 * group.craft.reach
@@ -153,9 +152,9 @@ def default_fly_fighters(view: View, group: Flight) -> None:
         if odds_at(group.odds, other.profile, 0).hit and distance(group, other) < least:
             quarry, least = other.id, distance(group, other)
     if quarry != NOBODY:
-        if not is_second_move or group.craft.reach < least < group.allowance:
+        if not group.is_second_move or group.craft.reach < least < group.allowance:
             fly_towards(view, group, flight_of(view, quarry))
-    elif not is_second_move and group.carrier != NOBODY:
+    elif not group.is_second_move and group.carrier != NOBODY:
         fly_towards(view, group, _expected_at(view, view.ships[group.carrier], 0, 1))
 
 

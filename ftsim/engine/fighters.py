@@ -94,6 +94,7 @@ def _head_home(battle: Battle, group: Flight) -> None:
 def _fly(battle: Battle, group: Flight, is_second_move: bool) -> None:
     if is_second_move and (group.homing or _is_dogfighting(battle, group)):
         return
+    group.is_second_move = is_second_move
     group.allowance = battle.rules.second_move if is_second_move else group.craft.move
     goal, goes_home = Point(group.x, group.y), group.homing
     for at in range(0 if group.homing else consult(battle, Hook.FLY_FIGHTERS, group)):

@@ -175,6 +175,14 @@ def test_a_second_move_costs_endurance():
     assert turns_of(logged(written, "fires", doctrine=source)) == [1, 2, 3]
 
 
+@pytest.mark.parametrize("doctrine", ["drift", "range-keeper", "admiral"])
+def test_a_second_move_as_long_as_the_first_is_still_a_second_move(doctrine):
+    """None of them spends endurance on a move that ends far short of the enemy."""
+    written = scenario(group((0, 0), book=True), book_ship(at=(0, 90)), "fleet-book")
+    [replay] = replays(written, {"fighters.second_move": 24}, blue=doctrine)
+    assert [move["phase"] for move in events(replay, "flies")] == ["fighters"]
+
+
 def dogfight(blue, red, n=1500, **keys):
     written = scenario(group((0, 0), type=blue, size=1), group((0, 1), type=red))
     fought = fight(written, n=n, blue=script(DOGFIGHT), red=script(HOLD), **keys)

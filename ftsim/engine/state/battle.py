@@ -97,6 +97,8 @@ class Flight:
     endurance: int
     allowance: float = 0
     """How far it may go in the move that it is being asked for."""
+    is_second_move: bool = False
+    """Whether that move is the extra one that costs endurance."""
     carrier: int
     bay: int
     ready_on: int = 0
