@@ -68,12 +68,9 @@ def guess_at(guesses: Numbers, at: int, guess: int) -> Move:
 
 @inner_loop
 def put_guess(guesses: Numbers, at: int, guess: int, move: Move, weight: float) -> None:
-    guesses[at, guess, X], guesses[at, guess, Y], guesses[at, guess, WEIGHT] = (
-        move.x,
-        move.y,
-        weight,
-    )
+    guesses[at, guess, X], guesses[at, guess, Y] = move.x, move.y
     guesses[at, guess, COURSE], guesses[at, guess, SPEED] = move.course, move.speed
+    guesses[at, guess, WEIGHT] = weight
 
 
 @inner_loop

@@ -66,6 +66,8 @@ SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (3, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 BALANCE, DAMAGE, QUIET, LIKELIEST = range(HABITS, HABITS + 4)
 """In view.notes. QUIET counts the turns since a ship was last damaged."""
+WORTH, TURN, ACCELERATE = range(3)
+"""The columns of a shortlist."""
 
 
 class Aim(NamedTuple):
@@ -158,7 +160,7 @@ def play_on(
 def shortlist(
     view: View, ship: Ship, field: Field, aim: Aim, caution: float, rows: Numbers
 ) -> None:
-    """Fill the rows with the worth, turn and acceleration of the best moves, best first."""
+    """Fill the rows with the best moves, best first."""
     widest, edge, last = widest_turn(view, ship), value(view, EDGE), len(rows) - 1
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
@@ -167,15 +169,16 @@ def shortlist(
         for step in range(slowest, spare + stride, stride):
             move = move_of(ship, Order(turn, min(step, spare)))
             score = worth_of_move(field, field.guesses, aim, move, caution)
-            if score > rows[last, 0]:
+            if score > rows[last, WORTH]:
                 risk, at = edge_risk(view, ship, move), last
                 score -= risk if risk >= LOST else edge * risk
-                if score > rows[last, 0]:
-                    while at and rows[at - 1, 0] < score:
+                if score > rows[last, WORTH]:
+                    while at and rows[at - 1, WORTH] < score:
                         for column in range(3):
                             rows[at, column] = rows[at - 1, column]
                         at -= 1
-                    rows[at, 0], rows[at, 1], rows[at, 2] = score, turn, move.order.accelerate
+                    rows[at, WORTH] = score
+                    rows[at, TURN], rows[at, ACCELERATE] = move.order
 
 
 def helm(view: View, ship: Ship) -> Order:
@@ -200,10 +203,10 @@ def helm(view: View, ship: Ship) -> Order:
     foresight, caution = value(view, FORESIGHT), nerve * value(view, LATER_CAUTION)
     best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, 5))
     for row in range(width):
-        if rows[row, 0] < rows[0, 0] - 2 * foresight:
+        if rows[row, WORTH] < rows[0, WORTH] - 2 * foresight:
             break
-        first = move = move_of(ship, Order(int(rows[row, 1]), int(rows[row, 2])))
-        score, weight = rows[row, 0] + value(view, DITHER) * chance(view), 1.0
+        first = move = move_of(ship, Order(int(rows[row, TURN]), int(rows[row, ACCELERATE])))
+        score, weight = rows[row, WORTH] + value(view, DITHER) * chance(view), 1.0
         for at in range(len(later)):
             put_guess(later, at, 0, guess_at(field.guesses, at, 0), 1.0)
         for _ in range(1, depth):

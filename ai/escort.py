@@ -2,6 +2,7 @@
 
 from ftsim.doctrine import (
     LOST,
+    STEADY,
     Order,
     Ship,
     View,
@@ -49,7 +50,7 @@ def helm(view: View, ship: Ship) -> Order:
         post = towards(ahead, threat, value(view, STATION))
         later = travel(ahead, 0, 2.0 * ward.speed)
         speed = ward.speed + min(12.0, (offset(ship, post)[0] - ward.speed) / 2)
-        best, least, bow = Order(0, 0), 1e9, value(view, BOW)
+        best, least, bow = STEADY, 1e9, value(view, BOW)
         for move in few_moves(view, ship, speed):
             error = distance(move, post) + distance(travel(move, 0, 2.0 * move.speed), later) / 4
             error -= bow * offset(move, threat)[0] / (1 + distance(move, threat))

@@ -1,6 +1,7 @@
 """Keep a target in the bow arc, wherever it turns. For Kra'Vak, railguns and torpedoes."""
 
 from ftsim.doctrine import (
+    STEADY,
     Order,
     Ship,
     View,
@@ -39,20 +40,18 @@ def helm(view: View, ship: Ship) -> Order:
     wary, caution = value(view, WARY), value(view, CAUTION)
     bow, pace = value(view, BOW), value(view, PACE)
     broadside = 0.1 + firepower(view, ship, target, 0.0)
-    best, most = Order(0, 0), -1e9
+    best, most = STEADY, -1e9
     for move in legal_moves(view, ship):
         score = 0.0
         for guess, weight in ((straight, 1 - wary), (turning, wary)):
             apart = max(1.0, distance(move, guess))
             margin = expected_damage(view, ship, move, target, guess)
             margin -= caution * expected_damage(view, target, guess, ship, move)
-            speed = -offset(guess, move)[0] / apart * guess.speed + min(
-                12.0, (apart - wanted) / 2.5
-            )
+            opening = -offset(guess, move)[0] / apart * guess.speed
+            speed = opening + min(12.0, (apart - wanted) / 2.5)
             error = abs(move.speed - max(0.0, speed)) + abs(apart - wanted) / 2
-            score += weight * (
-                margin / broadside + bow * offset(move, guess)[0] / apart - pace * error
-            )
+            facing = bow * offset(move, guess)[0] / apart
+            score += weight * (margin / broadside + facing - pace * error)
         if score > most:
             score -= edge_risk(view, ship, move)
             if score > most:

@@ -72,16 +72,18 @@ LATE = 3.0
 """The cost of each turn by which a track misses the turn limit."""
 COURSE, SPEED, CALM = 0, 1, 2
 """Notes on an enemy: its last course and speed, and the turns for which it has kept them."""
+X, Y, STEP_X, STEP_Y, FACING, CLOSING, BELIEF, WIDTH = range(8)
+"""Columns for a ship. It covers a STEP each turn if it coasts, which it does with this BELIEF."""
+MOVE, REACH, TURNS_LEFT, DANGER, AVOIDED = range(2, 7)
+"""Columns for a flight, after X and Y. AVOIDED is the share of its danger that a swerve avoids."""
 
 
 class Gauntlet(NamedTuple):
     """The enemy, as one runner sees it."""
 
     ships: Numbers
-    """For each: x, y, x and y covered in a turn, course, closing thrust, trust, cell width."""
     tables: Numbers
     flights: Numbers
-    """For each: x, y, move, reach, turns left, danger, and the share that a swerve avoids."""
     expected: Point
     """Where the enemy would aim a missile."""
     haste: float
@@ -102,14 +104,9 @@ def chart_flight(view: View, ship: Ship, flight: Flight, base: Point, row: Numbe
     craft = flight.craft
     danger = flight.size * danger_of(odds_at(flight.odds, ship.profile, 0), boxes_left(ship))
     moves_blind = craft.kind != Kind.FIGHTERS or view.rules.second_move > 0
-    row[0], row[1], row[2], row[3], row[4] = (
-        base.x,
-        base.y,
-        craft.move,
-        craft.reach,
-        flight.endurance,
-    )
-    row[5], row[6] = danger * value(view, FLIGHTS), value(view, JINK) * moves_blind
+    row[X], row[Y] = base
+    row[MOVE], row[REACH], row[TURNS_LEFT] = craft.move, craft.reach, flight.endurance
+    row[DANGER], row[AVOIDED] = danger * value(view, FLIGHTS), value(view, JINK) * moves_blind
 
 
 def chart_flights(view: View, ship: Ship) -> Numbers:
@@ -138,12 +135,11 @@ def survey(view: View, ship: Ship) -> Gauntlet:
     for at in range(len(ids)):
         enemy, row = view.ships[ids[at]], ships[at]
         calm, trust, step = view.notes_on[enemy.id][CALM], value(view, TRUST), coast(enemy)
-        row[0], row[1], row[2], row[3] = enemy.x, enemy.y, step.x - enemy.x, step.y - enemy.y
-        row[4], row[5] = (
-            enemy.course,
-            value(view, PURSUIT) * (enemy.thrust + min(enemy.thrust, 0.3 * enemy.speed)),
-        )
-        row[6], row[7] = trust / 2 if calm < 0 else 1 - (1 - trust) / (1 + calm), cell_width(enemy)
+        row[X], row[Y], row[FACING] = enemy.x, enemy.y, enemy.course
+        row[STEP_X], row[STEP_Y] = step.x - enemy.x, step.y - enemy.y
+        row[CLOSING] = value(view, PURSUIT) * (enemy.thrust + min(enemy.thrust, 0.3 * enemy.speed))
+        row[BELIEF] = trust / 2 if calm < 0 else 1 - (1 - trust) / (1 + calm)
+        row[WIDTH] = cell_width(enemy)
         chart_danger(view, enemy, ship, tables[at])
     x, y, _ = travel(ship, 0, ship.speed + ship.thrust / 2)
     haste, foresight = value(view, HASTE), value(view, FORESIGHT)
@@ -157,29 +153,28 @@ def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
     ships, tables, flights, total = gauntlet.ships, gauntlet.tables, gauntlet.flights, 0.0
     best_arc = tables.shape[1] - 1
     for at in range(len(ships)):
-        x, y = ships[at, 0] + turns * ships[at, 2], ships[at, 1] + turns * ships[at, 3]
-        enemy, trust, width = Position(x, y, int(ships[at, 4])), ships[at, 6], ships[at, 7]
-        apart, closing = distance(enemy, move), ships[at, 5] * turns * (turns + 1) / 2
+        x, y = ships[at, X] + turns * ships[at, STEP_X], ships[at, Y] + turns * ships[at, STEP_Y]
+        enemy = Position(x, y, int(ships[at, FACING]))
+        trust, width = ships[at, BELIEF], ships[at, WIDTH]
+        apart, closing = distance(enemy, move), ships[at, CLOSING] * turns * (turns + 1) / 2
         hunted = tables[at, best_arc, cell_of(apart - closing, width)]
         if hunted > 0:
             hunted += tables[at, best_arc, cell_of(apart - closing / 3, width)]
             arc = arc_of(sight(view.rules, enemy, move).arcs)
             total += (1 - trust) * hunted / 2 + trust * tables[at, arc, cell_of(apart, width)]
     for at in range(len(flights)):
-        apart = distance(Point(flights[at, 0], flights[at, 1]), move)
-        if apart <= min(turns, flights[at, 4]) * flights[at, 2] + flights[at, 3]:
-            swerves = turns > 1 or distance(gauntlet.expected, move) > flights[at, 3] + 2
-            total += flights[at, 5] * (1 - flights[at, 6] * swerves)
+        apart = distance(Point(flights[at, X], flights[at, Y]), move)
+        if apart <= min(turns, flights[at, TURNS_LEFT]) * flights[at, MOVE] + flights[at, REACH]:
+            swerves = turns > 1 or distance(gauntlet.expected, move) > flights[at, REACH] + 2
+            total += flights[at, DANGER] * (1 - flights[at, AVOIDED] * swerves)
     return total
 
 
 @inner_loop
 def onward(ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) -> Move:
     """The next move, with this share of the spare thrust spent on speed."""
-    accelerate = min(
-        int(share * (ship.thrust - abs(turn))), max(0, gauntlet.top_speed - move.speed)
-    )
-    return move_after(move, turn, accelerate)
+    accelerate = int(share * (ship.thrust - abs(turn)))
+    return move_after(move, turn, min(accelerate, max(0, gauntlet.top_speed - move.speed)))
 
 
 @inner_loop
@@ -205,10 +200,8 @@ def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: flo
 @inner_loop
 def best_second_move(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: float) -> float:
     """The least cost from the next turn on, of a spread of orders for it. At most `bound`."""
-    homeward, limit = (
-        turn_to_edge(view.goal.exit, move.course, ship.turn_limit),
-        min(2, ship.turn_limit),
-    )
+    homeward = turn_to_edge(view.goal.exit, move.course, ship.turn_limit)
+    limit = min(2, ship.turn_limit)
     for turn in range(min(-limit, homeward), max(limit, homeward) + 1):
         for halves in range(0 if turn == 0 or abs(turn - homeward) < 2 else 2, 3):
             second = onward(ship, gauntlet, move, turn, halves / 2)

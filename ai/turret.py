@@ -1,6 +1,7 @@
 """Stop and spin: brake to a halt within range, then pivot freely so that the guns always bear."""
 
 from ftsim.doctrine import (
+    STEADY,
     Order,
     Ship,
     View,
@@ -29,15 +30,14 @@ def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
     wanted, goal = best_range(view, ship, target, 0.0), coast(target)
     closing = max(0.0, distance(ship, target) - distance(coast(ship), goal))
-    soon = firepower(
-        view, ship, target, max(wanted, distance(ship, target) - value(view, LEAD) * closing)
-    )
-    is_content = soon > value(view, CONTENT) * firepower(view, ship, target, wanted)
+    soon = max(wanted, distance(ship, target) - value(view, LEAD) * closing)
+    best_fire = firepower(view, ship, target, wanted)
+    is_content = firepower(view, ship, target, soon) > value(view, CONTENT) * best_fire
     has_duty = should_run(view, ship) or should_hide(view, ship)
     if has_duty or not (is_content and view.rules.halted_pivot):
         return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
-    best, most = Order(0, 0), -1e9
-    broadside = 0.1 + firepower(view, ship, target, wanted)
+    best, most = STEADY, -1e9
+    broadside = 0.1 + best_fire
     for move in legal_moves(view, ship):
         score = expected_damage(view, ship, move, target, goal) / broadside
         score -= 0.3 * move.speed + 0.1 * abs(bearing(move, goal))

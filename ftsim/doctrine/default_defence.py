@@ -6,7 +6,7 @@ from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.geometry import is_within, sight
 from ftsim.engine.legal import defence_odds, flight_of, is_ready, shot_odds, strike_odds
 from ftsim.engine.state import Flight, Ship, System, View
-from ftsim.engine.terms import Covers, Kind
+from ftsim.engine.terms import NOBODY, Covers, Kind
 
 _LOITERING = 0.3
 """The threat of a fighter or missile that is attacking no ship this turn, in hull boxes."""
@@ -47,12 +47,12 @@ def _unanswered(view: View, ship: Ship, flight: Flight, kills: float) -> float:
 @entry
 def default_defend(view: View, ship: Ship) -> None:
     """Each mount takes the shot that saves most; a gun, only if that beats firing at ships."""
-    for turn in range(2):
+    for is_gun in (False, True):
         for weapon in ship.defences:
             # Guns that could fire at ships choose last.
-            if (weapon.fit.reach > 0) != bool(turn) or not is_ready(view, weapon):
+            if (weapon.fit.reach > 0) != is_gun or not is_ready(view, weapon):
                 continue
-            chosen, most = -1, 0.0
+            chosen, most = NOBODY, 0.0
             for flight in view.threats:
                 if weapon.fit.covers == Covers.OWN_SHIP and flight.target != ship.id:
                     continue
@@ -66,5 +66,5 @@ def default_defend(view: View, ship: Ship) -> None:
                         chosen, most = flight.id, saved
             # A one-shot weapon is kept for a threat that is worth it.
             floor = 1.0 if weapon.shots > 0 else 0.0
-            if chosen >= 0 and most > max(floor, _best_at_ships(view, ship, weapon)):
+            if chosen != NOBODY and most > max(floor, _best_at_ships(view, ship, weapon)):
                 defend_against(view, ship, weapon, flight_of(view, chosen))

@@ -128,10 +128,10 @@ def _share_fire(view: View, ship: Ship, targets: list[Prospect]) -> None:
     first, planned = view.ships[targets[best].id], [0.0] * len(targets)
     channel = _best_channel(view, ship, targets[best])
     # The weapons that can do most to the best target go first, so that they get a fire control.
-    for turn in range(2):
+    for goes_first in (True, False):
         for weapon in ship.weapons:
             at_best = _damage(view, ship, weapon, first, targets[best].line)
-            if (at_best > 0 and weapon.fit.channel == channel) == bool(turn):
+            if (at_best > 0 and weapon.fit.channel == channel) != goes_first:
                 continue
             chosen, named, most, expected = NOBODY, NOBODY, 0.0, 0.0
             for at in range(len(targets)):

@@ -46,9 +46,8 @@ def should_hide(view: View, ship: Ship) -> bool:
     if view.goal.points and view.turns - view.turn < 2 and enemy.points_lost > side.points_lost:
         return True
     is_weaker = side.points - side.points_lost < enemy.points - enemy.points_lost
-    awaits_repair = (
-        view.goal.exit == BY_FTL and ship.is_runner and not ship.has_ftl and ship.parties
-    )
+    must_jump = view.goal.exit == BY_FTL and ship.is_runner
+    awaits_repair = must_jump and not ship.has_ftl and ship.parties
     return bool((view.goal.hold_out and is_weaker) or awaits_repair) or not can_fight(ship)
 
 

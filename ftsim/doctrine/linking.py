@@ -64,9 +64,8 @@ def _native_address(dispatcher: Any, hook: Hook) -> tuple[int, Any]:
     types = tuple(numba_type(kind, False) for kind in _arguments(hook))
     dispatcher.compile(numba.float64(*types) if hook is Hook.URGENCY else types)
     made = dispatcher.overloads[types]
-    return made.library.get_pointer_to_function(
-        made.fndesc.llvm_func_name
-    ), made.signature.return_type
+    address = made.library.get_pointer_to_function(made.fndesc.llvm_func_name)
+    return address, made.signature.return_type
 
 
 @cache

@@ -178,11 +178,10 @@ def _users_modules() -> dict[str, Path]:
 
 
 def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]:
-    hooks = {
-        hook: vars(module)[hook.name.lower()] for hook in Hook if hook.name.lower() in vars(module)
-    }
+    names = vars(module)
+    hooks = {hook: names[hook.name.lower()] for hook in Hook if hook.name.lower() in names}
     if Hook.HELM not in hooks:
-        own = [name for name, item in vars(module).items() if inspect.isfunction(item)]
+        own = [name for name, item in names.items() if inspect.isfunction(item)]
         close = nearest("helm", own)
         remedy = f'Rename "{close}".' if close else "`ftsim new doctrine` writes a starter."
         raise DoctrineError(f"{source.path}: has no function helm(view, ship). {remedy}")

@@ -124,18 +124,15 @@ def can_launch(view: View, ship: Ship, system: System) -> bool:
     """Whether a bay or launcher can launch, given what the ship has launched so far."""
     if not is_loaded(view, ship, system) or _has_order(view, system):
         return False
-    left = (
-        ship.design.launches if system.fit.role == Role.BAY else int(not system.fit.uses_magazine)
-    )
-    for number in system.fit.feeds:
+    own = system.fit
+    left = ship.design.launches if own.role == Role.BAY else int(not own.uses_magazine)
+    for number in own.feeds:
         left += ship.systems[number].shots * ship.systems[number].working
     for at in range(view.sheet.written):
         line = view.sheet.lines[at]
         if line.act == Act.LAUNCH:
             fit = ship.systems[line.system].fit
-            same_feed = (
-                len(fit.feeds) and len(system.fit.feeds) and fit.feeds[0] == system.fit.feeds[0]
-            )
+            same_feed = len(fit.feeds) and len(own.feeds) and fit.feeds[0] == own.feeds[0]
             left -= fit.role == Role.BAY or bool(same_feed)
     return left > 0
 

@@ -34,9 +34,8 @@ def _call(typing: Any, address: Any, unanswered: Any, view: Any, subject: Any) -
         result = [returned, model.from_return(builder, builder.load(answer))]
         return context.make_tuple(builder, signature.return_type, result)
 
-    return types.Tuple([types.boolean, unanswered])(
-        types.int64, unanswered, view, subject
-    ), generate
+    gives = types.Tuple([types.boolean, unanswered])
+    return gives(types.int64, unanswered, view, subject), generate
 
 
 call = intrinsic(_call)
@@ -75,9 +74,3 @@ def consult(battle: Battle, hook: Hook, subject: Ship | Flight) -> int:
     """Ask for orders on the sheet, and give the number of lines written."""
     ask(battle, hook, subject.command, subject.id, subject, 0)
     return subject.command.sheet.written
-
-
-@kernel
-def system_fault(ship: Ship, owner: int, number: int) -> Fault:
-    is_its = owner == ship.id and 0 <= number < len(ship.systems)
-    return Fault.NONE if is_its else Fault.NOT_ITS_SYSTEM

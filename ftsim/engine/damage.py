@@ -1,7 +1,7 @@
 """Hull damage, threshold checks and lost systems."""
 
 from ftsim.engine.compiler import either, kernel, subroutine
-from ftsim.engine.legal import needs_repair
+from ftsim.engine.legal import flight_of, needs_repair
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, roll
 from ftsim.engine.rosters import remove_ship
@@ -49,7 +49,7 @@ def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     if system.fit.role == Role.MAGAZINE:
         system.shots = 0
     elif system.fit.role == Role.BAY and system.flight != NOBODY:
-        group = battle.flights[system.flight - len(battle.ships)]
+        group = flight_of(battle, system.flight)
         group.size *= group.in_play
     count_system(ship, system, 1)
 

@@ -2,8 +2,8 @@
 
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase, subroutine
-from ftsim.engine.geometry import Point, distance, towards, travel
-from ftsim.engine.gunnery import initiative
+from ftsim.engine.geometry import Located, Point, distance, towards, travel
+from ftsim.engine.initiative import initiative
 from ftsim.engine.legal import flight_of, strike_odds
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, roll
@@ -53,19 +53,24 @@ def _land(battle: Battle, group: Flight) -> None:
 
 
 @kernel
+def in_contact(battle: Battle, group: Flight, other: Located) -> bool:
+    return distance(group, other) <= battle.rules.contact + EPSILON
+
+
+@kernel
 def _is_dogfighting(battle: Battle, group: Flight) -> bool:
     if group.foe == NOBODY:
         return False
-    foe = flight_of(group.command, group.foe)
-    return foe.in_play and distance(foe, group) <= battle.rules.contact + EPSILON
+    foe = flight_of(battle, group.foe)
+    return foe.in_play and in_contact(battle, foe, group)
 
 
 @subroutine
 def _fly_to(battle: Battle, group: Flight, goal: Point) -> None:
     """A group that breaks off a dogfight suffers a parting shot."""
     if _is_dogfighting(battle, group):
-        foe = flight_of(group.command, group.foe)
-        if distance(foe, goal) > battle.rules.contact + EPSILON:
+        foe = flight_of(battle, group.foe)
+        if not in_contact(battle, foe, goal):
             odds = strike_odds(battle.rules, foe, group)
             shot = declare_strike(battle, foe, group.id, odds, distance(foe, group))
             shot.key += For.PARTING_SHOT + group.id
@@ -82,11 +87,9 @@ def _head_home(battle: Battle, group: Flight) -> None:
         return
     carrier = battle.ships[group.carrier]
     _fly_to(battle, group, towards(group, carrier, group.allowance))
-    steady = (
-        carrier.turn == 0 and carrier.accelerate == 0
-    ) or not battle.rules.carrier_holds_steady
+    must_wait = battle.rules.carrier_holds_steady and (carrier.turn != 0 or carrier.accelerate != 0)
     has_room = carrier.systems[group.bay].working and carrier.recovered < carrier.design.recoveries
-    if group.in_play and steady and has_room and distance(group, carrier) <= EPSILON:
+    if group.in_play and has_room and not must_wait and distance(group, carrier) <= EPSILON:
         _land(battle, group)
 
 
@@ -130,7 +133,7 @@ def _fly_all(battle: Battle, is_second_move: bool) -> None:
     for group in battle.flights:
         if group.launching:
             _launch(battle, group)
-    side = battle.sides[initiative(battle)].enemy
+    side = initiative(battle).enemy
     ours, theirs = 0, 0
     while ours < len(side.flights) or theirs < len(side.enemy.flights):
         ours, theirs = theirs, _fly_next(battle, side, ours, is_second_move)

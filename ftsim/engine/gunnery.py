@@ -1,45 +1,15 @@
 """The fire phase: who fires when, and whether each declared shot is legal."""
 
-from ftsim.engine.asking import ask, consult, fault, system_fault
+from ftsim.engine.asking import ask, consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import Sight, sight
+from ftsim.engine.initiative import initiative
 from ftsim.engine.legal import control_for, shot_odds, takes_a_control
-from ftsim.engine.luck import For, draw
 from ftsim.engine.memory.lowering import resize
+from ftsim.engine.sheets import ship_target_fault, weapon_fault
 from ftsim.engine.shots import declare_shot, resolve_on_ships
-from ftsim.engine.state import Battle, Line, Ship, Side
-from ftsim.engine.terms import NOBODY, Act, Fault, Hook
-
-
-@kernel
-def initiative(battle: Battle) -> int:
-    """The number of the side that fires first this turn."""
-    lead = len(battle.sides[1].in_play) - len(battle.sides[0].in_play)
-    if battle.rules.most_ships_first and lead:
-        return int(lead > 0)
-    return int(draw(battle.luck, For.INITIATIVE.value) < 0.5)
-
-
-@kernel
-def weapon_fault(battle: Battle, ship: Ship, line: Line) -> Fault:
-    if line.act != Act.AIM:
-        return Fault.WRONG_ORDER
-    if system_fault(ship, line.owner, line.system) != Fault.NONE:
-        return Fault.NOT_ITS_SYSTEM
-    weapon = ship.systems[line.system]
-    if len(weapon.odds) == 0:
-        return Fault.NO_SHOT
-    return Fault.NONE if weapon.ready_on <= battle.turn else Fault.NOT_READY
-
-
-@kernel
-def ship_target_fault(battle: Battle, side: Side, target_id: int, named: int) -> Fault:
-    if not 0 <= target_id < len(battle.ships):
-        return Fault.NOT_AN_ENEMY
-    target = battle.ships[target_id]
-    if target.side is side or not target.in_play:
-        return Fault.NOT_AN_ENEMY
-    return Fault.NONE if NOBODY <= named < len(target.systems) else Fault.NOT_ITS_SYSTEM
+from ftsim.engine.state import Battle, Ship, Side
+from ftsim.engine.terms import NOBODY, Fault, Hook
 
 
 @kernel
@@ -101,7 +71,7 @@ def _next_go(battle: Battle, side: Side) -> bool:
 def fire_phase(battle: Battle) -> None:
     for side in battle.sides:
         _line_up(battle, side)
-    side, passes = battle.sides[initiative(battle)], 0
+    side, passes = initiative(battle), 0
     while passes < 2:
         passes = 0 if _next_go(battle, side) else passes + 1
         if passes == 2 or not battle.rules.simultaneous:

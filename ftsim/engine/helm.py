@@ -1,12 +1,13 @@
 """Writing orders blind, and carrying them out together."""
 
-from ftsim.engine.asking import ask, consult, fault, system_fault
+from ftsim.engine.asking import ask, consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import edges_crossed, travel
 from ftsim.engine.legal import flight_of, is_loaded, order_fault
 from ftsim.engine.log import note
 from ftsim.engine.luck import derive
 from ftsim.engine.rosters import remove_ship
+from ftsim.engine.sheets import system_fault
 from ftsim.engine.state import Battle, Ship
 from ftsim.engine.terms import BY_FTL, NEVER, NOBODY, Act, Fate, Fault, Happening, Hook, Order, Role
 from ftsim.engine.victory import judge_exits
@@ -24,8 +25,7 @@ def _order_launches(battle: Battle, ship: Ship) -> bool:
         if line.act == Act.HOLD_STEADY:
             steady = True
             continue
-        problem = system_fault(ship, line.owner, line.system)
-        if fault(battle, problem if line.act == Act.LAUNCH else Fault.WRONG_ORDER):
+        if fault(battle, system_fault(ship, line, Act.LAUNCH)):
             break
         bay, launches = ship.systems[line.system], launches + 1
         is_ready = bay.fit.role == Role.BAY and is_loaded(view, ship, bay)
@@ -78,13 +78,8 @@ def _move(battle: Battle, ship: Ship) -> None:
     ship.speed += ship.accelerate
     ship.x, ship.y, ship.course = travel(ship, ship.turn, ship.speed * (0.5 if jumps else 1.0))
     ship.jumping = ship.jump
-    note(
-        battle,
-        Happening.WARMS_UP if ship.jump else Happening.MOVES,
-        ship.id,
-        ship.turn,
-        ship.accelerate,
-    )
+    happening = Happening.WARMS_UP if ship.jump else Happening.MOVES
+    note(battle, happening, ship.id, ship.turn, ship.accelerate)
     way_out = BY_FTL if jumps else edges_crossed(battle.table, ship)
     if way_out:
         otherwise = Fate.JUMPED if jumps else Fate.LEFT_THE_TABLE

@@ -2,7 +2,7 @@
 
 from ftsim.engine.compiler import entry
 from ftsim.engine.geometry import Located, Sight, distance, is_within, odds_at, sight, step_of
-from ftsim.engine.state import Flight, Line, Odds, Rules, Ship, Shot, System, View
+from ftsim.engine.state import Battle, Flight, Line, Odds, Rules, Ship, Shot, System, View
 from ftsim.engine.terms import NOBODY, Covers, Fault, Kind, Order, Role
 
 _PLACES = 1 << 12
@@ -106,7 +106,7 @@ def needs_repair(system: System) -> bool:
 
 
 @entry
-def flight_of(view: View, flight_id: int) -> Flight:
+def flight_of(view: View | Battle, flight_id: int) -> Flight:
     """The fighter group, missile or salvo with this id."""
     return view.flights[flight_id - len(view.ships)]
 

@@ -1,12 +1,13 @@
 """Launching missiles and salvos, and flying missiles."""
 
-from ftsim.engine.asking import consult, fault, system_fault
+from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import travel
-from ftsim.engine.gunnery import initiative
+from ftsim.engine.initiative import initiative
 from ftsim.engine.legal import can_place, flight_of, is_loaded, magazine_for
 from ftsim.engine.log import note
 from ftsim.engine.rosters import set_flying
+from ftsim.engine.sheets import system_fault
 from ftsim.engine.shots import use
 from ftsim.engine.state import Battle, Flight, Line, Ship
 from ftsim.engine.terms import Act, Fault, Happening, Hook, Kind, Role
@@ -23,10 +24,9 @@ def _can_launch(ship: Ship) -> bool:
 
 @kernel
 def _launch_fault(ship: Ship, line: Line) -> Fault:
-    if line.act != Act.LAUNCH:
-        return Fault.WRONG_ORDER
-    if system_fault(ship, line.owner, line.system) != Fault.NONE:
-        return Fault.NOT_ITS_SYSTEM
+    problem = system_fault(ship, line, Act.LAUNCH)
+    if problem != Fault.NONE:
+        return problem
     launcher = ship.systems[line.system]
     if launcher.fit.role != Role.WEAPON or not is_loaded(ship.command, ship, launcher):
         return Fault.NOT_READY
@@ -79,9 +79,8 @@ def _fly(battle: Battle, missile: Flight) -> None:
 
 @phase
 def missiles_phase(battle: Battle) -> None:
-    side = battle.sides[initiative(battle)]
-    for _ in range(2):
-        side = side.enemy
+    winner = initiative(battle)
+    for side in (winner.enemy, winner):
         for ship in side.in_play:
             if _can_launch(ship) and not ship.jump:
                 for at in range(consult(battle, Hook.LAUNCH_MISSILES, ship)):

@@ -55,7 +55,7 @@ class Muster:
         self.commands: dict[View, Command] = {}
         self._ships: list[Ship] = []
         self._flights: list[Flight] = []
-        self._launched: Counter[tuple[int, str]] = Counter()
+        self._numbered: Counter[tuple[int, str]] = Counter()
         table = setup.scenario.table
         self._table = state.Table(
             bounded=bool(table),
@@ -226,8 +226,8 @@ class Muster:
             command=view,
         )
         label = self.outfitter.craft_names[craft]
-        self._launched[side.number, label] += 1
-        self.names.append(f"{label} {self._launched[side.number, label]}")
+        self._numbered[side.number, label] += 1
+        self.names.append(f"{label} {self._numbered[side.number, label]}")
         self._flights.append(flight)
         side.flights.append(flight)
         return flight
@@ -294,7 +294,7 @@ def _rules(setup: Setup, outfitter: Outfitter) -> state.Rules:
         contact=fighters.contact,
         endurance=fighters.endurance,
         home_within=fighters.home_within,
-        caught=tuple(Caught[result.upper().replace("-", "_")] for result in fighters.caught),
+        caught=tuple(map(Caught.of, fighters.caught)),
         morale=fighters.morale,
         morale_breaks_after=fighters.morale_breaks_after,
         lost_per_missile_killed=float(fighters.lost_per_missile_killed(switches)),

@@ -57,34 +57,18 @@ class Outfitter:
 
     def design(self, build: Build, force: Force) -> tuple[Design, list[Part]]:
         design, states = build.design, states_of(build, self.setup.rules, force.side.tech)
-        built_in = [
-            *[("drive", Role.DRIVE)] * bool(design.thrust),
-            *[("fire-control", Role.FIRE_CONTROL)] * build.free_fire_controls,
-            *[("screen", Role.SCREEN)] * design.screens,
-            *[("ftl", Role.FTL)] * design.has_ftl,
-        ]
-        parts = [
-            Part(
-                name,
-                name,
-                Fit(
-                    role=role, key=key_of(name, built_in[:at].count((name, role))), tally=self._idle
-                ),
-            )
-            for at, (name, role) in enumerate(built_in)
-        ]
         mounts = {
             self._part(mount, at, build, force, states): mount
             for at, mount in enumerate(build.mounts)
             if mount.role not in ("structure", "repair-party")
         }
-        parts = sorted([*parts, *mounts], key=_repair_order)
+        parts = sorted([*self._built_in(build), *mounts], key=_repair_order)
         for part, mount in mounts.items():
             if isinstance(mount.rule, Weapon) and mount.rule.salvo:
                 wanted = (mount.rule.salvo.magazine, mount.feed)
                 feeds = [p for p, other in mounts.items() if (other.type, other.feed) == wanted]
                 part.fit.feeds = tuple(map(parts.index, feeds))
-        return Design(
+        fitted = Design(
             mass=design.mass,
             points=build.price.points_with_fighters,
             hull=sum(build.rows),
@@ -104,7 +88,8 @@ class Outfitter:
             launches=build.launches,
             recoveries=build.recoveries,
             odds_vary=any(part.fit.tables for part in parts),
-        ), parts
+        )
+        return fitted, parts
 
     def fighters(self, fighter: Fighter, size: int, force: Force) -> Craft:
         firer, guns = _fighter_unit(fighter, force.side.tech), fighter.weapon
@@ -140,29 +125,34 @@ class Outfitter:
         for tally in self.flight_tallies.values():
             tally.shot_down = [0] * len(self.weapon_tallies)
 
+    def _built_in(self, build: Build) -> Iterator[Part]:
+        for role, count in (
+            (Role.DRIVE, bool(build.design.thrust)),
+            (Role.FIRE_CONTROL, build.free_fire_controls),
+            (Role.SCREEN, build.design.screens),
+            (Role.FTL, build.design.has_ftl),
+        ):
+            for at in range(count):
+                fit = Fit(role=role, key=key_of(role.word, at), tally=self._idle)
+                yield Part(role.word, role.word, fit)
+
     def _part(self, mount: Mount, at: int, build: Build, force: Force, states: list[Unit]) -> Part:
         if isinstance(mount.rule, Weapon):
             return self._weapon(mount, mount.rule, key_of(at), build, force, states)
-        role = Role[mount.role.upper().replace("-", "_")]
+        role = Role.of(mount.role)
         fit = Fit(role=role, key=key_of(at), tally=self._idle)
         if mount.fighter and mount.size:
             fit.flights = 1
-            return Part(
-                mount.type, mount.label, fit, craft=self.fighters(mount.fighter, mount.size, force)
-            )
-        return Part(
-            mount.type, mount.label, fit, shots=mount.size if role is Role.MAGAZINE else UNLIMITED
-        )
+            craft = self.fighters(mount.fighter, mount.size, force)
+            return Part(mount.type, mount.label, fit, craft=craft)
+        shots = mount.size if role is Role.MAGAZINE else UNLIMITED
+        return Part(mount.type, mount.label, fit, shots=shots)
 
     def _weapon(
         self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, states: list[Unit]
     ) -> Part:
-        rules, name, size, whole = (
-            self.setup.rules,
-            mount.type,
-            mount.class_,
-            states[len(states) // 3 - 1],
-        )
+        rules, name, size = self.setup.rules, mount.type, mount.class_
+        whole = max(states, key=lambda state: (state.thrust, state.screens))
         flies = rule.flight or rule.salvo
         reach = self._reach(name, size, "ships", whole)
         cover = max(self._reach(name, size, kind, whole) for kind in rule.defences)
@@ -179,12 +169,10 @@ class Outfitter:
             names_a_system=any(
                 r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
             ),
-            covers=Covers.FLAK if flak else Covers[rule.covers.upper().replace("-", "_")],
+            covers=Covers.FLAK if flak else Covers.of(rule.covers),
             cover_range=cover,
             defence_needs_fire_control=rule.defence_needs_fire_control,
-            flights=min(rule.flight.turns, rule.shots or rule.flight.turns)
-            if rule.flight
-            else bool(flies),
+            flights=_most_in_flight(rule),
             uses_magazine=bool(rule.salvo and rule.salvo.magazine),
             tally=self._tally(force, mount.label, reach),
         )
@@ -246,6 +234,13 @@ def _repair_order(part: Part) -> int:
     if part.fit.role == Role.WEAPON:
         return Role.WEAPON if part.fit.reach else Role.IDLE
     return Role.IDLE if Role.WEAPON < part.fit.role < Role.IDLE else part.fit.role
+
+
+def _most_in_flight(rule: Weapon) -> int:
+    """From one launcher at once."""
+    if rule.flight:
+        return min(rule.flight.turns, rule.shots or rule.flight.turns)
+    return int(rule.salvo is not None)
 
 
 def _fighter_unit(fighter: Fighter, tech: Tech) -> Unit:

@@ -3,7 +3,6 @@
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import distance, is_within
-from ftsim.engine.gunnery import weapon_fault
 from ftsim.engine.legal import (
     defence_control,
     defence_odds,
@@ -12,9 +11,9 @@ from ftsim.engine.legal import (
     takes_a_control,
 )
 from ftsim.engine.memory.lowering import resize
+from ftsim.engine.sheets import is_enemy_flight, weapon_fault
 from ftsim.engine.shots import declare_shot, resolve_on_flights
 from ftsim.engine.state import Battle, Ship
-from ftsim.engine.strikes import is_enemy_flight
 from ftsim.engine.terms import NOBODY, Fault, Hook
 
 
@@ -37,9 +36,8 @@ def _allocate(battle: Battle, ship: Ship) -> Fault:
         if takes_a_control(desk.shots, first, desk.declared, control):
             ship.controls_used += control > 0
             friends_covered += control < 0
-            if friends_covered > ship.area_fire_controls or (
-                control > 0 and ship.controls_used > ship.fire_controls
-            ):
+            is_short = control > 0 and ship.controls_used > ship.fire_controls
+            if is_short or friends_covered > ship.area_fire_controls:
                 return Fault.NO_FIRE_CONTROL
         shot = declare_shot(battle, ship, weapon, flight.id, odds, distance(ship, flight))
         shot.control = control

@@ -1,11 +1,12 @@
 """Damage control."""
 
-from ftsim.engine.asking import consult, fault, system_fault
+from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.damage import restore
 from ftsim.engine.legal import needs_repair
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, draw
+from ftsim.engine.sheets import system_fault
 from ftsim.engine.state import Battle, Sheet, Ship
 from ftsim.engine.terms import Act, Fault, Happening, Hook
 
@@ -13,10 +14,9 @@ from ftsim.engine.terms import Act, Fault, Happening, Hook
 @kernel
 def _job_fault(battle: Battle, ship: Ship, sheet: Sheet, at: int, free: int) -> Fault:
     line = sheet.lines[at]
-    if line.act != Act.ASSIGN:
-        return Fault.WRONG_ORDER
-    if system_fault(ship, line.owner, line.system) != Fault.NONE:
-        return Fault.NOT_ITS_SYSTEM
+    problem = system_fault(ship, line, Act.ASSIGN)
+    if problem != Fault.NONE:
+        return problem
     for earlier in range(at):
         if sheet.lines[earlier].system == line.system:
             return Fault.NOT_REPAIRABLE

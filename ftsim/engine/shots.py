@@ -4,6 +4,7 @@ import math
 
 from ftsim.engine.compiler import either, kernel, subroutine
 from ftsim.engine.damage import absorb, check_threshold, knock_out, settle, take_stock
+from ftsim.engine.legal import flight_of
 from ftsim.engine.log import new_entry, note
 from ftsim.engine.luck import For, draw, roll
 from ftsim.engine.rosters import set_flying
@@ -180,8 +181,7 @@ def shoot_down(battle: Battle, flight: Flight, kills: int, cause: int) -> int:
 
 @kernel
 def _roll_at_flight(battle: Battle, shot: Shot) -> None:
-    ships = len(battle.ships)
-    flight = battle.flights[shot.target - ships]
+    flight = flight_of(battle, shot.target)
     kills, burn_out, backfire = 0, False, False
     for number in range(shot.count):
         result = _draw_result(shot, number)
@@ -194,7 +194,7 @@ def _roll_at_flight(battle: Battle, shot: Shot) -> None:
     shot.tally.kills += kills
     if burn_out:
         _burn_out(battle, shot)
-    if shot.firer < ships:
+    if shot.firer < len(battle.ships):
         if backfire and shot.named != NOBODY:
             friend = battle.ships[shot.named]
             settle(battle, friend, absorb(friend, 1, 0), shot.tally.number)
@@ -202,7 +202,7 @@ def _roll_at_flight(battle: Battle, shot: Shot) -> None:
         lost = 0
         for kill in range(kills):
             lost += draw(shot.key, For.DEBRIS + kill) < battle.rules.lost_per_missile_killed
-        shoot_down(battle, battle.flights[shot.firer - ships], lost, flight.craft.guns_tally.number)
+        shoot_down(battle, flight_of(battle, shot.firer), lost, flight.craft.guns_tally.number)
 
 
 @kernel

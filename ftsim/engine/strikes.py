@@ -2,25 +2,18 @@
 
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
-from ftsim.engine.fighters import spend_endurance
+from ftsim.engine.fighters import in_contact, spend_endurance
 from ftsim.engine.geometry import distance
-from ftsim.engine.gunnery import initiative, ship_target_fault
+from ftsim.engine.initiative import initiative
 from ftsim.engine.legal import flight_of, strike_odds
 from ftsim.engine.log import new_entry, note
 from ftsim.engine.luck import For, roll
 from ftsim.engine.rosters import expire, set_flying
+from ftsim.engine.sheets import is_enemy_flight, ship_target_fault
 from ftsim.engine.shots import declare_strike, resolve_on_flights, resolve_on_ships
-from ftsim.engine.state import Battle, Flight, Line, Ship, Side
+from ftsim.engine.state import Battle, Flight, Line, Ship
 from ftsim.engine.terms import NOBODY, Act, Caught, Fault, Happening, Hook, Kind
 from ftsim.model.setup import EPSILON
-
-
-@kernel
-def is_enemy_flight(battle: Battle, side: Side, flight_id: int) -> bool:
-    at = flight_id - len(battle.ships)
-    if not 0 <= at < len(battle.flights):
-        return False
-    return battle.flights[at].in_play and battle.flights[at].side is side.enemy
 
 
 @kernel
@@ -28,7 +21,7 @@ def _strike_fault(battle: Battle, flight: Flight, line: Line) -> Fault:
     if line.act != Act.STRIKE:
         return Fault.WRONG_ORDER
     if is_enemy_flight(battle, flight.side, line.target):
-        odds = strike_odds(battle.rules, flight, flight_of(flight.command, line.target))
+        odds = strike_odds(battle.rules, flight, flight_of(battle, line.target))
     else:
         problem = ship_target_fault(battle, flight.side, line.target, line.number)
         if problem != Fault.NONE:
@@ -60,7 +53,7 @@ def targets_phase(battle: Battle) -> None:
     for flight in battle.flights:
         flight.target = flight.foe = flight.named = NOBODY
         flight.under_fire, flight.fought = 0.0, False
-    winner = battle.sides[initiative(battle)]
+    winner = initiative(battle)
     for side in (winner.enemy, winner):
         for flight in side.flights:
             if flight.in_play:
@@ -70,7 +63,7 @@ def targets_phase(battle: Battle) -> None:
 @kernel
 def _engage(battle: Battle, group: Flight, other: Flight) -> None:
     """Groups in contact dogfight, and the one attacked must turn on its attacker."""
-    if other.craft.kind != Kind.FIGHTERS or distance(group, other) > battle.rules.contact + EPSILON:
+    if other.craft.kind != Kind.FIGHTERS or not in_contact(battle, group, other):
         return
     caught = Caught.DOGFIGHT.value
     if other.homing:
@@ -89,14 +82,14 @@ def _engage(battle: Battle, group: Flight, other: Flight) -> None:
 def dogfights_phase(battle: Battle) -> None:
     """All fire between flights is declared before any is rolled."""
     ships = len(battle.ships)
-    winner = battle.sides[initiative(battle)]
+    winner = initiative(battle)
     for side in (winner, winner.enemy):
         for group in side.flying:
             if group.target >= ships:
-                _engage(battle, group, battle.flights[group.target - ships])
+                _engage(battle, group, flight_of(battle, group.target))
     for group in battle.flights:
         if group.in_play and group.target >= ships:
-            other = battle.flights[group.target - ships]
+            other = flight_of(battle, group.target)
             odds = strike_odds(battle.rules, group, other)
             declare_strike(battle, group, other.id, odds, distance(group, other))
             group.fought = True

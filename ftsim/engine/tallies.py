@@ -30,14 +30,9 @@ def read_tallies(muster: Muster, memory: Memory) -> Tallies:
         read(("weapon", *key), weapon, "hits damage defence_shots kills", ranges=ranges)
     for key, flight in outfitter.flight_tallies.items():
         read(("flight", *key), flight, "launched struck landed expired", shot_down=causes)
-    fates = [fate.name.lower().replace("_", "-") for fate in Fate]
+    fates = [fate.word for fate in Fate]
     for force, side in zip(muster.setup.forces, muster.sides, strict=True):
         for at, ship in enumerate(side.ships):
-            read(
-                ("ship", force.name, at),
-                ship.tally,
-                "damage repairs",
-                fates=fates,
-                destroyed_by=causes,
-            )
+            owner = ("ship", force.name, at)
+            read(owner, ship.tally, "damage repairs", fates=fates, destroyed_by=causes)
     return tallies

@@ -1,7 +1,7 @@
 """The engine's vocabulary: what a system is for, how a ship or a battle ended, what went wrong."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 ENGINE_VERSION = 1
 """Goes up with any change that makes some battle come out differently."""
@@ -20,7 +20,19 @@ class Order(NamedTuple):
     accelerate: int
 
 
-class Role(IntEnum):
+class Term(IntEnum):
+    """Files and results spell LEFT_THE_TABLE as "left-the-table"."""
+
+    @property
+    def word(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @classmethod
+    def of(cls, word: str) -> Self:
+        return cls[word.upper().replace("-", "_")]
+
+
+class Role(Term):
     DRIVE = 0
     FIRE_CONTROL = 1
     SCREEN = 2
@@ -32,7 +44,7 @@ class Role(IntEnum):
     FTL = 8
 
 
-class Covers(IntEnum):
+class Covers(Term):
     OWN_SHIP = 0
     WITH_AREA_FIRE_CONTROL = 1
     FRIENDS = 2
@@ -40,19 +52,19 @@ class Covers(IntEnum):
     FLAK = 4
 
 
-class Kind(IntEnum):
+class Kind(Term):
     FIGHTERS = 0
     MISSILES = 1
     SALVOS = 2
 
 
-class Caught(IntEnum):
+class Caught(Term):
     NO_REPLY = 0
     ESCAPES = 1
     DOGFIGHT = 2
 
 
-class Fate(IntEnum):
+class Fate(Term):
     SURVIVED = 0
     NOT_ARRIVED = 1
     DESTROYED = 2
@@ -62,7 +74,7 @@ class Fate(IntEnum):
     WITHDRAWN = 6
 
 
-class Reason(IntEnum):
+class Reason(Term):
     NO_SHIPS = 0
     EXIT = 1
     EXIT_STOPPED = 2
@@ -122,7 +134,7 @@ class Act(IntEnum):
     JUMP = 8
 
 
-class Happening(IntEnum):
+class Happening(Term):
     """What an entry of a replay's log records."""
 
     ARRIVES = 0

@@ -51,9 +51,8 @@ def _count_destroyed(battle: Battle, ship_ids: tuple[int, ...]) -> int:
 def _why_beaten(battle: Battle, side: Side) -> int:
     goal, enemy = side.goal, side.enemy
     hunted = enemy.goal.destroy
-    if _count_destroyed(battle, goal.protect) or 0 < len(hunted) == _count_destroyed(
-        battle, hunted
-    ):
+    is_hunted_down = 0 < len(hunted) == _count_destroyed(battle, hunted)
+    if is_hunted_down or _count_destroyed(battle, goal.protect):
         return Reason.TARGET_DESTROYED.value
     if not _has_ships(side):
         if not (_has_ships(enemy) and _still_threatens(side)):

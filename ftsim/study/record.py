@@ -13,7 +13,7 @@ from ftsim.study.match import Match
 BATTLE, WINNER, REASON, TURNS, FIRST_SHOT = map(
     COLUMNS.index, ("battle", "winner", "reason", "turns", "first_shot")
 )
-REASONS = [reason.name.lower().replace("_", "-") for reason in Reason]
+REASONS = [reason.word for reason in Reason]
 DRAW = 2
 _HALVES = np.array([2, 0, 1], np.int8)
 """The first side's score by the row's winner: 0, 1, or -1 for a draw."""
@@ -62,6 +62,5 @@ class Record:
     def total(self, column: str, side: int | None = None) -> int:
         if side is None:
             return int(self.totals[COLUMNS.index(column)])
-        return int(
-            self.totals[len(COLUMNS) + side * len(SIDE_COLUMNS) + SIDE_COLUMNS.index(column)]
-        )
+        first = len(COLUMNS) + side * len(SIDE_COLUMNS)
+        return int(self.totals[first + SIDE_COLUMNS.index(column)])

@@ -1,7 +1,6 @@
 """Turning the log and state of one battle into plain values, phase by phase."""
 
 import io
-from enum import IntEnum
 from typing import Any
 
 from ftsim.engine.clock import Arena
@@ -26,10 +25,6 @@ _EXTRA_FIELDS = {
     Happening.MOVES: {"turned": "detail", "accelerated": "amount"},
     Happening.FIRES: {"shots": "count"},
 }
-
-
-def word_for(term: IntEnum) -> str:
-    return term.name.lower().replace("_", "-")
 
 
 def _place(unit: Located) -> list[float]:
@@ -86,7 +81,7 @@ class Recorder:
                 "systems": [
                     {
                         "name": part.label,
-                        "role": word_for(Role(part.fit.role)),
+                        "role": Role(part.fit.role).word,
                         "arcs": [arc for at, arc in enumerate(arcs) if part.arcs >> at & 1],
                         "reach": part.fit.reach if part.fires_at_ships else 0,
                     }
@@ -98,24 +93,19 @@ class Recorder:
 
     def flights(self) -> list[Record]:
         return [
-            self._who(flight.id) | {"kind": word_for(Kind(flight.craft.kind))}
+            self._who(flight.id) | {"kind": Kind(flight.craft.kind).word}
             for flight in self._muster.battle.flights
         ]
 
     def _unit(self, unit_id: int) -> Ship | Flight:
-        ships = self._battle.ships
-        return (
-            ships[unit_id] if unit_id < len(ships) else self._battle.flights[unit_id - len(ships)]
-        )
+        ships, flights = self._battle.ships, self._battle.flights
+        return ships[unit_id] if unit_id < len(ships) else flights[unit_id - len(ships)]
 
     def _who(self, unit_id: int) -> Record:
-        muster = self._muster.battle
-        ships = len(muster.ships)
-        unit = muster.ships[unit_id] if unit_id < ships else muster.flights[unit_id - ships]
-        side = self._sides[unit.side.number]
         name = self._muster.names[unit_id]
-        name = name if unit_id < ships else name.replace(" fighters ", " fighter group ")
-        return {"id": unit_id, "name": name, "side": side}
+        if unit_id >= len(self._muster.ids):
+            name = name.replace(" fighters ", " fighter group ")
+        return {"id": unit_id, "name": name, "side": self._sides[self._unit(unit_id).side.number]}
 
     def _other(self, role: str, unit_id: int) -> Record:
         known = self._who(unit_id) | {"at": _place(self._unit(unit_id))}
@@ -123,7 +113,7 @@ class Recorder:
 
     def _event(self, entry: Entry) -> Record:
         happening, unit = Happening(entry.happening), self._unit(entry.actor)
-        event = {"type": word_for(happening), **self._who(unit.id), "at": _place(unit)}
+        event = {"type": happening.word, **self._who(unit.id), "at": _place(unit)}
         event |= {key: getattr(entry, f) for key, f in _EXTRA_FIELDS.get(happening, {}).items()}
         if entry.target != NOBODY:
             event |= self._other("target", entry.target)
@@ -132,9 +122,8 @@ class Recorder:
                 ship = self._battle.ships[unit.id]
                 event |= {"course": ship.course, "speed": ship.speed}
                 if event.get("turned"):
-                    event["via"] = _place(
-                        travel(Position(ship.x, ship.y, ship.course), 0, -ship.speed / 2)
-                    )
+                    end = Position(ship.x, ship.y, ship.course)
+                    event["via"] = _place(travel(end, 0, -ship.speed / 2))
             case Happening.FIRES:
                 result = "damage" if entry.target < len(self._battle.ships) else "kills"
                 event |= {"weapon": self._weapons[entry.detail], result: entry.amount}
@@ -145,7 +134,7 @@ class Recorder:
             case Happening.LAUNCHES | Happening.LANDS:
                 event |= self._other("carrier", entry.detail)
             case Happening.LEAVES:
-                event["fate"] = word_for(Fate(entry.detail))
+                event["fate"] = Fate(entry.detail).word
         if happening in (Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
             event["from"] = self._places.get(unit.id, _place(unit))
         if happening in (Happening.ARRIVES, Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
@@ -172,7 +161,7 @@ class Recorder:
             "at": _place(ship),
             "course": ship.course,
             "speed": ship.speed,
-            "fate": "in-play" if ship.in_play else word_for(Fate(ship.fate)),
+            "fate": "in-play" if ship.in_play else Fate(ship.fate).word,
             "damage": min(ship.damage, ship.design.hull),
             "armour": ship.armour,
             "thrust": ship.thrust,

@@ -174,16 +174,16 @@ def _len(items: Any) -> Any:
 
 
 def _has_items(items: Any) -> Any:
-    return types.boolean(items), lambda _, builder, __, given: builder.icmp_signed(
-        ">", _length(builder, given[0]), _WORD(0)
-    )
+    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        return builder.icmp_signed(">", _length(builder, given[0]), _WORD(0))
+
+    return types.boolean(items), generate
 
 
 def _get(items: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        return _load(
-            *_item(context, builder, items.kind, given[0], given[1], _length(builder, given[0]))
-        )
+        limit = _length(builder, given[0])
+        return _load(*_item(context, builder, items.kind, given[0], given[1], limit))
 
     return items.item_type(items, types.int64), generate
 
@@ -234,13 +234,10 @@ def resize(items: list[Any], length: int) -> None:
 
 
 def _same(left: Any, right: Any, test: str = "==") -> Any:
-    return types.boolean(left, right), lambda _, builder, __, given: builder.icmp_unsigned(
-        test, *given
-    )
+    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        return builder.icmp_unsigned(test, *given)
 
-
-def _different(left: Any, right: Any) -> Any:
-    return _same(left, right, "!=")
+    return types.boolean(left, right), generate
 
 
 _builtin(len, _len, ListType)
@@ -251,7 +248,7 @@ _builtin(operator.setitem, _set, ListType, types.Integer, types.Type, writes=Tru
 _builtin(resize, _resize, ListType, types.Integer, writes=True)
 _builtin(operator.eq, _same, StructType, StructType)
 _builtin(operator.is_, _same, StructType, StructType)
-_builtin(operator.ne, _different, StructType, StructType)
+_builtin(operator.ne, partial(_same, test="!="), StructType, StructType)
 
 
 def _iterate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
