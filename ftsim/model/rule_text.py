@@ -43,6 +43,8 @@ def value_text(value: Any) -> str:
     if isinstance(value, dict):
         pairs = ", ".join(f"{_key(key)} = {value_text(item)}" for key, item in value.items())
         return f"{{ {pairs} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(value_text, value))}]"
     if isinstance(value, str):
         value = " ".join(value.split())
     whole = isinstance(value, float) and value.is_integer()

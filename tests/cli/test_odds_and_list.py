@@ -145,3 +145,8 @@ def test_a_resolved_rule_set_and_a_difference(command):
     ]
     assert "floor(range) + 1" in command("list rules ft2 railgun-4d6")
     assert "are the same" in command("list rules ft2 ft2")
+
+
+def test_a_listed_design_can_be_saved_as_a_design_file(command):
+    Path("mine.toml").write_text(command("list designs heavy-cruiser"))
+    assert ftsim.check("mine.toml").designs["heavy-cruiser"].price.points == 238
