@@ -173,6 +173,8 @@ def _check_size(scenario: Scenario, lines: list[_Line]) -> None:
     groups = sum(len(side.fighters) for side in scenario.sides.values())
     ships = groups + sum(count for *_, count in lines)
     systems = sum((len(built.mounts) + built.free_fire_controls) * n for _, built, n in lines)
+    if ships == groups:
+        raise (scenario.place / "sides").error("have only fighters. Give one of them a ship.")
     for count, most, what in (
         (ships, MOST_SHIPS, "ships"),
         (systems, MOST_SYSTEMS_IN_BATTLE, "systems"),

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from ftsim.errors import DoctrineError
+from ftsim.errors import DoctrineError, InputError
 from tests.engine.battles import (
     about,
     book_ship,
@@ -262,3 +262,9 @@ def test_the_side_with_the_initiative_starts_its_dogfights_first():
     fought = fight(scenario(blue, group((0, 1))), n=400, **doctrines)
     second_replies = fought.tally("blue", "fighter-guns", "defence_shots") / 6 - 1
     assert second_replies == about(1 / 2, n=400)
+
+
+def test_a_battle_of_fighters_alone_is_refused():
+    wing = {"ships": [], "fighters": [{"at": [0, 0]}]}
+    with pytest.raises(InputError, match="Give one of them a ship"):
+        fight(scenario(wing, wing), n=1)
