@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -39,5 +39,14 @@ def suggest(name: str, choices: Iterable[str]) -> str:
         return f'Did you mean "{close}"?'
     if not known:
         return "There are none to choose from."
-    more = f" and {len(known) - _MOST_LISTED} more" if len(known) > _MOST_LISTED else ""
-    return f"Choose from: {', '.join(known[:_MOST_LISTED])}{more}."
+    return f"Choose from: {some_of(known, _MOST_LISTED)}."
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """As in "scout, frigate and 3 more"."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -42,6 +42,11 @@ class Force:
     def points(self) -> int:
         return sum(ship.build.price.points_with_fighters for ship in self.ships)
 
+    @property
+    def builds(self) -> list[Build]:
+        """Each of its designs, once."""
+        return list(dict.fromkeys(ship.build for ship in self.ships))
+
     @cached_property
     def runners(self) -> frozenset[PlacedShip]:
         """The ships whose exit counts towards the goal."""
@@ -74,9 +79,12 @@ class Setup:
         return force, list(named)
 
     @property
+    def builds(self) -> list[Build]:
+        return [built for force in self.forces for built in force.builds]
+
+    @property
     def mounts(self) -> list[Mount]:
-        builds = dict.fromkeys(ship.build for force in self.forces for ship in force.ships)
-        return [mount for built in builds for mount in built.mounts]
+        return [mount for built in self.builds for mount in built.mounts]
 
     @property
     def has_fighters(self) -> bool:
@@ -91,13 +99,7 @@ class Setup:
     @property
     def notes(self) -> list[str]:
         """What a reader of the result should know about the forces."""
-        builds = {ship.build.name: ship.build for force in self.forces for ship in force.ships}
-        notes = [f"{name}: {note}" for name, built in builds.items() for note in built.design.notes]
-        if illegal := [name for name, built in builds.items() if not built.price.legal]:
-            notes.append(
-                f"Not legal under {self.rules.name}, and fought as they are: "
-                f"{', '.join(illegal)}. ftsim check says why."
-            )
+        notes = [f"{built.name}: {note}" for built in self.builds for note in built.design.notes]
         for force in self.forces:
             for key in ("hit", "damage"):
                 if getattr(force.side.tech, key) and not any(

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
+from ftsim.model.names import some_of
 from ftsim.study.record import Record
 
 
@@ -64,9 +65,8 @@ class Explanation:
             notes.append(f"Never fired: {', '.join(idle)}. Check arcs, ranges and what it can hit.")
         strays = [ship.name for ship in self.ships if ship.fates.get("left-the-table", 0) > 0.5]
         if strays:
-            more = f" and {len(strays) - 5} more" if len(strays) > 5 else ""
             notes.append(
-                f"Flew off the table in most battles: {', '.join(strays[:5])}{more}. Lower the "
+                f"Flew off the table in most battles: {some_of(strays, 5)}. Lower the "
                 "starting speed, widen the table or choose a doctrine that turns."
             )
         return notes

@@ -75,18 +75,6 @@ class Match:
         return {f.name: self.doctrines[f.side.doctrine].name for f in self.setup.forces}
 
     @property
-    def notes(self) -> list[str]:
-        """What a reader of the result should know about the forces and who commands them."""
-        notes = self.setup.notes
-        replaced = {plain(side) for side, _ in self.request.doctrines}
-        for force in self.setup.forces:
-            own = {s.name or str(s.design): s.doctrine for s in force.side.ships if s.doctrine}
-            if own and plain(force.name) in replaced:
-                kept = ", ".join(f"{name} ({doctrine})" for name, doctrine in own.items())
-                notes.append(f"On side {force.name}, these keep the scenario's doctrine: {kept}.")
-        return notes
-
-    @property
     def is_trusted(self) -> bool:
         """Whether it runs only ftsim's own compiled code, which cannot hang."""
         return not self.plain and all(found.source.is_built_in for found in self.doctrines.values())

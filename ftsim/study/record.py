@@ -24,7 +24,8 @@ class Record:
 
     def __init__(self, match: Match, paired: bool) -> None:
         self.match, self.paired = match, paired
-        self.battles = self.without_a_shot = 0
+        self.battles = self.unfought = 0
+        """A runner that gets out unshot has done what it came for, so that is not `unfought`."""
         self.endings = np.zeros((3, len(Reason)), np.int64)
         """By the winning side or DRAW, and by reason."""
         self.lengths = np.zeros(match.setup.scenario.turns + 1, np.int64)
@@ -38,7 +39,7 @@ class Record:
 
     def add(self, rows: Integers) -> None:
         self.battles += len(rows)
-        self.without_a_shot += len(rows) - int(np.count_nonzero(rows[:, FIRST_SHOT]))
+        self.unfought += int(np.sum((rows[:, FIRST_SHOT] == 0) & (rows[:, REASON] != Reason.EXIT)))
         endings = rows[:, WINNER] % 3 * len(Reason) + rows[:, REASON]
         self.endings += np.bincount(endings, minlength=self.endings.size).reshape(3, -1)
         self.lengths += np.bincount(rows[:, TURNS], minlength=len(self.lengths))

@@ -20,6 +20,7 @@ from ftsim.study.cases import cases_of
 from ftsim.study.faults import explain
 from ftsim.study.jobs import Job, watched
 from ftsim.study.match import Match
+from ftsim.study.notes import notes_on
 from ftsim.study.record import BATTLE, REASONS, WINNER
 from ftsim.study.recording import Record, Recorder
 from ftsim.study.spec import Doctrines, make_study
@@ -184,7 +185,7 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
         turns=arena.batch.battles[0].turn,
         row=row,
         error=error,
-        notes=[*notes, *match.notes],
+        notes=[*notes, *notes_on(match)],
         table={"width": table.width, "height": table.height} if table else None,
         arcs=list(setup.rules.arcs),
         ships=recorder.ships(),

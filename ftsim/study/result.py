@@ -11,6 +11,7 @@ from ftsim.engine.terms import Reason
 from ftsim.study.answer import Answer, percent
 from ftsim.study.explanation import Explanation
 from ftsim.study.intervals import share
+from ftsim.study.notes import notes_on
 from ftsim.study.record import DRAW, REASONS, Record
 
 _SICK = 0.5
@@ -79,7 +80,7 @@ def result_of(record: Record, seed: int, matchup: int | None = None) -> Result:
     sides = {name: _side(record, at) for at, name in enumerate(match.sides)}
     return Result(
         verdict=_verdict(record),
-        notes=(*match.notes, *ailments(record)),
+        notes=(*notes_on(match), *ailments(record)),
         scenario=match.request.name,
         title=match.setup.scenario.name,
         rules=match.setup.rules.name,
@@ -139,7 +140,7 @@ def ailments(record: Record) -> list[str]:
             f"{percent(timed_out)} of battles ran out of turns undecided. Raise turns, start the "
             'fleets closer, or set goal = "points".'
         )
-    if (unfought := record.without_a_shot / record.battles) > _SICK:
+    if (unfought := record.unfought / record.battles) > _SICK:
         notes.append(
             f"In {percent(unfought)} of battles no ship was ever fired on: the fleets never met. "
             "Check their places, courses, speeds and doctrines."
@@ -149,11 +150,11 @@ def ailments(record: Record) -> list[str]:
 
 def notes_of(records: Sequence[Record]) -> tuple[str, ...]:
     """For a study of many matches: each note once, and how many of the matches are sick."""
-    notes = [note for record in records for note in record.match.notes]
+    notes = notes_on(*(record.match for record in records))
     if sick := [record for record in records if ailments(record)]:
         example = shlex.join(sick[0].match.request.arguments())
         notes.append(
             f"{len(sick)} of {len(records)} matchups are mostly undecided or unfought, such as "
             f"{example}. {ailments(sick[0])[0]}"
         )
-    return tuple(dict.fromkeys(notes))
+    return tuple(notes)

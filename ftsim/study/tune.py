@@ -23,6 +23,7 @@ from ftsim.study.gathering import rows_of
 from ftsim.study.intervals import Estimate, Halves, Z, mean_and_error, mean_score
 from ftsim.study.jobs import Job
 from ftsim.study.match import Match
+from ftsim.study.notes import notes_on
 from ftsim.study.record import WINNER
 from ftsim.study.saving import write_whole
 from ftsim.study.search import Values, search
@@ -142,7 +143,7 @@ def tune(
     )
     return Tuning(
         verdict=_verdict(found.name, gain, fresh * len(opponents), best != start),
-        notes=tuple(usual.notes),
+        notes=tuple(notes_on(usual)),
         scenario=usual.request.name,
         rules=rule_set,
         side=side,

@@ -47,6 +47,18 @@ def test_a_sick_scenario_is_pointed_out():
     assert ftsim.run(COURIER, n=50).notes == ()
 
 
+def test_a_runner_that_gets_out_unshot_is_no_fault_of_the_scenario():
+    result = ftsim.run(COURIER, set={SPEED: 200}, n=50)
+    assert result.sides["runner"].won_by == {"exit": 50}
+    assert not any("never met" in note for note in result.notes)
+
+
+def test_a_study_names_its_illegal_designs_in_one_note():
+    result = ftsim.compare([COURIER, "duel"], rules=["ft2", "ft3-alt"], doctrines="drift", n=10)
+    [note] = [note for note in result.notes if note.startswith("Not legal under ft3-alt,")]
+    assert "courier" in note and "heavy-cruiser" in note
+
+
 def rows(jobs, count=600):
     with workers.Workers(jobs, progress=False) as pool:
         return np.concatenate([p.rows for _, p in pool.play([Job(prepare(LINE), 7, 0, count)])])
