@@ -15,6 +15,7 @@ from ftsim.model.names import find, plain
 from ftsim.model.place import KeyPath, Origins, Place, plain_path
 from ftsim.model.rule_checks import check_rules
 from ftsim.model.rules import RuleSet
+from ftsim.model.scenario import Scenario
 from ftsim.model.schema import checked_table, keys_of, structure
 from ftsim.model.settings import (
     MOST_DEPTH,
@@ -71,6 +72,8 @@ def rule_settings(changes: Changes) -> list[Setting]:
     settings = []
     for setting in parse_settings(changes):
         path = setting.path[1:] if setting.path[0] == "rules" and setting.path[1:] else setting.path
+        if find(str(path[0]), keys_of(Scenario).keys() - keys_of(RuleSet)):
+            raise Place("--set", path).error("changes a scenario, and none is named. Leave it out.")
         Place("--set").choose(str(path[0]), keys_of(RuleSet), "key", " in a rule set")
         settings.append(Setting(path, setting.value))
     return settings
@@ -184,9 +187,9 @@ def _without(layer: Layer, left_out: list[str]) -> Layer:
     raw, groups, place = deepcopy(layer.raw), layer.groups, layer.place / "groups"
     for group in left_out:
         for key in groups[place.choose(group, groups, "rule group")]:
-            if not _delete(raw, parse_path(key)) and not _delete(
-                deepcopy(layer.raw), parse_path(key)
-            ):
+            path = parse_path(key)
+            # Another group that was left out may have taken the key already.
+            if not (_delete(raw, path) or _delete(deepcopy(layer.raw), path)):
                 raise (place / group).error(f'names "{key}", which this file does not set.')
     return Layer(layer.path, raw, whole=False)
 

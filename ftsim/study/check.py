@@ -18,14 +18,21 @@ from ftsim.model.catalogue import (
 )
 from ftsim.model.design import Design
 from ftsim.model.files import locate, read_toml
-from ftsim.model.loading import locate_scenario, rules_for, shipped_scenarios, split_settings
-from ftsim.model.names import find, nearest, suggest
+from ftsim.model.loading import locate_scenario, rules_for, shipped_scenarios
+from ftsim.model.names import counted, find, nearest, suggest
 from ftsim.model.place import Place
-from ftsim.model.rulebook import edition_of, layers_of, load_rules, shipped_rules
+from ftsim.model.rulebook import (
+    edition_of,
+    editions,
+    layers_of,
+    load_rules,
+    rule_settings,
+    shipped_rules,
+)
 from ftsim.model.rules import RuleSet
 from ftsim.model.scenario import DEFAULT_RULES, Scenario
 from ftsim.model.schema import keys_of
-from ftsim.model.settings import Changes, Setting, get
+from ftsim.model.settings import Changes, get
 from ftsim.model.shipyard import Build, build
 
 
@@ -89,14 +96,6 @@ def _design_json(built: Build) -> dict[str, Any]:
 class _Options:
     rules: str | Path | None
     changes: Changes
-
-    @property
-    def rule_settings(self) -> list[Setting]:
-        for_scenario, for_rules = split_settings(self.changes)
-        if for_scenario:
-            place = Place("--set", for_scenario[0].path)
-            raise place.error("changes a scenario. Check a scenario with it, or leave it out.")
-        return for_rules
 
 
 def check(*files: str | Path, rules: str | Path | None = None, set: Changes = None) -> CheckResult:
@@ -168,7 +167,7 @@ def _scenario(name: str, options: _Options) -> Checked:
     setup = match.setup
     _try_dice(setup.rules, {(m.type, m.class_) for m in setup.mounts if m.role == "weapon"})
     sides = [
-        f"{force.name}: {_counted(len(force.ships), 'ship')}, {force.points:,} points, "
+        f"{force.name}: {counted(len(force.ships), 'ship')}, {force.points:,} points, "
         f"doctrine {match.doctrine_names[force.name]}"
         for force in setup.forces
     ]
@@ -187,11 +186,13 @@ def _design_file(name: str, options: _Options) -> Checked:
     if not file.designs:
         reasons = "".join(f"\n  {ship}: {why}" for ship, why in file.refused.items())
         raise InputError(f"{path}: has no design that ftsim can play.{reasons}")
-    rules = rules_for(path, file.rules or DEFAULT_RULES, options.rules, options.rule_settings)
+    rules = rules_for(
+        path, file.rules or DEFAULT_RULES, options.rules, rule_settings(options.changes)
+    )
     check_edition(file.rules, path, rules)
     designs = _built(file.designs, rules)
     fleets = [
-        f"{title}: {_counted(len(ships), 'ship')}, "
+        f"{title}: {counted(len(ships), 'ship')}, "
         f"{sum(designs[ship].price.points_with_fighters for ship in ships):,} points"
         for title, ships in file.fleets.items()
         if all(ship in designs for ship in ships)
@@ -212,7 +213,7 @@ def _stock_design(name: str, options: _Options) -> Checked:
     paths = [path for path in stock_files() if find(name, read_designs(path).designs)]
     path = max(paths, key=lambda path: path.parent.name == asked)
     file = read_designs(path)
-    rules = rules_for(path, str(file.rules), options.rules, options.rule_settings)
+    rules = rules_for(path, str(file.rules), options.rules, rule_settings(options.changes))
     catalogue = Catalogue(rules)
     designs = _built(dict([catalogue.look_up(name, Place())]), rules)
     return Checked(name=name, kind="stock design", rules=rules.name, designs=designs)
@@ -222,16 +223,15 @@ def _rule_set(name: str, options: _Options) -> Checked:
     """An overlay is tried on the rules asked for, or else on each edition."""
     bases: list[str | Path | None] = [None]
     if edition_of(layers_of(name)) is None:
-        editions = sorted({path.parent.name for path in stock_files()}, key=DEFAULT_RULES.__ne__)
-        bases = [options.rules] if options.rules else [*editions]
-    lines, errors = [], []
+        bases = (
+            [options.rules] if options.rules else [*sorted(editions(), key=DEFAULT_RULES.__ne__)]
+        )
+    settings, lines, errors = rule_settings(options.changes), [], []
     for base in bases:
         try:
-            rules = load_rules(name, options.rule_settings, layers_of(str(base)) if base else ())
-            classes = {
-                gun: range(1, (rule.classes or 1) + 1) for gun, rule in rules.weapons.items()
-            }
-            _try_dice(rules, [(gun, class_) for gun in classes for class_ in classes[gun]])
+            rules = load_rules(name, settings, layers_of(str(base)) if base else ())
+            classes = {gun: rule.classes or 1 for gun, rule in rules.weapons.items()}
+            _try_dice(rules, [(gun, at + 1) for gun in classes for at in range(classes[gun])])
         except InputError as error:
             errors.append(error)
             lines.append(f"does not work on {base}: {error}")
@@ -242,7 +242,7 @@ def _rule_set(name: str, options: _Options) -> Checked:
     return Checked(name=name, kind="rule set", summary=tuple(lines))
 
 
-def _doctrine(name: str, options: _Options) -> Checked:
+def _doctrine(name: str, _: _Options) -> Checked:
     from ftsim.study.contract import check_doctrine
 
     return Checked(name=name, kind="doctrine", summary=tuple(check_doctrine(name)))
@@ -251,7 +251,8 @@ def _doctrine(name: str, options: _Options) -> Checked:
 def _study(name: str, options: _Options) -> Checked:
     from ftsim.study.study_file import check_study
 
-    return Checked(name=name, kind="study", summary=(check_study(locate_scenario(name)),))
+    summary = check_study(locate_scenario(name), {"rules": options.rules, "set": options.changes})
+    return Checked(name=name, kind="study", summary=(summary,))
 
 
 def _built(designs: Mapping[str, Design], rules: RuleSet) -> dict[str, Build]:
@@ -267,7 +268,3 @@ def _try_dice(rules: RuleSet, weapons: Iterable[tuple[str, int]]) -> None:
         if gun := armoury.gun(weapon, class_, against, ship):
             for edge in gun.edges:
                 gun.table(edge, facts)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

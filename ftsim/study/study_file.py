@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from ftsim.errors import InputError
+from ftsim.model.names import counted
 from ftsim.study.answer import Answer
 from ftsim.study.spec import Options, Study, make_study, study_in
 
@@ -31,8 +32,8 @@ def study_files(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def check_study(path: Path) -> str:
+def check_study(path: Path, options: Options) -> str:
     """Read everything that the study would play, and say what it is."""
-    study = make_study(None, path, {})
+    study = make_study(None, path, options)
     count = len(import_module(f"ftsim.study.{study.command}").matches_of(study))
-    return f"a {study.command} of {count} matchup{'s' * (count != 1)}"
+    return f"a {study.command} of {counted(count, 'matchup')}"

@@ -49,6 +49,13 @@ def test_rules_and_settings_change_the_price(write):
         ftsim.check(path, set={"turns": 2})
 
 
+def test_rules_and_settings_are_checked_with_a_study():
+    with pytest.raises(InputError, match="no rule set"):
+        ftsim.check("blockade-tournament", rules="ft4")
+    with pytest.raises(InputError, match='Did you mean "turns"'):
+        ftsim.check("blockade-tournament", set={"trns": 2})
+
+
 def test_the_rules_choose_between_stock_ships_of_one_name():
     assert ftsim.check("Ka'Tak").designs["katak"].price.points == 58
     assert ftsim.check("katak", rules="fleet-book").designs["katak"].price.points == 79
