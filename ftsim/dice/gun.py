@@ -118,10 +118,8 @@ class Gun:
     def _volley_tables(self, facts: Facts) -> tuple[tuple[int, ...], tuple[int, ...]]:
         share, totals = self.attack.volley_armour, range(MOST_VOLLEY + 1)
         counted = (rolls.modified_total(total, self._volley_rules, facts) for total in totals)
-        return tuple(min(total, MOST_VOLLEY) for total in counted), tuple(
-            max(0, min(total, share.whole({**facts, "damage": total}))) if share else total
-            for total in totals
-        )
+        stoppable = (rolls.stopped_of(total, share, facts) if share else total for total in totals)
+        return tuple(min(total, MOST_VOLLEY) for total in counted), tuple(stoppable)
 
 
 @lru_cache(maxsize=4096)
@@ -140,9 +138,8 @@ def _table(
     if rolls_to_hit:
         hit = 1 - Fraction(sum(chance for chance, hits, *_ in branches if not hits)) ** attacks
     else:
-        hit = Fraction(
-            sum(n for outcome, n in weights.items() if outcome.harms), shot.denominator()
-        )
+        harmful = sum(weight for outcome, weight in weights.items() if outcome.harms)
+        hit = Fraction(harmful, shot.denominator())
     ordered = sorted(weights, key=lambda outcome: (outcome.damage, outcome))
     chances = tuple((each, Fraction(weights[each], shot.denominator())) for each in ordered)
     return Table(hit, chances) if hit else NO_SHOT

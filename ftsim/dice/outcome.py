@@ -54,9 +54,7 @@ class Table:
     def effects(self) -> dict[str, Fraction]:
         """The chance of each side effect that the shot can have."""
         chances = {
-            name: Fraction(
-                sum(chance for outcome, chance in self.chances if getattr(outcome, name))
-            )
+            name: Fraction(sum(chance for each, chance in self.chances if getattr(each, name)))
             for name in ("knock_out", "threshold_check", "burn_out", "backfire")
         }
         return {name: chance for name, chance in chances.items() if chance}

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from icepool import Die
@@ -159,17 +159,18 @@ def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[
     rules = list(filter(None, [attack.per_hit, *(rule.per_hit for rule in modifiers)]))
     if not rules and attack.armour.entries == ("damage",):
         return blow
-
-    @cache
-    def stopped(damage: int) -> int:
-        return max(0, min(damage, attack.armour.whole({**facts, "damage": damage})))
-
+    stopped = cache(partial(stopped_of, share=attack.armour, facts=facts))
     routed: dict[int, int] = defaultdict(int)
     for worth, weight in blow.items():
         worth = pools.with_total(worth, modified_total(pools.total_in(worth), rules, facts))
         damage = pools.count_in(worth, pools.DAMAGE)
         routed[worth + (damage - stopped(damage)) * (pools.PIERCING - pools.DAMAGE)] += weight
     return Die(routed)
+
+
+def stopped_of(damage: int, share: Formula, facts: Facts) -> int:
+    """How much of this damage armour boxes may stop."""
+    return max(0, min(damage, share.whole({**facts, "damage": damage})))
 
 
 def modified_total(total: int, rules: Sequence[Formula], facts: Facts) -> int:

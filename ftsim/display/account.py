@@ -178,9 +178,8 @@ def _deed(events: list[Record], replay: Replay) -> str:
         case "destroyed":
             return "is destroyed"
         case "repairs":
-            return (
-                f"repairs its {event['system']} with {_count(event['parties'], 'party', 'parties')}"
-            )
+            crew = _count(event["parties"], "party", "parties")
+            return f"repairs its {event['system']} with {crew}"
         case _:
             return _flight_deed(event, at, replay)
 

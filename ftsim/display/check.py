@@ -1,5 +1,7 @@
 """What `ftsim check` prints."""
 
+from collections.abc import Iterator
+
 from ftsim.display.terminal import print_table, print_text
 from ftsim.model.shipyard import Build
 from ftsim.study.check import Checked, CheckResult
@@ -30,19 +32,19 @@ def _print_file(file: Checked) -> None:
         (built,) = file.designs.values()
         bill = [(item.name, f"{item.mass:g}", item.points) for item in built.price.items]
         print_table("Mass and points", ("Item", "Mass", "Points"), bill)
-    remarks = [
-        *(
-            (f"{n} is illegal: {f}.", "red")
-            for n, b in file.designs.items()
-            for f in b.price.faults
-        ),
-        *((f"{n} is refused: {why}", "red") for n, why in file.refused.items()),
-        *((f"{n}: {note}", "yellow") for n, b in file.designs.items() for note in b.design.notes),
-    ]
-    if remarks:
+    if remarks := list(_remarks(file)):
         print_text()
     for remark, style in remarks:
         print_text(remark, style)
+
+
+def _remarks(file: Checked) -> Iterator[tuple[str, str]]:
+    for name, built in file.designs.items():
+        yield from ((f"{name} is illegal: {fault}.", "red") for fault in built.price.faults)
+    for name, why in file.refused.items():
+        yield f"{name} is refused: {why}", "red"
+    for name, built in file.designs.items():
+        yield from ((f"{name}: {note}", "yellow") for note in built.design.notes)
 
 
 def _row(name: str, built: Build) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ftsim.display.terminal import print_table, print_text
+from ftsim.model.names import counted
 from ftsim.model.rule_text import as_toml, value_text
 from ftsim.study.listing import Listing, Row
 
@@ -24,7 +25,7 @@ def _scenarios(rows: list[Row], _: Listing) -> None:
     print_text("\nScenarios", "bold")
     for row in rows:
         sides = " against ".join(
-            f"{name} ({side['ships']} ship{'s' * (side['ships'] != 1)}, {side['points']:,} points)"
+            f"{name} ({counted(side['ships'], 'ship')}, {side['points']:,} points)"
             for name, side in row["sides"].items()
         )
         print_text(f"{row['name']:20} {' '.join(row['about'].split())}")
@@ -53,12 +54,9 @@ def _doctrines(rows: list[Row], listing: Listing) -> None:
 
 def _designs(rows: list[Row], listing: Listing) -> None:
     def systems(row: Row) -> str:
-        fitted = [
-            f"{count} {name}" if count > 1 else name for name, count in row["systems"].items()
-        ]
-        return ", ".join(
-            [*(f"{key} {row[key]}" for key in ("screens", "armour") if row[key]), *fitted]
-        )
+        defences = [f"{key} {row[key]}" for key in ("screens", "armour") if row[key]]
+        fitted = [f"{n} {name}" if n > 1 else name for name, n in row["systems"].items()]
+        return ", ".join(defences + fitted)
 
     cells = [
         (

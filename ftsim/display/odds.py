@@ -1,6 +1,6 @@
 """Odds as terminal tables and as a chart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
@@ -163,6 +163,11 @@ def _print_side_by_side(curves: list[Curve]) -> None:
         print_table(title, ["Range", *_short_names(curves, "\n")], rows)
 
 
+def _at_least(name: str, chances: Mapping[int, Fraction], amounts: range) -> Series:
+    tails = [sum(chances[n] for n in chances if n >= least) for least in amounts]
+    return Series(name, amounts, [float(tail) for tail in tails])
+
+
 def draw_odds(odds: Odds, path: Path) -> None:
     """One weapon against each defence, several side by side, or with a range the distribution."""
     curves = [each[0] for each in _by_weapon(odds)]
@@ -173,21 +178,10 @@ def draw_odds(odds: Odds, path: Path) -> None:
         subject += f" ({_defence(first)})"
     if odds.range is not None:
         shots = [shot.distribution for curve in curves for shot in curve.shots.values()]
-        amounts = range(
-            max(n for shot in shots for n in shot if shot[n] >= max(shot.values()) / 500) + 2
-        )
-        series = [
-            Series(
-                name,
-                amounts,
-                [float(sum(p for n, p in shot.items() if n >= least)) for least in amounts],
-            )
-            for name, shot in zip(names, shots, strict=True)
-        ]
-        title = f"{subject}, range {odds.range:g}"
-        figure = line_chart(
-            title, _unit(first).title(), "Chance of at least this", series, percent=True
-        )
+        most = max(n for shot in shots for n in shot if shot[n] >= max(shot.values()) / 500)
+        series = [_at_least(*line, range(most + 2)) for line in zip(names, shots, strict=True)]
+        title, unit = f"{subject}, range {odds.range:g}", _unit(first).title()
+        figure = line_chart(title, unit, "Chance of at least this", series, percent=True)
     else:
         lines = dict(zip(names, curves, strict=True))
         if len(curves) == 1:

@@ -1,6 +1,7 @@
 """A design's systems, one by one, checked against a rule set."""
 
 import re
+from typing import Any
 
 import attrs
 from attrs import frozen
@@ -10,7 +11,7 @@ from ftsim.model.formula import Number
 from ftsim.model.names import nearest
 from ftsim.model.place import Place
 from ftsim.model.rules import FighterType, RuleSet
-from ftsim.model.weapons import Equipment, Weapon
+from ftsim.model.weapons import Equipment, Weapon, by_any_name
 
 _DESIGN_KEYS = {
     **dict.fromkeys(("screen", "screens", "shield", "shields"), "screens = 1"),
@@ -50,7 +51,7 @@ class Mount:
 
     @property
     def role(self) -> str:
-        return self.rule.role if isinstance(self.rule, Equipment) else "weapon"
+        return self.rule.role
 
     def facts(self, rules: RuleSet) -> dict[str, Number]:
         covered = [arc in self.arcs for arc in rules.arcs]
@@ -73,10 +74,10 @@ def fighter_of(name: str, rules: RuleSet, place: Place) -> Fighter:
     if sum(part.weapon is not None for part in parts[1:]) > 1:
         raise place.error(f'"{name}" joins types that are armed differently. Keep one of those.')
     keys = [field.name for field in attrs.fields(Fighter)][1:-1]
-    values = dict.fromkeys(keys) | {"screens": 0}
+    values: dict[str, Any] = dict.fromkeys(keys) | {"screens": 0}
     for part in parts:
         values |= {key: getattr(part, key) for key in keys if getattr(part, key) is not None}
-    return Fighter(name="+".join(names), extras=tuple(parts), **values)  # type: ignore[arg-type]
+    return Fighter(name="+".join(names), extras=tuple(parts), **values)
 
 
 def mounts_of(design: Design, rules: RuleSet) -> tuple[Mount, ...]:
@@ -89,7 +90,7 @@ def mounts_of(design: Design, rules: RuleSet) -> tuple[Mount, ...]:
 
 def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
     place, fittings = fitting.place, rules.fittings
-    names = {alias: name for name, rule in fittings.items() for alias in (name, *rule.also_called)}
+    names = by_any_name(fittings)
     if fitting.type not in names:
         if nearest(fitting.type, rules.not_played, 0.85):
             raise (place / "type").error(f'ftsim does not play "{fitting.type}" yet. Leave it out.')
@@ -97,7 +98,7 @@ def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
             raise (place / "type").error(f"is not listed among systems. Give the design {key}.")
     name = names[(place / "type").choose(fitting.type, names, "system", f" under {rules.name}")]
     rule = fittings[name]
-    role = rule.role if isinstance(rule, Equipment) else "weapon"
+    role = rule.role
     sized = role in ("bay", "magazine") or "size" in rule.mass.names | rule.points.names
     for key, given, wanted in (
         ("class", fitting.class_, rule.classes),

@@ -103,17 +103,15 @@ def _check_modifiers(rules: RuleSet) -> None:
 
 
 def _check_fighters(rules: RuleSet) -> None:
-    place = rules.place / "fighters"
-    standard = rules.fighters.types[
-        (place / "types").choose("standard", rules.fighters.types, "type")
-    ]
+    place, types = rules.place / "fighters", rules.fighters.types
+    standard = types[(place / "types").choose("standard", types, "type")]
     for key in ("move", "endurance", "weapon"):
         if getattr(standard, key) is None:
             raise (standard.place / key).error(f"is missing. Add {key} = ...")
     for key in ("rearm", "caught"):
         if not getattr(rules.fighters, key):
             raise (place / key).error("must have at least one entry.")
-    for kind in rules.fighters.types.values():
+    for kind in types.values():
         for key in ("weapon", "spent_weapon", "ordnance"):
             if name := getattr(kind, key):
                 (kind.place / key).choose(name, rules.weapons, "weapon")

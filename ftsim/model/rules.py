@@ -214,6 +214,11 @@ class RuleSet:
         mounted = {name: item for name, item in self.weapons.items() if not item.fighters_only}
         return {**mounted, **self.systems}
 
+    @property
+    def designs_state_hull(self) -> bool:
+        """Whether a design says how many hull boxes it has, or its mass decides."""
+        return self.hull.boxes is not None and "hull" in self.hull.boxes.names
+
     def labels(self, name: str) -> set[str]:
         """The words by which a rule can pick out a weapon or system: its name, its tags, "all"."""
         if weapon := self.weapons.get(name):

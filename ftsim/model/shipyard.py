@@ -71,6 +71,7 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
     thrusts = (design.thrust, damaged, 0)
     fitted = fitted_facts(mounts, facts, rules)
     boxed = rules.damage.armour == "boxes"
+    crew_in_hull = rules.repair.parties_lost_to == "hull-damage"
     return Build(
         name=name,
         design=design,
@@ -81,9 +82,7 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
         armour_boxes=design.armour if boxed else 0,
         free_fire_controls=int(facts["fire_controls"]),
         parties=parties + sum(mount.role == "repair-party" for mount in mounts),
-        crew_marks=_crew_marks(boxes, parties)
-        if rules.repair.parties_lost_to == "hull-damage"
-        else (),
+        crew_marks=_crew_marks(boxes, parties) if crew_in_hull else (),
         fires_aft=[False, *(a.fires_aft for a in layers if a.fires_aft is not None)][-1],
         thrusts=thrusts,
         turn_limits=tuple(
@@ -115,12 +114,11 @@ def _crew_marks(boxes: int, parties: int) -> tuple[int, ...]:
 
 def _check_fits_edition(design: Design, rules: RuleSet) -> None:
     place = design.place
-    states_hull = rules.hull.boxes is not None and "hull" in rules.hull.boxes.names
-    if states_hull and design.hull is None:
+    if rules.designs_state_hull and design.hull is None:
         raise (place / "hull").error(
             f"is missing. A {rules.edition} design states its hull boxes, as in hull = 12."
         )
-    if not states_hull and design.hull is not None:
+    if not rules.designs_state_hull and design.hull is not None:
         raise (place / "hull").error(
             f"{rules.edition} works out hull boxes from mass. Remove it, or change the file's "
             "rules to the edition that the design was made for."

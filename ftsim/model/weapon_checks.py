@@ -3,7 +3,7 @@
 import attrs
 
 from ftsim.model.bands import band_edges, lists_by_band
-from ftsim.model.names import nearest
+from ftsim.model.names import counted, nearest
 from ftsim.model.place import Place
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import names_read
@@ -72,8 +72,8 @@ def _check_attack(rules: RuleSet, attack: Attack, classes: int) -> None:
     for formula in lists_by_band(attack):
         if len(formula.entries) != bands:
             raise formula.place.error(
-                f"has {len(formula.entries)} entries, but the weapon has {bands} range "
-                f"band{'s' * (bands > 1)}. Give one for each, or change range or band. "
+                f"has {len(formula.entries)} entries, but the weapon has "
+                f"{counted(bands, 'range band')}. Give one for each, or change range or band. "
                 "To go by class, write pick(class, A, B, C)."
             )
     if attack.hit:
@@ -137,17 +137,8 @@ def _check_hit(roll: HitRoll) -> None:
             "To start again from an inherited roll, add replace = true."
         )
     if roll.percent:
-        unused = (
-            "dice",
-            "best",
-            "worst",
-            "retry_on",
-            "reroll_on",
-            "reroll_when",
-            "row",
-            "burn_out",
-        )
-        _refuse(roll, unused, "with percent. Remove it, or use need")
+        of_dice = ("dice", "best", "worst", "retry_on", "reroll_on", "reroll_when")
+        _refuse(roll, (*of_dice, "row", "burn_out"), "with percent. Remove it, or use need")
     elif roll.hits:
         _refuse(roll, ("burn_out",), "with hits. Remove it, or use need")
         _check_faces(roll.hits, 1, _sides(roll), roll.place / "hits", "change sides")

@@ -1,6 +1,7 @@
 """What a rule file says about a weapon or any other system."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from attrs import Factory, frozen
@@ -30,7 +31,8 @@ ByHit = Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band")]
 ByDie = Annotated[Formula, Reads(DIE_FACTS, "band")]
 ByRoll = Annotated[Formula, Reads((*DIE_FACTS, "roll", "face"), "band")]
 ByTotal = Annotated[Formula, Reads((*SHOT_FACTS, "total"), "band")]
-Share = Annotated[Formula, Reads((*SHOT_FACTS, "damage"), "band", _SHARES)]
+HitShare = Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band", _SHARES)]
+VolleyShare = Annotated[Formula, Reads((*SHOT_FACTS, "damage"), "band", _SHARES)]
 ByMount = Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class")]
 
 ZERO, ONE = Formula.of(0), Formula.of(1)
@@ -133,12 +135,10 @@ class Attack:
     damage: DamageRoll | None = None
     second_roll: SecondRoll | None = None
     per_hit: Annotated[Formula, Reads((*HIT_FACTS, "total"), "band")] | None = None
-    armour: Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band", _SHARES)] = Formula.of(
-        "damage"
-    )
+    armour: HitShare = Formula.of("damage")
     """How much of each hit armour boxes may stop."""
     volley: ByTotal | None = None
-    volley_armour: Share | None = None
+    volley_armour: VolleyShare | None = None
     place: Place = place_field()
 
 
@@ -160,6 +160,11 @@ class Fitted:
     classes: Annotated[int, Between(0, 12)] = 0
     """The highest class, if it comes in classes."""
     limits: dict[Name, MountLimit] = Factory(dict)
+
+
+def by_any_name(rules: Mapping[str, Fitted]) -> dict[str, str]:
+    """Each one's own name, by that and by whatever it is also called."""
+    return {alias: name for name, rule in rules.items() for alias in (name, *rule.also_called)}
 
 
 @frozen(kw_only=True)
@@ -207,6 +212,10 @@ class Weapon(Attack, Fitted):
     covers: Literal["own-ship", "with-area-fire-control", "friends", "area"] = "own-ship"
     defends_when: Annotated[Formula, Reads(("class", *FIRER_FACTS))] = ONE
     defence_needs_fire_control: bool = False
+
+    @property
+    def role(self) -> str:
+        return "weapon"
 
     @property
     def defences(self) -> dict[str, Attack | None]:

@@ -32,26 +32,17 @@ _ILLEGAL = {
 
 def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> DoctrineError:
     """An error about the question that `battle` last put to a doctrine."""
-    muster = arena.muster
     doctrine = match.doctrines[_asked(arena, battle)].name
     side = match.sides[battle.asked.side.number]
-    subject = (
-        f"side {side}" if battle.subject == NOBODY else f"{muster.names[battle.subject]} ({side})"
-    )
-    replay = [
-        "ftsim",
-        "replay",
-        *match.request.arguments(),
-        "--seed",
-        seed,
-        "--battle",
-        battle.number,
-    ]
+    subject = f"side {side}"
+    if battle.subject != NOBODY:
+        subject = f"{arena.muster.names[battle.subject]} ({side})"
     return DoctrineError(
         f'Doctrine "{doctrine}", in {Hook(battle.hook).name.lower()} for {subject} on turn '
         f"{battle.turn}, {what}\n"
         "The run is stopped and nothing from it is scored. To see the battle:\n"
-        f"  {shlex.join(map(str, replay))}"
+        f"  ftsim replay {shlex.join(match.request.arguments())} "
+        f"--seed {seed} --battle {battle.number}"
     )
 
 
@@ -74,11 +65,9 @@ def explain(match: Match, arena: Arena, battle: Battle, seed: int) -> DoctrineEr
             Arena(match.setup, evolve(match, plain=True).commission, 1).play(seed, battle.number, 1)
         except BattleFaultError:
             error = vars(last_raised).pop("error", error)
-    what = (
-        "raised an error."
-        if error is None
-        else (f"raised {type(error).__name__}: {error}\n{users_line(error, source)}")
-    )
+    what = "raised an error."
+    if error is not None:
+        what = f"raised {type(error).__name__}: {error}\n{users_line(error, source)}"
     return blame(match, arena, battle, seed, what)
 
 

@@ -70,9 +70,8 @@ def _play(job: Job, arena: Arena) -> Played:
     except BattleFaultError as fault:
         raise explain(job.match, arena, fault.battle, job.seed) from None
     seconds = time.perf_counter() - started
-    return Played(
-        rows, read_tallies(arena.muster, arena.memory) if job.explain else Counter(), seconds
-    )
+    tallies = read_tallies(arena.muster, arena.memory) if job.explain else Counter()
+    return Played(rows, tallies, seconds)
 
 
 def play_watched(job: Job) -> Played:

@@ -91,8 +91,7 @@ def standings_of(case: str, games: Sequence[Game]) -> Standings:
         doctrines=tuple(
             Standing(
                 doctrine=name,
-                rank=1
-                + sum(other.value > overall[name].value + 1e-9 for other in overall.values()),
+                rank=1 + sum(o.value > overall[name].value + 1e-9 for o in overall.values()),
                 tier=tiers[name],
                 score=overall[name],
                 rating=round(float(ratings[names.index(name)]) * _ELO, 1),

@@ -1,6 +1,5 @@
 """`odds`: a weapon's exact chances, from the tables that the engine draws from."""
 
-import builtins
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -28,6 +27,7 @@ from ftsim.model.schema import Between, structure
 from ftsim.model.settings import Changes
 from ftsim.model.setup import EPSILON
 from ftsim.model.shipyard import build
+from ftsim.model.weapons import by_any_name
 from ftsim.study.listing import usual_price
 from ftsim.study.odds_result import Curve, Defence, Odds, Shot
 
@@ -103,9 +103,8 @@ def odds(
     ranges = _ranges(mounts) if question.range is None else [_snapped(question.range)]
     notes += [note for mount in mounts for note in mount.notes()]
     curves = tuple(curve for mount in mounts for curve in mount.curves(ranges))
-    return Odds(
-        curves, _caption(question, mounts[0].against), question.range, tuple(dict.fromkeys(notes))
-    )
+    caption = _caption(question, mounts[0].against)
+    return Odds(curves, caption, question.range, tuple(dict.fromkeys(notes)))
 
 
 def _read_question(given: dict[str, Any]) -> _Question:
@@ -123,9 +122,7 @@ def _read_question(given: dict[str, Any]) -> _Question:
 
 def _look_up(name: str, rules: RuleSet) -> tuple[str, int | None] | None:
     """A weapon by any of its names. "beam-3" is the beam of class 3."""
-    names = {
-        alias: key for key, rule in rules.weapons.items() for alias in (key, *rule.also_called)
-    }
+    names = by_any_name(rules.weapons)
     if known := find(name, names):
         return names[known], None
     parts = re.fullmatch(r"(.+?)-?([0-9]{1,2})", plain(name))
@@ -154,7 +151,7 @@ def _snapped(distance: float) -> Number:
 def _ranges(mounts: list["_Mounted"]) -> list[Number]:
     """Every whole range, and every band edge."""
     edges = {edge for mount in mounts if mount.gun for edge in mount.gun.edges}
-    return sorted({*builtins.range(1, math.floor(max(edges, default=1)) + 1), *edges})
+    return sorted({*range(1, math.floor(max(edges, default=1)) + 1), *edges})
 
 
 def _caption(question: _Question, against: str) -> str:
@@ -167,8 +164,7 @@ def _caption(question: _Question, against: str) -> str:
 
 def _design(rules: RuleSet, mass: int, thrust: int, kind: Kind) -> Design:
     """Where a design states its hull boxes, it gets the books' average."""
-    states_hull = rules.hull.boxes and "hull" in rules.hull.boxes.names
-    hull = math.ceil(mass * 3 / 10) if states_hull else None
+    hull = math.ceil(mass * 3 / 10) if rules.designs_state_hull else None
     return Design(mass=mass, thrust=0 if kind == "station" else thrust, kind=kind, hull=hull)
 
 
@@ -265,20 +261,20 @@ class _Mounted:
             armour = "armour" if damage.armour == "levels" else "armour_boxes"
             return [Defence(question.screens or 0, **{armour: question.armour or 0})]
         if self.against != "ships":
-            return [Defence(level) for level in builtins.range(1 + (self.against == "fighters"))]
+            return [Defence(level) for level in range(1 + (self.against == "fighters"))]
         levels = _ARMOUR_LEVELS_SHOWN * (damage.armour == "levels")
         return [
-            *(Defence(screens=level) for level in builtins.range(damage.most_screens + 1)),
-            *(Defence(armour=level + 1) for level in builtins.range(levels)),
+            *(Defence(screens=level) for level in range(damage.most_screens + 1)),
+            *(Defence(armour=level + 1) for level in range(levels)),
         ]
 
     def _shot(self, table: Table, defence: Defence) -> Shot:
         rule, count = self.rules.weapons[self.name], self.question.count
-        sizes, volleys = builtins.range(count, count + 1), 1
+        sizes, volleys = range(count, count + 1), 1
         if rule.salvo and self.against == "ships":
-            sizes, volleys = builtins.range(1, rule.salvo.missiles + 1), count
+            sizes, volleys = range(1, rule.salvo.missiles + 1), count
         elif rule.flight:
-            sizes, volleys = builtins.range(1, 2), count
+            sizes, volleys = range(1, 2), count
         try:
             distribution, stoppable = volleys_of(table, sizes, volleys)
         except TooLargeError:

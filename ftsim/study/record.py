@@ -15,7 +15,7 @@ BATTLE, WINNER, REASON, TURNS, FIRST_SHOT = map(
 )
 REASONS = [reason.word for reason in Reason]
 DRAW = 2
-_HALVES = np.array([2, 0, 1], np.int8)
+HALVES = np.array([2, 0, 1], np.int8)
 """The first side's score by the row's winner: 0, 1, or -1 for a draw."""
 
 
@@ -45,7 +45,7 @@ class Record:
         self.lengths += np.bincount(rows[:, TURNS], minlength=len(self.lengths))
         self.totals += rows.sum(axis=0)
         if self.paired:
-            self._halves[rows[:, BATTLE]] = _HALVES[rows[:, WINNER]]
+            self._halves[rows[:, BATTLE]] = HALVES[rows[:, WINNER]]
 
     def wins(self, side: int) -> int:
         return int(self.endings[side].sum())

@@ -16,13 +16,13 @@ from ftsim.errors import DoctrineError, InputError
 from ftsim.model.loading import locate_scenario
 from ftsim.model.place import Place
 from ftsim.model.settings import Changes
-from ftsim.study.cases import cases_of
 from ftsim.study.faults import explain
 from ftsim.study.jobs import Job, watched
 from ftsim.study.match import Match
 from ftsim.study.notes import notes_on
 from ftsim.study.record import BATTLE, REASONS, WINNER
 from ftsim.study.recording import Record, Recorder
+from ftsim.study.run import only_case
 from ftsim.study.spec import Doctrines, make_study
 from ftsim.study.stored import stored_match
 from ftsim.study.workers import Workers
@@ -122,10 +122,7 @@ def _match_of(
             )
         return stored_match(scenario, matchup, options["doctrines"])
     study = make_study("run", scenario, options)
-    cases = cases_of(study)
-    if len(cases) > 1:
-        raise InputError("replay plays one scenario under one rule set. Name just one of each.")
-    return cases[0].match(), study.seed, []
+    return only_case(study, "replay").match(), study.seed, []
 
 
 def _is_a_folder(name: str | Path) -> bool:

@@ -6,7 +6,7 @@ from typing import Unpack
 from attrs import evolve
 
 from ftsim.errors import InputError
-from ftsim.study.cases import cases_of
+from ftsim.study.cases import Case, cases_of
 from ftsim.study.explanation import explain
 from ftsim.study.jobs import Job
 from ftsim.study.match import Match
@@ -23,11 +23,18 @@ def run(scenario: str | Path, **options: Unpack[Options]) -> Result:
     return answer(make_study("run", scenario, options), options)
 
 
+def only_case(study: Study, command: str) -> Case:
+    case, *others = cases_of(study)
+    if others:
+        raise InputError(
+            f"{command} plays one scenario under one rule set. Name just one of each. Use compare "
+            "or tournament for several."
+        )
+    return case
+
+
 def matches_of(study: Study) -> list[Match]:
-    cases = cases_of(study)
-    if len(cases) > 1:
-        raise InputError("run plays one scenario under one rule set. Use compare or tournament.")
-    return [cases[0].match()]
+    return [only_case(study, "run").match()]
 
 
 def answer(study: Study, options: Options) -> Result:

@@ -84,7 +84,7 @@ def command_for(study: Study) -> str:
     raw = unstructure(study)
     words = ["ftsim", study.command]
     if study.file:
-        overridden = {key.replace("-", "_") for (key, *_) in map(tuple, study.place.origins)}  # type: ignore[union-attr]
+        overridden = {str(key).replace("-", "_") for key, *_ in study.place.origins}
         raw = {key: value for key, value in raw.items() if key in overridden}
     words += [str(study.file)] if study.file else study.scenarios
     options = {

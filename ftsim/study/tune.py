@@ -18,13 +18,13 @@ from ftsim.model.names import plain
 from ftsim.model.place import Place
 from ftsim.model.settings import Changes
 from ftsim.study.answer import Answer, percent
-from ftsim.study.cases import cases_of
 from ftsim.study.gathering import rows_of
 from ftsim.study.intervals import Estimate, Halves, Z, mean_and_error, mean_score
 from ftsim.study.jobs import Job
 from ftsim.study.match import Match
 from ftsim.study.notes import notes_on
-from ftsim.study.record import WINNER
+from ftsim.study.record import HALVES, WINNER
+from ftsim.study.run import only_case
 from ftsim.study.saving import write_whole
 from ftsim.study.search import Values, search
 from ftsim.study.spec import Doctrines, make_study
@@ -102,9 +102,7 @@ def tune(
     _check_count("--fresh", fresh, _MOST_BATTLES)
     given = {"rules": rules, "doctrines": doctrines, "set": set, "seed": seed}
     study = make_study("run", scenario, given)
-    case, *others = cases_of(study)
-    if others:
-        raise InputError("tune plays one scenario under one rule set. Name just one of each.")
+    case = only_case(study, "tune")
     usual = case.match()
     side = Place("--side").choose(side or usual.sides[0], usual.sides, "side")
     ours, chosen = usual.sides.index(side), dict(usual.request.doctrines)
@@ -185,8 +183,8 @@ class _Bench:
         return [self._score(np.concatenate(each)) for each in played]
 
     def _halves(self, rows: Integers) -> Halves:
-        winner = rows[:, WINNER]
-        return np.where(winner < 0, 1, 2 * (winner == self._side)).astype(np.int8)
+        first_side = HALVES[rows[:, WINNER]]
+        return 2 - first_side if self._side else first_side
 
     def _score(self, rows: Integers) -> float:
         first = len(COLUMNS) + SIDE_COLUMNS.index("hull_lost")
