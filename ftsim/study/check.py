@@ -186,9 +186,8 @@ def _design_file(name: str, options: _Options) -> Checked:
     if not file.designs:
         reasons = "".join(f"\n  {ship}: {why}" for ship, why in file.refused.items())
         raise InputError(f"{path}: has no design that ftsim can play.{reasons}")
-    rules = rules_for(
-        path, file.rules or DEFAULT_RULES, options.rules, rule_settings(options.changes)
-    )
+    settings = rule_settings(options.changes)
+    rules = rules_for(path, file.rules or DEFAULT_RULES, options.rules, settings)
     check_edition(file.rules, path, rules)
     designs = _built(file.designs, rules)
     fleets = [
@@ -223,9 +222,8 @@ def _rule_set(name: str, options: _Options) -> Checked:
     """An overlay is tried on the rules asked for, or else on each edition."""
     bases: list[str | Path | None] = [None]
     if edition_of(layers_of(name)) is None:
-        bases = (
-            [options.rules] if options.rules else [*sorted(editions(), key=DEFAULT_RULES.__ne__)]
-        )
+        default_first = sorted(editions(), key=lambda edition: edition != DEFAULT_RULES)
+        bases = [options.rules] if options.rules else [*default_first]
     settings, lines, errors = rule_settings(options.changes), [], []
     for base in bases:
         try:

@@ -62,6 +62,7 @@ def test_a_shipped_scenario_loads_with_legal_ships(name):
     setup = load_setup(name)
     assert setup.scenario.about
     assert not setup.notes
+    assert all(built.price.legal for built in setup.builds)
     if setup.rules.edition == "ft2":
         assert load_setup(name, "ft3-alt").rules.name == "ft3-alt"
 
@@ -110,8 +111,9 @@ def test_a_setting_can_change_a_stock_design(load):
     assert (design.thrust, design.mass) == (2, 22)
 
 
-def test_illegal_designs_fight_and_are_named(load):
-    assert "light-cruiser" in load(rules="ft3-alt").notes[0]
+def test_illegal_designs_may_fight(load):
+    builds = load(rules="ft3-alt").builds
+    assert "light-cruiser" in [built.name for built in builds if not built.price.legal]
 
 
 def test_designs_come_from_a_file_beside_the_scenario(load, tmp_path):
@@ -238,7 +240,7 @@ def test_refit_plays_each_stock_design_as_its_legal_refit():
     stock, refitted = (
         load_setup("fleet-action", "ft3-alt", None, {"refit": refit}) for refit in (False, True)
     )
-    assert stock.notes
+    assert not all(built.price.legal for built in stock.builds)
     assert all(ship.build.price.legal for force in refitted.forces for ship in force.ships)
     with pytest.raises(InputError, match="refit: fleet-book has no refits"):
         load_setup("fleet-book-line", changes={"refit": True})

@@ -53,6 +53,11 @@ def test_a_runner_that_gets_out_unshot_is_no_fault_of_the_scenario():
     assert not any("never met" in note for note in result.notes)
 
 
+def test_a_run_names_its_illegal_designs():
+    [note] = ftsim.run(COURIER, rules="ft3-alt", n=10).notes
+    assert note.startswith("Not legal under ft3-alt, and fought as they are: courier")
+
+
 def test_a_study_names_its_illegal_designs_in_one_note():
     result = ftsim.compare([COURIER, "duel"], rules=["ft2", "ft3-alt"], doctrines="drift", n=10)
     [note] = [note for note in result.notes if note.startswith("Not legal under ft3-alt,")]
