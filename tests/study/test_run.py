@@ -33,6 +33,7 @@ def test_the_explanation_matches_the_working_by_hand():
 
 def test_fighters_are_accounted_for():
     result = ftsim.run("carrier-strike", doctrines=["charge"], n=200)
+    assert {flight.side for flight in result.explanation.flights} == {"blue", "red"}
     for flight in result.explanation.flights:
         enemy = [weapon for weapon in result.explanation.weapons if weapon.side != flight.side]
         assert flight.launched >= sum(flight.shot_down.values()) > 0
