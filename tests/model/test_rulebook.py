@@ -222,7 +222,7 @@ def test_a_wrong_file_is_told_where_and_what_to_do(text, message):
         ),
         ("fire.order=random", "Choose from: alternate, simultaneous"),
         ("weapons.a-battery.damage.dice[3]=1", "Choose an entry from [0] to [2]"),
-        ("turns=4", 'no key "turns" in a rule set'),
+        ("turns=4", "turns: changes a scenario"),
         ("fire.order", "write KEY=VALUE"),
     ],
 )

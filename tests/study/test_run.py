@@ -55,14 +55,15 @@ def test_a_runner_that_gets_out_unshot_is_no_fault_of_the_scenario():
 
 
 def test_a_run_names_its_illegal_designs():
-    [note] = ftsim.run(COURIER, rules="ft3-alt", n=10).notes
-    assert note.startswith("Not legal under ft3-alt, and fought as they are: courier")
+    [note] = ftsim.run("duel", rules="ft3-alt", doctrines="charge", n=200).notes
+    assert note.startswith("Not legal under ft3-alt, and fought as they are: heavy-cruiser.")
 
 
 def test_a_study_names_its_illegal_designs_in_one_note():
-    result = ftsim.compare([COURIER, "duel"], rules=["ft2", "ft3-alt"], doctrines="drift", n=10)
+    scenarios = ["duel", "fleet-action", "carrier-strike", "swarm"]
+    result = ftsim.compare(scenarios, rules=["ft2", "ft3-alt"], doctrines="charge", n=10)
     [note] = [note for note in result.notes if note.startswith("Not legal under ft3-alt,")]
-    assert "courier" in note and "heavy-cruiser" in note
+    assert "heavy-cruiser" in note and " more. " in note
 
 
 def rows(jobs, count=600):
