@@ -10,6 +10,7 @@ import ftsim
 from ftsim.model.schema import keys_of
 from ftsim.study.saving import command_for
 from ftsim.study.spec import Study, make_study
+from ftsim.study.stored import stored_answer
 from ftsim.study.study_file import check_study
 from tests.study.known import COURIER, SPEED
 
@@ -30,7 +31,7 @@ def test_a_saved_study_and_its_command_line_give_the_same_answer(cli, here, ques
     first = cli(command, "pass.toml", *words, "--save", "studies/q.toml", "--out", "a", "--json")
     assert cli("rerun", "studies/q.toml", "--out", "b", "--json") == first | {"folder": "b"}
     assert command in cli("check", "studies/q.toml")
-    line = ftsim.study.stored.stored_answer(here / "a")["command_line"]
+    line = stored_answer(here / "a")["command_line"]
     assert cli(*shlex.split(line)[1:], "--out", "c", "--json") == first | {"folder": "c"}
     cli("rerun", "studies", "--publish")
     assert (here / "studies/q.svg").read_text().count("<svg") == 1
