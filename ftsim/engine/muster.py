@@ -94,10 +94,7 @@ class Muster:
             views=[],
             firing_order=[],
         )
-        designs = {
-            build: self.outfitter.design(build, force)
-            for build in dict.fromkeys(ship.build for ship in force.ships)
-        }
+        designs = {build: self.outfitter.design(build, force) for build in force.builds}
         for placed in force.ships:
             view = self._view(side, self._commission(force.side, placed.squadron))
             self._ship(placed, side, view, *designs[placed.build])

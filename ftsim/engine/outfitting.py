@@ -249,7 +249,7 @@ def _fighter_unit(fighter: Fighter, tech: Tech) -> Unit:
 
 def _fighters_in(force: Force) -> Iterator[Fighter]:
     yield from (fighter for _, fighter in force.fighters)
-    for build in dict.fromkeys(ship.build for ship in force.ships):
+    for build in force.builds:
         yield from (mount.fighter for mount in build.mounts if mount.fighter)
 
 
@@ -257,7 +257,7 @@ def _needs(force: Force, setup: Setup) -> tuple[set[tuple[str, int, Unit]], list
     """The weapons that a force can fire, and the targets that it can present."""
     weapons: set[tuple[str, int, Unit]] = set()
     targets: list[Target] = []
-    for build in dict.fromkeys(ship.build for ship in force.ships):
+    for build in force.builds:
         states = states_of(build, setup.rules, force.side.tech)
         targets += [("ships", state) for state in states]
         for mount in build.mounts:
