@@ -17,7 +17,7 @@ from ftsim.dice.volley import volleys_of
 from ftsim.errors import InputError
 from ftsim.model.bands import FINEST
 from ftsim.model.design import MOST_THRUST, Design
-from ftsim.model.formula import Number, exact
+from ftsim.model.formula import Facts, Number, exact
 from ftsim.model.names import find, nearest, plain
 from ftsim.model.place import Place
 from ftsim.model.rulebook import editions, layers_of, load_rules, rule_settings
@@ -35,6 +35,8 @@ Against = Literal["ships", "fighters", "missiles", "salvos"]
 Kind = Literal["warship", "merchant", "station"]
 _Thrust = Annotated[int, Between(0, MOST_THRUST)]
 _ARMOUR_LEVELS_SHOWN = 2
+_MOST_WORK = 10_000_000
+"""A few seconds' worth. A table takes about the square of its number of results to work out."""
 
 
 @frozen(kw_only=True)
@@ -233,6 +235,7 @@ class _Mounted:
         if (question.arcs or 0) > len(rules.arcs):
             raise InputError(f"--arcs: must be at most {len(rules.arcs)} under {rules.name}.")
         mass, points = usual_price(rules, self.name, self.class_, self.design, question.arcs)
+        seen: set[Table] = set()
         for defence in self._defences():
             target = evolve(
                 bare,
@@ -241,7 +244,7 @@ class _Mounted:
                 armour_boxes=defence.armour_boxes,
             )
             facts = self.firer.facts("firer") | target.facts("target")
-            tables = [self.gun.table(at, facts) if self.gun else NO_SHOT for at in ranges]
+            tables = [self._table(at, facts, seen) for at in ranges]
             shots = {table: self._shot(table, defence) for table in dict.fromkeys(tables)}
             yield Curve(
                 weapon=self.label,
@@ -254,6 +257,16 @@ class _Mounted:
                 edges=() if not self.gun or "range" in self.gun.reads else self.gun.edges,
                 shots={at: shots[table] for at, table in zip(ranges, tables, strict=True)},
             )
+
+    def _table(self, distance: Number, facts: Facts, seen: set[Table]) -> Table:
+        table = self.gun.table(distance, facts) if self.gun else NO_SHOT
+        if table not in seen:
+            seen.add(table)
+            if len(seen) > 1 and sum(len(each.chances) ** 2 for each in seen) > _MOST_WORK:
+                raise InputError(
+                    f"{self.label} has too many results to list at every range. Add --range."
+                )
+        return table
 
     def _defences(self) -> list[Defence]:
         question, damage = self.question, self.rules.damage

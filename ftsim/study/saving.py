@@ -19,7 +19,7 @@ from ftsim.study.spec import Study
 
 def write_whole(path: Path, content: bytes) -> None:
     """The file is either as it was or complete, whatever happens."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    draft = path.parent / f".{path.name}.{os.getpid()}.draft"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
