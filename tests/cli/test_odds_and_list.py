@@ -94,6 +94,13 @@ def test_bad_input(command, line, message):
     assert message in command(line, status=2)
 
 
+def test_huge_dice_are_worked_out_one_range_at_a_time(command, monkeypatch):
+    monkeypatch.setattr("ftsim.study.odds._MOST_WORK", 100_000)
+    line = "odds pulse-torpedo --set weapons.pulse-torpedo.damage.dice=2*range"
+    assert "Add --range" in command(line, status=2)
+    assert command(f"{line} --range 24 --json")["mean"] == approx(48 * 3.5 / 6)
+
+
 def test_odds_needs_no_compiler():
     script = (
         "import sys; from ftsim.cli import execute; execute(['odds', 'a-battery']);"

@@ -48,3 +48,7 @@ def test_output_that_cannot_hold_an_accent(here):
     (here / "ships.toml").write_text('[designs."Héron"]\nmass = 10\nthrust = 4', encoding="utf-8")
     out, _ = finished(start("check", "ships.toml", variables={"PYTHONIOENCODING": "ascii"}))
     assert "H?ron" in out
+
+
+def test_a_folder_in_place_of_a_file(cli):
+    assert "cannot be written" in cli("replay", COURIER, "--html", ".", status=2)
