@@ -12,7 +12,7 @@ from ftsim.model.design import Design, DesignFile, check_count
 from ftsim.model.files import DATA, read_toml
 from ftsim.model.names import find, plain
 from ftsim.model.place import Place
-from ftsim.model.rulebook import Layer, edition_of, layers_of
+from ftsim.model.rulebook import Layer, edition_of, editions, layers_of
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import structure
 
@@ -91,7 +91,7 @@ class Catalogue:
         if plain(name) not in self.designs:
             self.add(stock_designs(self.rules.edition).items())
         if plain(name) not in self.designs:
-            for edition in {path.parent.name for path in stock_files()}:
+            for edition in editions():
                 if find(name, stock_designs(edition)):
                     raise place.error(
                         f'"{name}" is a {edition} design, and cannot fight under '

@@ -214,7 +214,7 @@ def figure(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
-def _searches(study: Study) -> list[_Search]:
+def searches_of(study: Study) -> list[_Search]:
     [axis] = axes_of(study, 1)
     if not all(type(value) in (int, float) for value in axis.values) or len(set(axis.values)) < 2:
         raise axis.place.error("needs a range of numbers, as in 4:24.")
@@ -242,11 +242,11 @@ def _budgets(study: Study, low: Match, high: Match) -> dict[str, float]:
 
 
 def matches_of(study: Study) -> list[Match]:
-    return [match for search in _searches(study) for match in search.ends]
+    return [match for search in searches_of(study) for match in search.ends]
 
 
 def answer(study: Study, options: Options) -> Balance:
-    searches = _searches(study)
+    searches = searches_of(study)
     founders = [
         match
         for search in searches

@@ -83,10 +83,8 @@ def _case(study: Study, scenario: str, rules: str | None, variant: Variant) -> C
         _check_one_each(study.doctrines, study.place)
         _check_one_each(variant.doctrines, variant.place)
     if spec := variant.rules or rules:
-        key = "variants" if variant.rules else "rules"
-        parts = (part.strip().partition("~") for part in spec.split("+"))
-        spec = "+".join(_beside(study, key, a, shipped_rules()) + b + c for a, b, c in parts)
-    path = _beside(study, "scenarios", scenario, shipped_scenarios())
+        spec = rules_beside(spec, _folder(study, "variants" if variant.rules else "rules"))
+    path = _beside(_folder(study, "scenarios"), scenario, shipped_scenarios())
     return Case(path, name, spec, tuple(doctrines), study.set | variant.set, variant.place)
 
 
@@ -98,27 +96,31 @@ def _check_one_each(doctrines: tuple[str, ...], place: Place) -> None:
         )
 
 
-def _is_from_file(study: Study, key: str) -> bool:
-    return study.file is not None and (key,) not in study.place.origins
+def _folder(study: Study, key: str) -> Path | None:
+    """Where the key's paths start, if a study file gave it."""
+    return study.file.parent if study.file and (key,) not in study.place.origins else None
 
 
 def _doctrines(
     study: Study, key: str, texts: tuple[str, ...], place: Place
 ) -> list[tuple[str, str]]:
-    pairs = []
+    pairs, folder = [], _folder(study, key)
     for text in texts:
         side, name = split_doctrine(text)
-        if _is_from_file(study, key):
+        if folder:
             check_doctrine_name(name, place / "doctrines")
-        pairs.append((side, _beside(study, key, name, {}) if name.endswith(".toml") else name))
+        pairs.append((side, _beside(folder, name, {}) if name.endswith(".toml") else name))
     return pairs
 
 
-def _beside(study: Study, key: str, name: str, shipped: Mapping[str, Path]) -> str:
-    """A path in a study file starts from the file's folder."""
-    if study.file is None or not _is_from_file(study, key) or find(name, shipped):
-        return name
-    return os.path.normpath(study.file.parent / name)
+def _beside(folder: Path | None, name: str, shipped: Mapping[str, Path]) -> str:
+    return name if folder is None or find(name, shipped) else os.path.normpath(folder / name)
+
+
+def rules_beside(spec: str, folder: Path | None) -> str:
+    """`spec` with each of its files as a path from here."""
+    parts = (part.strip().partition("~") for part in spec.split("+"))
+    return "+".join(_beside(folder, a, shipped_rules()) + b + c for a, b, c in parts)
 
 
 def side_in(study: Study, match: Match) -> int:

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 from attrs import evolve, frozen
 
-from ftsim.model.rulebook import layers_of, shipped_rules
+from ftsim.model.files import read_toml
+from ftsim.model.loading import locate_scenario
+from ftsim.model.rulebook import Layer, layers_of, shipped_rules
+from ftsim.model.scenario import DEFAULT_RULES
+from ftsim.model.settings import get
 from ftsim.study.answer import Answer, percent
-from ftsim.study.cases import Case, cases_of, check_size, side_in
+from ftsim.study.cases import Case, cases_of, check_size, rules_beside, side_in
 from ftsim.study.intervals import Estimate, paired_difference
 from ftsim.study.match import Match
 from ftsim.study.record import Record
@@ -135,10 +138,10 @@ def _each_rule(study: Study, cases: list[Case]) -> list[Case]:
     if len(study.variants) > 1:
         raise (study.place / "each_rule").error("takes one variant at most. Remove the rest.")
     *others, last = cases
-    spec = last.rules or last.match().setup.rules.name
     whole = evolve(last, name=last.match().setup.rules.name)
+    spec = last.rules or _own_rules(last.scenario)
     without = [
-        evolve(whole, name=f"without {group}", rules=_leaving_out(spec, layer.path, group))
+        evolve(whole, name=f"without {group}", rules=_leaving_out(spec, layer, group))
         for layer in [layer for layer in layers_of(spec) if layer.groups][-1:]
         for group in layer.groups
     ]
@@ -150,13 +153,19 @@ def _each_rule(study: Study, cases: list[Case]) -> list[Case]:
     return [whole, *without, *others]
 
 
-def _leaving_out(spec: str, path: Path, group: str) -> str:
+def _own_rules(scenario: str) -> str:
+    path = locate_scenario(scenario)
+    return rules_beside(get(read_toml(path), "rules", DEFAULT_RULES), path.parent)
+
+
+def _leaving_out(spec: str, layer: Layer, group: str) -> str:
+    """`spec` with the group left out of that file, which it may name or only extend."""
     shipped = {file: name for name, file in shipped_rules().items()}
-    layers = layers_of(spec)
-    # A file's name brings in what it extends, so the stack is spelt out only from this file up.
-    start = 0 if len(spec.split("+")) > 1 else [layer.path for layer in layers].index(path)
-    names = {layer.path: shipped.get(layer.path, str(layer.path)) for layer in layers[start:]}
-    return "+".join(name + f"~{group}" * (file == path) for file, name in names.items())
+    # A file that is already in the stack is not read again, so the parts can follow as they are.
+    parts = [part.strip() for part in spec.split("+")]
+    at = next(at for at, part in enumerate(parts) if layer in layers_of(part))
+    own = parts[at] if layers_of(parts[at])[-1] == layer else shipped.get(layer.path, layer.path)
+    return "+".join([*parts[:at], f"{own}~{group}", *parts[at + (own == parts[at]) :]])
 
 
 def difference_between(base: Record, other: Record, side: int) -> Estimate:

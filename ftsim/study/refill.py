@@ -6,12 +6,13 @@ cannot spend, so 9.4 ships are played as 9 ships in six battles out of ten and 1
 
 import math
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from attrs import frozen
 
 from ftsim.errors import InputError
+from ftsim.model.schema import unstructure
 from ftsim.model.setup import Force
 from ftsim.model.shipyard import build
 from ftsim.study.cases import Case
@@ -22,7 +23,6 @@ from ftsim.study.match import Match
 class Line:
     """One line of a side's ships."""
 
-    side: str
     key: str
     price: int
     count: float
@@ -55,26 +55,28 @@ def prices_in(match: Match, force: Force) -> list[int]:
 def refill(case: Case, changes: Mapping[str, Any], budgets: Mapping[str, float]) -> Refilled:
     """Lines with a budget of their own keep it. The rest share what is left of their side's."""
     match = case.match(changes)
-    lines = [
-        line
-        for force in match.setup.forces
-        for line in _lines(match, force, budgets.get(force.name))
-    ]
-    if not lines:
+    forces, scenario = match.setup.forces, match.setup.scenario
+    sides = {f.name: lines for f in forces if (lines := _lines(match, f, budgets.get(f.name)))}
+    if not sides:
         return Refilled(((match, 1.0),), {})
-    # One number from 0 to 1 rounds every line, so each is rounded up just as often as it should be.
-    cuts = sorted({0.0, 1.0, *(round(line.count % 1, 6) for line in lines)})
+    # A fleet file's ships have no keys to set until they are spelt out.
+    spelt = {"designs": unstructure(scenario.designs)}
+    spelt |= {f'sides."{name}".ships': unstructure(scenario.sides[name].ships) for name in sides}
+    # One number from 0 to 1 rounds a side's running total of ships. So each line is rounded up just
+    # as often as it should be, and the side is never a whole ship over or under.
+    totals = {name: [0, *accumulate(line.count for line in lines)] for name, lines in sides.items()}
+    cuts = sorted({1.0, *(round(total % 1, 6) for own in totals.values() for total in own)})
     matches = []
     for below, above in pairwise(cuts):
-        counts = [math.floor(line.count + 1 - (below + above) / 2) for line in lines]
-        settings = {
-            k: v for line, n in zip(lines, counts, strict=True) for k, v in line.setting(n).items()
-        }
-        matches.append((case.match({**changes, **settings}), above - below))
-    sides = {line.side for line in lines}
+        settings = {**changes, **spelt}
+        for name, lines in sides.items():
+            wholes = [math.floor(total + 1 - (below + above) / 2) for total in totals[name]]
+            for line, (before, after) in zip(lines, pairwise(wholes), strict=True):
+                settings |= line.setting(after - before)
+        matches.append((case.match(settings), above - below))
     ships = {
         force.name: sum(len(m.setup.forces[at].ships) * share for m, share in matches)
-        for at, force in enumerate(match.setup.forces)
+        for at, force in enumerate(forces)
         if force.name in sides
     }
     return Refilled(tuple(matches), ships)
@@ -91,11 +93,11 @@ def _lines(match: Match, force: Force, budget: float | None) -> list[Line]:
     for at, (squadron, price) in enumerate(squadrons):
         key = f'sides."{force.name}".ships[{at}]'
         if squadron.budget is not None:
-            lines.append(Line(force.name, key, price, squadron.budget / price, True))
+            lines.append(Line(key, price, squadron.budget / price, True))
         elif budget is not None and cost:
             count = counts[at] * max(0, budget - set_aside) / cost
-            lines.append(Line(force.name, key, price, count, False))
-    if len(lines) == len(squadrons) > 0 and all(line.count < 1 for line in lines):
+            lines.append(Line(key, price, count, False))
+    if len(lines) == len(squadrons) > 0 and sum(line.count for line in lines) < 1:
         raise InputError(
             f"--budget: side {force.name} cannot afford a ship at every value tried. Raise it, or "
             "narrow the range."

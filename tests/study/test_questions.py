@@ -1,9 +1,14 @@
 """compare, sweep, balance and tournament, on cases that can be worked out by hand."""
 
+from collections import Counter
+
 import polars as pl
 import pytest
 
 import ftsim
+from ftsim.study.cases import cases_of
+from ftsim.study.refill import refill
+from ftsim.study.spec import make_study
 from tests.study.known import COURIER, LINE, SPEED, write_mirror
 
 N = 20_000
@@ -136,3 +141,32 @@ def test_a_study_file_can_name_its_keys_and_values(cli, here):
     assert frame["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2], abs=0.012)
     cli("rerun", "q.toml", "--publish", "-n", 10)
     assert all(word in (here / "q.svg").read_text() for word in ("Who aims best?", "Veteran"))
+
+
+@pytest.mark.parametrize("rules", [None, "sub/mine.toml+sub/more.toml", "sub/top.toml"])
+def test_each_rule_finds_the_file_wherever_it_is_in_the_stack(here, rules):
+    (here / "sub").mkdir()
+    (here / "sub/mine.toml").write_text(
+        'extends = "ft3-alt"\n[modifiers.thrust]\nhit = -20\n[groups]\nmine = ["modifiers.thrust"]'
+    )
+    (here / "sub/more.toml").write_text('about = "An overlay"')
+    (here / "sub/top.toml").write_text('extends = "mine.toml"')
+    (here / "sub/s.toml").write_text(COURIER.read_text().replace('"ft2"', '"mine.toml"'))
+    found = ftsim.compare("sub/s.toml", rules=rules, each_rule=True, n=N).frame
+    assert found["win_rate"].to_list() == pytest.approx([0.9**2, 0.8**2], abs=0.012)
+
+
+def test_a_fleet_from_a_file_is_refilled_a_ship_at_a_time(here):
+    mirror = write_mirror(here)
+    twin = 'mass = 10\nthrust = 4\nsystems = [{ type = "twin-battery" }]\n'
+    (here / "fleet.toml").write_text("".join(f"[designs.t{at}]\n{twin}" for at in range(6)))
+    mirror.write_text(
+        mirror.read_text().replace('design = "twin", count = 6', 'fleet = "fleet.toml"')
+    )
+    case, dearer = cases_of(make_study("run", mirror, {}))[0], {"weapons.twin-battery.points": 15}
+    # Six boats at 49 points buy 5.35 at 55.
+    fleets = refill(case, dearer, {"red": 294}).matches
+    shares = Counter()
+    for match, share in fleets:
+        shares[len(match.setup.forces[1].ships)] += share
+    assert shares == pytest.approx({5: 6 - 294 / 55, 6: 294 / 55 - 5}, abs=1e-5)

@@ -87,9 +87,8 @@ def _movement(standings: list[Json]) -> Table:
 
     def cell(name: str, here: dict[str, int]) -> str:
         rise = ranks[0][name] - here.get(name, ranks[0][name])
-        return f"{here.get(name, '')}" + f" ({'up' if rise > 0 else 'down'} {abs(rise)})" * bool(
-            rise
-        )
+        moved = f" ({'up' if rise > 0 else 'down'} {abs(rise)})" if rise else ""
+        return f"{here.get(name, '')}{moved}"
 
     rows = [[name, *(cell(name, here) for here in ranks)] for name in ranks[0]]
     columns = ["Doctrine", *(one["case"] for one in standings)]
