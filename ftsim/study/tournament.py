@@ -1,6 +1,7 @@
 """`tournament`: every doctrine against every other, in each scenario under each rule set."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import product
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -179,6 +180,8 @@ def _verdict(
         return " ".join(map(_best, standings))
     if len(results) == 1:
         return results[0].verdict
+    if len(grids) == 1:
+        return _best_for_each_side(grids[0])
     several = len({grid.scenario for grid in grids}) > 1
     scores = "; ".join(
         f"{grid.sides[0]} scores {percent(grid.value)}"
@@ -187,6 +190,19 @@ def _verdict(
         for grid in grids
     )
     return f"When both sides pick their best doctrines, {scores}."
+
+
+def _best_for_each_side(grid: Grid) -> str:
+    choices = [
+        f"{side}'s safest choice is {mix_in_words(mix)}"
+        for side, mix in grid.nash.items()
+        if len(mix) > 1
+    ]
+    return f"{', and '.join(choices)}. {grid.sides[0]} then scores {percent(grid.value)}."
+
+
+def mix_in_words(mix: Mapping[str, float]) -> str:
+    return ", ".join(name + f" {share:.0%}" * (share < 1) for name, share in mix.items() if share)
 
 
 def _best(standings: "Standings") -> str:

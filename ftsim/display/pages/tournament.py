@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
 from ftsim.study.answer import percent
+from ftsim.study.tournament import mix_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -113,13 +114,11 @@ def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
     return heat_maps("", "First side's wins (%), flown by", "against", maps)
 
 
-def _mix(mix: dict[str, float]) -> str:
-    return ", ".join(name + f" {share:.0%}" * (share < 1) for name, share in mix.items() if share)
-
-
 def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
     first, second = grid["sides"]
-    mixes = "; ".join(f"{side}: {_mix(mix)}" for side, mix in grid["nash"].items() if len(mix) > 1)
+    mixes = "; ".join(
+        f"{side}: {mix_in_words(mix)}" for side, mix in grid["nash"].items() if len(mix) > 1
+    )
     return estimates(
         f"{grid['scenario']} under {grid['case']}: wins of {first} (rows) against {second}",
         grid["rows"],
