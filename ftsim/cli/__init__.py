@@ -53,6 +53,13 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 
         print(printable(str(error)), file=sys.stderr)
         return 2
+    except UnicodeEncodeError:  # Python passes on the bytes of a name that it could not decode
+        print(
+            "A name of a file or folder has letters that this locale lacks. Rename it, or set "
+            "PYTHONUTF8=1.",
+            file=sys.stderr,
+        )
+        return 2
     return 0
 
 

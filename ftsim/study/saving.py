@@ -64,7 +64,7 @@ def _start_paths_from(folder: Path, table: dict[str, Any]) -> None:
     def doctrine(text: str) -> str:
         side, equals, name = text.rpartition("=")
         check_doctrine_name(name, Place("--save"))
-        return side + equals + (moved(name) if name.endswith(".toml") else name)
+        return side + equals + (moved(name) if name.lower().endswith(".toml") else name)
 
     for key, change in (
         ("scenarios", lambda name: moved(name, shipped_scenarios())),

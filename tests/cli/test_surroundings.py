@@ -52,3 +52,8 @@ def test_output_that_cannot_hold_an_accent(here):
 
 def test_a_folder_in_place_of_a_file(cli):
     assert "cannot be written" in cli("replay", COURIER, "--html", ".", status=2)
+
+
+def test_a_name_that_the_locale_could_not_decode(cli):
+    said = cli("run", COURIER, "--set", "name=H\udce9ron", "--save", "study.toml", status=2)
+    assert "PYTHONUTF8" in said
