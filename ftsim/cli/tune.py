@@ -1,6 +1,5 @@
 """ftsim tune."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +9,7 @@ import ftsim
 from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Scheduler, Seed, Settings
 from ftsim.display.page import with_span
 from ftsim.display.terminal import print_json, print_table, print_text
+from ftsim.study.shell import command_line
 
 if TYPE_CHECKING:
     from ftsim.study.tune import Tuning
@@ -89,4 +89,4 @@ def _print(tuning: "Tuning") -> None:
         print_text(f"\nNote: {note}", "yellow")
     path = Path(tuning.path)
     name = path.stem if path.parent == Path("ai") else tuning.path
-    print_text(f"\nSaved {path}. Use it with --doctrine {shlex.quote(f'{tuning.side}={name}')}")
+    print_text(f"\nSaved {path}. Use it with --doctrine {command_line([f'{tuning.side}={name}'])}")

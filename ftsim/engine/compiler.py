@@ -6,7 +6,9 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,25 +25,34 @@ from ftsim.model.files import PACKAGE
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 _SPARE = "ftsim-spare-"
+_USED = "ftsim-last-used"
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 @cache
-def source_hash() -> str:
-    """Numba's own cache misses an edit to a function that a cached one calls. This does not."""
+def source_hash(*folders: str) -> str:
     digest = hashlib.sha256()
-    for folder in ("engine", "doctrine"):
+    for folder in folders:
         for path in sorted((PACKAGE / folder).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
+def engine_version() -> str:
+    """It changes with any of the code that turns a scenario and its rules into a battle."""
+    return source_hash("model", "dice", "engine", "doctrine")
+
+
 @cache
 def cache_folder() -> Path:
     root = Path(os.environ.get("FTSIM_CACHE") or user_cache_path("ftsim"))
-    folder = root / f"{source_hash()}-{sys.implementation.cache_tag}-{numba.__version__}"
+    # Numba's own cache misses an edit to a function that a cached one calls. This does not.
+    code = source_hash("engine", "doctrine")
+    folder = root / f"{code}-{sys.implementation.cache_tag}-{numba.__version__}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        (folder / _USED).touch()
+        _prune(root)
     except OSError:
         # With nowhere to keep it, compile once for this run and its workers.
         os.environ["FTSIM_CACHE"] = spare = tempfile.mkdtemp(prefix=_SPARE)
@@ -49,6 +60,13 @@ def cache_folder() -> Path:
         folder = Path(spare) / folder.name
         folder.mkdir()
     return folder
+
+
+def _prune(root: Path) -> None:
+    for mark in root.glob(f"*/{_USED}"):
+        with suppress(OSError):  # another run may be pruning too
+            if time.time() - mark.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(mark.parent)
 
 
 def is_cache_kept() -> bool:

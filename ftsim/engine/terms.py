@@ -3,9 +3,6 @@
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-ENGINE_VERSION = 1
-"""Goes up with any change that makes some battle come out differently."""
-
 NOBODY = -1
 """In place of the id of a ship or flight, or the number of a system."""
 NEVER = 1_000_000

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -55,12 +56,18 @@ def cases_of(study: Study) -> list[Case]:
     check_size(study, len(study.scenarios) * len(study.rules or [0]) * len(variants))
     if len(study.rules) > 1 and any(variant.rules for variant in variants):
         raise (study.place / "rules").error("the variants name their own. Keep one or none here.")
-    return [
+    cases = [
         _case(study, scenario, rules, variant)
         for scenario in study.scenarios
         for rules in study.rules or (None,)
         for variant in variants
     ]
+    # compare keeps its cases apart by their order, and may measure a case against itself.
+    names = Counter((Path(case.scenario).stem, case.name) for case in cases)
+    if study.command != "compare" and max(names.values()) > 1:
+        twice = ", ".join(filter(None, names.most_common(1)[0][0]))
+        raise study.place.error(f'Two cases are called "{twice}". Remove or rename one.')
+    return cases
 
 
 def check_size(study: Study, matchups: int) -> None:
@@ -109,7 +116,7 @@ def _doctrines(
         side, name = split_doctrine(text)
         if folder:
             check_doctrine_name(name, place / "doctrines")
-        pairs.append((side, _beside(folder, name, {}) if name.endswith(".toml") else name))
+        pairs.append((side, _beside(folder, name, {}) if name.lower().endswith(".toml") else name))
     return pairs
 
 

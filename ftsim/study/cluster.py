@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from ftsim.engine.compiler import source_hash
+from ftsim.engine.compiler import engine_version
 from ftsim.errors import FtsimError, InputError
 
 _WAIT_SECONDS = 20
 
 
 def _engine_here() -> str:
-    return source_hash()
+    return engine_version()
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
             engines = client.run(_engine_here)
         except (TimeoutError, ImportError, OSError):
             engines = {}
-        if set(engines.values()) != {source_hash()}:
+        if set(engines.values()) != {engine_version()}:
             raise InputError(
                 f"--scheduler: {address} needs at least one worker, and every worker needs this "
                 "same version of ftsim. Install it there and start `dask worker` again."

@@ -1,7 +1,5 @@
 """Telling the user which doctrine went wrong, where, and how to see it again."""
 
-import shlex
-
 from attrs import evolve
 
 from ftsim.doctrine.linking import last_raised
@@ -11,6 +9,7 @@ from ftsim.engine.state import Battle
 from ftsim.engine.terms import NOBODY, Fault, Hook
 from ftsim.errors import DoctrineError
 from ftsim.study.match import Match
+from ftsim.study.shell import command_line
 
 _ILLEGAL = {
     Fault.TOO_SHARP: "a sharper turn than it can make",
@@ -41,7 +40,7 @@ def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> D
         f'Doctrine "{doctrine}", in {Hook(battle.hook).name.lower()} for {subject} on turn '
         f"{battle.turn}, {what}\n"
         "The run is stopped and nothing from it is scored. To see the battle:\n"
-        f"  ftsim replay {shlex.join(match.request.arguments())} "
+        f"  ftsim replay {command_line(match.request.arguments())} "
         f"--seed {seed} --battle {battle.number}"
     )
 

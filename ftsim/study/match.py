@@ -12,9 +12,9 @@ from attrs import evolve, frozen
 from ftsim.doctrine.finding import Found, find_doctrine
 from ftsim.doctrine.linking import address_of, hooks_needed
 from ftsim.doctrine.loading import Loaded, load
-from ftsim.engine.compiler import source_hash
+from ftsim.engine.compiler import engine_version
 from ftsim.engine.muster import Command
-from ftsim.engine.terms import ENGINE_VERSION, Hook
+from ftsim.engine.terms import Hook
 from ftsim.model.loading import load_setup, locate_scenario
 from ftsim.model.names import plain
 from ftsim.model.place import Place
@@ -83,7 +83,7 @@ class Match:
     def inputs(self) -> dict[str, Any]:
         """All that decides a battle but the seed and its number, as JSON can hold it."""
         return {
-            "engine": f"{ENGINE_VERSION}-{source_hash()}",
+            "engine": engine_version(),
             "scenario": unstructure(self.setup.scenario),
             "rules": self.setup.rules.as_written,
             "doctrines": {

@@ -87,7 +87,7 @@ class Odds:
     @property
     def exact(self) -> Shot:
         if self.range is None:
-            raise AttributeError("give odds() a range, or read .frame() for every range")
+            raise AttributeError("give odds() a range, or read .frame for every range")
         return next(iter(self.curves[0].shots.values()))
 
     @property
@@ -102,6 +102,7 @@ class Odds:
     def distribution(self) -> dict[int, float]:
         return {damage: float(chance) for damage, chance in self.exact.distribution.items()}
 
+    @property
     def frame(self) -> "pl.DataFrame":
         """A row for each weapon, rule set, defence and range."""
         import polars as pl

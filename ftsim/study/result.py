@@ -1,6 +1,5 @@
 """The result of many battles of one match."""
 
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from ftsim.study.explanation import Explanation
 from ftsim.study.intervals import share
 from ftsim.study.notes import notes_on
 from ftsim.study.record import DRAW, REASONS, Record
+from ftsim.study.shell import command_line
 
 _SICK = 0.5
 """The share of battles beyond which a fault in the scenario is pointed out."""
@@ -152,7 +152,7 @@ def notes_of(records: Sequence[Record]) -> tuple[str, ...]:
     """For a study of many matches: each note once, and how many of the matches are sick."""
     notes = notes_on(*(record.match for record in records))
     if sick := [record for record in records if ailments(record)]:
-        example = shlex.join(sick[0].match.request.arguments())
+        example = command_line(sick[0].match.request.arguments())
         notes.append(
             f"{len(sick)} of {len(records)} matchups are mostly undecided or unfought, such as "
             f"{example}. {ailments(sick[0])[0]}"

@@ -1,7 +1,6 @@
 """Writing a study down: as a study file, or as the command that repeats it."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from ftsim.model.place import Place
 from ftsim.model.rulebook import shipped_rules
 from ftsim.model.schema import unstructure
 from ftsim.study.match import as_toml
+from ftsim.study.shell import command_line
 from ftsim.study.spec import Study
 
 
@@ -104,7 +104,7 @@ def command_for(study: Study) -> str:
     }
     for option, values in options.items():
         words += [word for value in values for word in (option, str(value))]
-    return shlex.join(words + ["--each-rule"] * ("each_rule" in raw))
+    return command_line(words + ["--each-rule"] * ("each_rule" in raw))
 
 
 def _settings(changes: dict[str, Any]) -> list[str]:

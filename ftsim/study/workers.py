@@ -1,5 +1,7 @@
 """Sharing battles out between threads, processes or a Dask cluster."""
 
+import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -131,7 +133,9 @@ class Workers:
         )
 
     def _pool(self) -> Executor:
-        self._processes = self._processes or loky.get_reusable_executor(self._count)
+        self._processes = self._processes or loky.get_reusable_executor(
+            self._count, initializer=_die_with, initargs=(os.getpid(),)
+        )
         pool: Executor = self._processes
         return pool
 
@@ -148,6 +152,17 @@ class Workers:
         self._played += played.seconds
         self.meter.advance(job.count)
         return at, played
+
+
+def _die_with(parent: int) -> None:
+    """A worker whose command was killed would otherwise wait for ever for its next job."""
+    import psutil
+
+    def watch(process: psutil.Process) -> None:
+        process.wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[psutil.Process(parent)], daemon=True).start()
 
 
 def _awaited(future: "Future[T]") -> T:

@@ -58,7 +58,7 @@ def test_rule_sets_side_by_side(command):
 
 
 def test_the_table_as_a_frame():
-    frame = ftsim.odds(["beam-1", "pulse-torpedo"], "fleet-book").frame()
+    frame = ftsim.odds(["beam-1", "pulse-torpedo"], "fleet-book").frame
     (row,) = frame.filter(weapon="pulse-torpedo", range=13, screens=2).to_dicts()
     assert (row["mean"], row["mean_per_mass"], row["mean_per_point"]) == approx(
         (1.75, 1.75 / 4, 1.75 / 12)

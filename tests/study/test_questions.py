@@ -170,3 +170,8 @@ def test_a_fleet_from_a_file_is_refilled_a_ship_at_a_time(here):
     for match, share in fleets:
         shares[len(match.setup.forces[1].ships)] += share
     assert shares == pytest.approx({5: 6 - 294 / 55, 6: 294 / 55 - 5}, abs=1e-5)
+
+
+def test_two_cases_of_one_name_are_refused(cli):
+    words = ["--vary", "turns=1,2", "--rules", "ft2", "--rules", "ft2"]
+    assert 'Two cases are called "duel, ft2"' in cli("sweep", "duel", *words, status=2)

@@ -188,3 +188,17 @@ def test_a_killed_worker_is_reported_and_loses_nothing(here):
     play("whole", **options | {"doctrines": None})
     same = pl.exclude("doctrine_a")
     assert ftsim.rows("out").select(same).equals(ftsim.rows("whole").select(same))
+
+
+@on_posix
+def test_workers_do_not_outlive_a_killed_command(here):
+    (here / "mine.py").write_text(MINE)
+    command = start(
+        "tournament", COURIER, "--doctrine", "runner=mine.py", "-n", 10**8, "--out", "out"
+    )
+    wait_for(lambda: parts("out"), command)
+    workers = psutil.Process(command.pid).children()
+    command.kill()
+    command.wait()
+    assert workers
+    wait_for(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
