@@ -123,7 +123,7 @@ def _print_by_range(curves: list[Curve]) -> None:
     alike: dict[tuple[Fraction, ...], list[Curve]] = {}
     for curve in curves:
         alike.setdefault(tuple(shot.mean for shot in curve.shots.values()), []).append(curve)
-    headings = ["\n".join(map(_defence, same)) for same in alike.values()]
+    headings = [" or\n".join(map(_defence, same)) for same in alike.values()]
     if len(alike) == 1 and len(curves) > 1:
         headings = ["any defence" if first.against == "ships" else headings[0]]
     boxes = ["to hull"] * (first.defence != Defence(*first.defence[:2]))

@@ -8,6 +8,7 @@ from ftsim import doctrine
 from ftsim.doctrine.loading import PLAIN_SWITCH, Loaded, line_of
 from ftsim.engine.memory.handles import READ_ONLY
 from ftsim.engine.memory.layout import REGIONS, layout_of
+from ftsim.engine.state import Design
 from ftsim.engine.terms import Hook
 from ftsim.model.names import nearest
 
@@ -67,11 +68,16 @@ def _mistake(text: str) -> str | None:
     if found := re.search(r"Cannot bind .* to signature '\((.*)\) ->", text):
         wanted = ", ".join(re.findall(r"(\w+): ", found[1]))
         return f"A function here is given the wrong arguments. It takes ({wanted})."
+    if re.search(r">>> (?!value)\w+\([^\n]*Parameter\(|got \([^\n]*Parameter\(", text):
+        return "A parameter is used as a number. Read it with value(view, ITS_NAME)."
     found = re.search(r"Unknown attribute '(\w+)' of type (\w+)\s", text)
     struct = found and next((cls for cls in REGIONS if cls.__name__ == found[2]), None)
     if not (found and struct):
         return None
-    close = nearest(found[1], (n for n, f in layout_of(struct).fields.items() if not f.secret))
+    names = [name for name, field in layout_of(struct).fields.items() if not field.secret]
+    close = nearest(found[1], names)
+    if "design" in names and found[1] in layout_of(Design).fields:
+        close = f"design.{found[1]}"
     remedy = f'Did you mean "{close}"?' if close else "Check it, and the order of any arguments."
     return f'A {found[2]} has no "{found[1]}". {remedy}'
 

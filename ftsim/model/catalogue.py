@@ -66,7 +66,8 @@ def check_edition(written_for: str | None, path: Path, rules: RuleSet) -> None:
     if edition not in (None, rules.edition):
         raise Place(str(path)).error(
             f"its designs are made for {edition}, and {rules.name} is another edition, with other "
-            f"hulls, arcs and systems. Choose rules that build on {edition}."
+            f"hulls, arcs and systems. Choose rules that build on {edition}, as with the line "
+            f'rules = "{edition}" in the scenario.'
         )
 
 

@@ -27,6 +27,10 @@ _OTHER_WORDS = {
     "keep": "best",
     "best-of": "best",
     "max-range": "range",
+    "reach": "range",
+    "heading": "course",
+    "facing": "course",
+    "position": "at",
     "ammo": "shots",
     "shields": "screens",
 }

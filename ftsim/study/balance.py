@@ -19,6 +19,7 @@ from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.spec import Names, Options, Study, Variants, Vary, make_study
 
 _FIRST_LOOKS = 5
+_FEW_SHIPS = 4
 _FINEST = 64
 """A range of fractions is searched down to this many steps."""
 
@@ -202,8 +203,9 @@ class _Search:
         )
         sentence = f"The fight is even at {key} = {figure(value)} (95% interval {bounds})."
         for a, b in self.crossings(lambda score: score.value):
-            if a.value <= value <= b.value and a.score.excludes(0.5) and b.score.excludes(0.5):
-                sentence += f" That lies between two values tried, neither even: {scores(a, b)}."
+            is_step = self.is_whole or (a.score.excludes(0.5) and b.score.excludes(0.5))
+            if a.value <= value <= b.value and is_step:
+                sentence += f" At the nearest values tried, {scores(a, b)}."
         ahead = [trial.score.value > 0.5 for trial in trials if trial.score.excludes(0.5)]
         if sum(a != b for a, b in pairwise(ahead)) > 1:
             sentence += " The lead changes hands more than once in this range: see the trials."
@@ -241,6 +243,20 @@ def _budgets(study: Study, low: Match, high: Match) -> dict[str, float]:
     return {force.name: budget for force in repriced}
 
 
+def _coarseness(cases: Sequence[Even]) -> tuple[str, ...]:
+    evens = [
+        min(case.trials, key=lambda trial: abs(trial.score.value - 0.5))
+        for case in cases
+        if case.value is not None
+    ]
+    fewest = min((ships for trial in evens for ships in trial.ships.values()), default=_FEW_SHIPS)
+    note = (
+        f"An even fight has only {fewest:.1f} ships on a side, so the answer is coarser than its "
+        "interval. Use larger fleets, or a larger --budget."
+    )
+    return (note,) if fewest < _FEW_SHIPS else ()
+
+
 def matches_of(study: Study) -> list[Match]:
     return [match for search in searches_of(study) for match in search.ends]
 
@@ -257,6 +273,7 @@ def answer(study: Study, options: Options) -> Balance:
         cases = tuple(search.solve(sampler) for search in searches)
         verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
         notes = notes_of([record for search in searches for record in search.records])
+        notes += _coarseness(cases)
         key = searches[0].axis.label
         return sampler.finish(
             Balance(verdict=verdict, notes=notes, seed=study.seed, key=key, cases=cases)

@@ -37,7 +37,9 @@ class Case:
             return prepare(self.scenario, self.rules, chosen, {**self.changes, **(changes or {})})
         except InputError as error:
             if not self.place.file:
-                raise
+                # Only a sweep or a search has changes of its own.
+                is_varied = any(str(error).startswith(f"--set: {key}") for key in changes or ())
+                raise InputError(str(error).replace("--set", "--vary", is_varied)) from None
             # The study file is what the user wrote, so it is named first.
             text = re.sub(r"^--(set|doctrine)\b", r"\1", str(error))
             raise self.place.error(text) from None
@@ -114,6 +116,8 @@ def _doctrines(
     pairs, folder = [], _folder(study, key)
     for text in texts:
         side, name = split_doctrine(text)
+        if re.fullmatch(r"[\w -]+(,[\w -]+)+", name):
+            raise (place / "doctrines").error(f'"{name}" names several. Give each by itself.')
         if folder:
             check_doctrine_name(name, place / "doctrines")
         pairs.append((side, _beside(folder, name, {}) if name.lower().endswith(".toml") else name))

@@ -123,6 +123,10 @@ def _groups(study: Study) -> list[list[tuple[str, Match]]]:
             raise study.place.error(
                 "There is nothing to compare. Give --rules twice, a --set, or --each-rule."
             )
+    elif len(study.rules) < 2 and _are_separate_changes(study.variants):
+        study = evolve(
+            study, variants=(Variant(name="as written", place=study.place), *study.variants)
+        )
     groups = []
     for _, same in groupby(cases_of(study), lambda case: case.scenario):
         cases = list(same)
@@ -131,6 +135,12 @@ def _groups(study: Study) -> list[list[tuple[str, Match]]]:
         groups.append([(case.name, case.match()) for case in cases])
         side_in(study, groups[-1][0][1])
     return groups
+
+
+def _are_separate_changes(variants: Sequence[Variant]) -> bool:
+    """Changes to different keys have no baseline among them, as values of one key have."""
+    is_plain = all(v.set and not (v.name or v.rules or v.doctrines) for v in variants)
+    return is_plain and len({frozenset(variant.set) for variant in variants}) > 1
 
 
 def _each_rule(study: Study, cases: list[Case]) -> list[Case]:

@@ -142,7 +142,9 @@ def _rule_file(name: str, layer: Layer) -> Row:
 def _designs(request: _Request) -> Listing:
     rules = request.rules
     stock = stock_designs(rules.edition)
-    names = request.chosen(stock, f"{rules.edition} design")
+    # Most readers want the everyday ships, so the refits come last.
+    in_order = dict(sorted(stock.items(), key=lambda entry: entry[0].endswith("-refit")))
+    names = request.chosen(in_order, f"{rules.edition} design")
     rows = []
     for name in names:
         built = build(name, stock[name], rules)

@@ -12,7 +12,7 @@ _MOST_RULES, _MOST_DESIGNS = 2, 6
 def notes_on(*matches: Match) -> list[str]:
     """Each note once, however many of the matches it concerns."""
     notes = [note for match in matches for note in (*match.setup.notes, *_kept_doctrines(match))]
-    return [*dict.fromkeys(notes), *_illegal_designs(matches)]
+    return [*dict.fromkeys(notes), *_illegal_designs(matches), *_fixed_starts(matches)]
 
 
 def _kept_doctrines(match: Match) -> Iterator[str]:
@@ -37,4 +37,13 @@ def _illegal_designs(matches: tuple[Match, ...]) -> Iterator[str]:
         yield (
             f"Not legal under {some_of(rules, _MOST_RULES)}, and fought as they are: "
             f"{some_of(designs, most)}. ftsim check says why."
+        )
+
+
+def _fixed_starts(matches: tuple[Match, ...]) -> Iterator[str]:
+    sides = [force.side for match in matches for force in match.setup.forces]
+    if not any(squadron.scatter for side in sides for squadron in side.ships):
+        yield (
+            "Every battle starts from exactly the same places, so the result may hang on one range "
+            "band. For a broader answer, give the ships scatter = 3."
         )

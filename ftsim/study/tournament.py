@@ -160,15 +160,15 @@ def _standings(grids: list[Grid], records: list[Record]) -> tuple["Standings", .
         by_case[grid.case].append(grid)
     standings = []
     for case, own in by_case.items():
-        both = set.intersection(*({*grid.rows} & {*grid.columns} for grid in own))
+        entrants = {frozenset(names) for grid in own for names in (grid.rows, grid.columns)}
         games = [
             (first, second, records[at].halves(0))
             for grid in own
             for first, row in zip(grid.rows, grid.cells, strict=True)
             for second, at in zip(grid.columns, row, strict=True)
-            if {first, second} <= both
         ]
-        if len(both) > 1:
+        # A ranking of only some of the entrants would be taken for a ranking of them all.
+        if len(entrants) == 1 and len(own[0].rows) > 1:
             standings.append(standings_of(case, games))
     return tuple(standings)
 
@@ -202,7 +202,10 @@ def _best_for_each_side(grid: Grid) -> str:
 
 
 def mix_in_words(mix: Mapping[str, float]) -> str:
-    return ", ".join(name + f" {share:.0%}" * (share < 1) for name, share in mix.items() if share)
+    used = sorted(filter(mix.get, mix), key=lambda name: -mix[name])
+    if len(used) == 1:
+        return used[0]
+    return f"a mix ({', '.join(f'{name} in {mix[name]:.0%}' for name in used)} of its battles)"
 
 
 def _best(standings: "Standings") -> str:

@@ -64,6 +64,7 @@ def test_what_cannot_be_compiled_gets_its_line_and_a_remedy_that_works(line, rea
     [
         ("return Order(0, ship.sped)", 'Did you mean "speed"?'),
         ("return Order(0, distanc(ship, ship))", "import distance"),
+        ("return Order(0, ship.hull)", 'Did you mean "design.hull"?'),
         ("return steer_for(ship, 3)", "It takes (ship, goal, speed)"),
     ],
 )
@@ -130,3 +131,11 @@ def test_ctrl_c_stops_a_doctrine_that_is_thinking():
     assert process.returncode == 130
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path("pid").read_text()), 0)
+
+
+@pytest.mark.parametrize(
+    "helm", ["return Order(0, int(ship.x - K))", "return Order(0, ship.x > K)"]
+)
+def test_a_parameter_used_as_a_number(helm):
+    path = write("mine.py", helm, top='K = parameter("k", 1.0, 0, 2)', plain=False)
+    assert "Read it with value(view," in complaint_about(path)

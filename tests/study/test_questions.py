@@ -175,3 +175,28 @@ def test_a_fleet_from_a_file_is_refilled_a_ship_at_a_time(here):
 def test_two_cases_of_one_name_are_refused(cli):
     words = ["--vary", "turns=1,2", "--rules", "ft2", "--rules", "ft2"]
     assert 'Two cases are called "duel, ft2"' in cli("sweep", "duel", *words, status=2)
+
+
+def test_changes_to_different_keys_are_measured_from_the_scenario_as_written():
+    variants = ["sides.blockade.tech.hit=30", "designs.bare-courier.thrust=6"]
+    found = ftsim.compare(COURIER, rules="ft3-alt", variants=variants, n=N).frame
+    assert found["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2, 0.7**2], abs=0.012)
+
+
+def test_doctrines_that_fly_one_side_only_are_not_left_out_of_the_verdict(here):
+    entrants = {"blue": ["drift", "charge", "admiral"], "red": ["drift", "charge"]}
+    found = ftsim.tournament(LINE, doctrines=entrants, n=100)
+    assert found.verdict.startswith("blue's safest choice is admiral")
+    assert not found.standings
+
+
+def test_notes_on_a_fixed_start_and_on_a_coarse_price(here):
+    mirror, price = write_mirror(here), {"weapons.twin-battery.points": "1:30"}
+    scattered = {"sides.red.ships[0].scatter": 3}
+    assert "same places" in "".join(ftsim.run(mirror, n=10).notes)
+    assert not ftsim.balance(mirror, price, set=scattered, n=50).notes
+    assert "coarser" in ftsim.balance(mirror, price, set=scattered, budget=140, n=50).notes[0]
+
+
+def test_a_bad_key_is_blamed_on_the_option_that_gave_it(cli):
+    assert cli("sweep", "duel", "--vary", "weapons.pdaf.cost=1:3", status=2).startswith("--vary:")

@@ -11,7 +11,7 @@ _MOST_SHIPS_NAMED = 24
 _ENDINGS = {
     "no-ships": "no enemy ship left",
     "exit": "got out",
-    "exit-stopped": "stopped the exit",
+    "exit-stopped": "too few enemy ships could get out",
     "target-destroyed": "destroyed its target",
     "broke": "the enemy broke",
     "held-out": "held out",
@@ -140,7 +140,7 @@ def _weapons(weapons: list[Json], has_flights: bool) -> Table:
         )
     columns = ["Side", "Weapon", "Shots", "Did harm", "Damage", "Range"]
     columns += ["Defensive shots", "Kills"] * has_flights
-    caption = "Means a battle. Range is the middle shot's, then the span that holds 80% of shots."
+    caption = "Averages per battle. Range is the middle shot's, then the span of 80% of shots."
     return Table("Weapons", columns, rows, 2, caption)
 
 
@@ -157,5 +157,5 @@ def _flights(flights: list[Json]) -> Table:
         for flight in flights
     ]
     columns = ("Side", "Type", "Shot down by", "Launched", "Shot down", "Struck", "Landed", "Spent")
-    caption = "Means a battle. A fighter counts each time that it launches or strikes."
+    caption = "Averages per battle. A fighter counts each time that it launches or strikes."
     return Table("Fighters and missiles", columns, rows, 3, caption)

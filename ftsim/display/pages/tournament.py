@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
+from ftsim.model.names import counted
 from ftsim.study.answer import percent
 from ftsim.study.tournament import mix_in_words
 
@@ -111,7 +112,9 @@ def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
         )
         for grid in grids
     ]
-    return heat_maps("", "First side's wins (%), flown by", "against", maps)
+    names = {grid["sides"][0] for grid in grids}
+    side = names.pop() if len(names) == 1 else "the first side"
+    return heat_maps("", f"Wins (%) of {side}, flown by", "against", maps)
 
 
 def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
@@ -119,12 +122,20 @@ def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
     mixes = "; ".join(
         f"{side}: {mix_in_words(mix)}" for side, mix in grid["nash"].items() if len(mix) > 1
     )
+    forces = ". ".join(
+        f"{name}: {counted(side['ships'], 'ship')}, {side['points']:,} points"
+        for name, side in matchups[grid["cells"][0][0]]["sides"].items()
+    )
+    best_first = sorted(
+        zip(grid["rows"], _first_side(grid, matchups), strict=True),
+        key=lambda row: -sum(cell[0] for cell in row[1]),
+    )
     return estimates(
         f"{grid['scenario']} under {grid['case']}: wins of {first} (rows) against {second}",
-        grid["rows"],
+        [name for name, _ in best_first],
         grid["columns"],
-        _first_side(grid, matchups),
-        f"Safest choice for {mixes}." * bool(mixes),
+        [cells for _, cells in best_first],
+        f"{forces}." + f" Safest choice for {mixes}." * bool(mixes),
         in_terminal,
     )
 
