@@ -45,7 +45,7 @@ def test_a_sick_scenario_is_pointed_out():
     assert "ran out of turns" in notes
     assert "never met" in notes
     assert "Never fired: a-battery (blue)" in notes
-    assert ftsim.run(COURIER, n=50).notes == ()
+    assert ftsim.run("duel", n=50).notes == ()
 
 
 def test_a_runner_that_gets_out_unshot_is_no_fault_of_the_scenario():
