@@ -60,11 +60,12 @@ PACE = parameter("pace", 0.058, 0, 0.3, "The weight on a speed that suits the di
 BOW = parameter("bow", 0.015, 0, 0.4, "The weight on facing the target")
 ASTERN = parameter("astern", 0.16, 0, 0.6, "The weight on being behind it")
 EDGE = parameter("edge", 1.1, 0, 6, "The weight on a drive hit carrying the ship off the table")
+RUSH = parameter("rush", 0.7, 0, 1, "The share of its caution that it drops when outranged")
 DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
 
 SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (3, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
-BALANCE, DAMAGE, QUIET, LIKELIEST = range(HABITS, HABITS + 4)
+BALANCE, DAMAGE, QUIET, LIKELIEST, OUTRANGED = range(HABITS, HABITS + 5)
 """In view.notes. QUIET counts the turns since a ship was last damaged."""
 WORTH, TURN, ACCELERATE = range(3)
 """The columns of a shortlist."""
@@ -83,6 +84,26 @@ class Aim(NamedTuple):
     astern: float
 
 
+def how_outranged(view: View) -> float:
+    """From 0 to 1: how much worse the exchange of fire is out here than it would be close in."""
+    if len(view.friends) == 0 or len(view.enemies) == 0:
+        return 0.0
+    friend = view.friends[0]
+    foe = nearest_enemy(view, friend)
+    far = min(distance(friend, foe), 0.7 * foe.design.reach)
+    ours_far, ours_near, theirs_far, theirs_near = 0.0, 0.0, 0.0, 0.0
+    for ship in view.friends:
+        ours_far += firepower(view, ship, foe, far)
+        ours_near += firepower(view, ship, foe, 6.0)
+    for ship in view.enemies:
+        theirs_far += firepower(view, ship, friend, far)
+        theirs_near += firepower(view, ship, friend, 6.0)
+    if ours_near * theirs_far == 0:
+        return 0.0
+    # Fleets of mixed ships differ a little by chance, which is no reason to rush.
+    return max(0.0, 1 - 1.5 * ours_far * theirs_near / (ours_near * theirs_far))
+
+
 def plan(view: View) -> None:
     guess_orders(view)
     _wings.note_groups(view)
@@ -93,6 +114,7 @@ def plan(view: View) -> None:
         ours, theirs = (ours + might, theirs) if ship.side is view.side else (ours, theirs + might)
     notes[QUIET] = notes[QUIET] + 1 if damage == notes[DAMAGE] else 0.0
     notes[BALANCE], notes[DAMAGE] = (ours - theirs) / (ours + theirs), damage
+    notes[OUTRANGED] = how_outranged(view)
     for habit in range(HABITS):
         if notes[habit] <= notes[int(notes[LIKELIEST])]:
             notes[LIKELIEST] = habit
@@ -194,6 +216,8 @@ def helm(view: View, ship: Ship) -> Order:
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
     impatience += value(view, CLOCK) * view.turn / view.turns
     nerve = max(0.2, 1 - value(view, ODDS) * notes[BALANCE] - impatience)
+    # Caution is no use under guns that it cannot answer. The search is too short to see that.
+    nerve *= 1 - value(view, RUSH) * notes[OUTRANGED]
     field = survey(view, ship, int(notes[LIKELIEST]))
     aim = take_aim(view, ship, field)
     width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.ships) - 1) // 2)]

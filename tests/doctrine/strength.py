@@ -32,9 +32,9 @@ SPECIALISTS = {
 """Each with the scenario that it is made for, and its side there."""
 
 
-def outcome(scenario, rules, doctrines, side, battles):
+def outcome(scenario, rules, doctrines, side, battles, changes=None):
     """The side's score, with a draw as a half, and the share of draws."""
-    match = prepare(scenario, rules, doctrines)
+    match = prepare(scenario, rules, doctrines, changes)
     winners = play(Job(match, SEED, 0, battles, min(battles, 32))).rows[:, 1]
     draws = float((winners < 0).mean())
     return float((winners == match.sides.index(side)).mean()) + draws / 2, draws
@@ -148,8 +148,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=("duels", "specialists", "speeds"))
     parser.add_argument("--first", type=int, default=FIRST_UNSEEN, help="the first fleet's number")
-    parser.add_argument("--fleets", type=int, default=24)
-    parser.add_argument("-n", type=int, default=25, help="battles for each fleet and side")
+    parser.add_argument("--fleets", type=int, default=96)
+    parser.add_argument("-n", type=int, default=10, help="battles for each fleet and side")
     asked = parser.parse_args()
     if asked.only in (None, "duels"):
         show_duels(asked.first, asked.fleets, asked.n)

@@ -58,3 +58,8 @@ def test_runner_beats_a_dash_and_picket_beats_sitting_still(rules):
     assert escapes("runner", "picket") > escapes("range-keeper", "picket") + 0.05
     assert escapes("runner", "drift") > escapes("range-keeper", "drift") + 0.05
     assert escapes("runner", "picket") < escapes("runner", "drift") - 0.05
+
+
+def test_admiral_closes_when_it_is_outranged():
+    battle = ("swarm", None, {"swarm": "admiral"}, "swarm", 400)
+    assert outcome(*battle)[0] > outcome(*battle, {"sides.swarm.parameters.rush": 0})[0] + 0.05
