@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from ftsim.display.charts import Series, dot_chart
+from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.study.answer import percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_MOST_COLOURS = 5
 
 
 def page(answer: Json) -> Page:
@@ -56,6 +58,12 @@ def _dots(points: list[tuple[Json, tuple[float, float, float]]], several: bool) 
 
 def _rates(cases: list[Json], several: bool) -> "Figure":
     who = "the side named" if several else cases[0]["side"]
+    names = list(dict.fromkeys(case["case"] for case in cases))
+    rows: dict[str, list[float]] = {}
+    for case in cases:
+        rows.setdefault(f"{case['scenario']} ({case['side']})", []).append(_own(case)[0])
+    if several and len(names) > _MOST_COLOURS and all(len(r) == len(names) for r in rows.values()):
+        return heat_maps("", f"Wins (%) of {who}", "", [Grid("", [*rows], names, [*rows.values()])])
     series = _dots([(case, _own(case)) for case in cases], several)
     return dot_chart("", f"Battles won by {who}, with 95% interval", series, 0.5)
 
