@@ -192,7 +192,7 @@ def heat_maps(title: str, row_label: str, column_label: str, grids: Sequence[Gri
             ):
                 every = 1 + len(names) // 30
                 ticks = [at + 0.5 for at in range(0, len(names), every)]
-                axis.set_ticks(ticks, [_wrapped(name, 24) for name in names[::every]], **more)
+                axis.set_ticks(ticks, [_wrapped(name, 30) for name in names[::every]], **more)
             axes.set(title=_wrapped(grid.name, 80 // across), ylim=(len(grid.rows), 0))
             axes.set(xlabel=_wrapped(column_label, 80 // across), ylabel=_wrapped(row_label, 34))
             axes.tick_params(length=0)
