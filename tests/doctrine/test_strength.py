@@ -51,11 +51,11 @@ def test_a_specialist_does_better_than_the_yardsticks_on_its_own_ground(name):
 @pytest.mark.parametrize("rules", ["ft2", "ft3-alt"])
 def test_runner_beats_a_dash_and_picket_beats_sitting_still(rules):
     def escapes(runner, blockade):
-        return outcome("blockade", rules, {"runner": runner, "blockade": blockade}, "runner", 2000)[
+        return outcome("blockade", rules, {"runner": runner, "blockade": blockade}, "runner", 600)[
             0
         ]
 
-    assert escapes("runner", "picket") > escapes("range-keeper", "picket") + 0.02
+    assert escapes("runner", "picket") > escapes("range-keeper", "picket") + 0.05
     assert escapes("runner", "drift") > escapes("range-keeper", "drift") + 0.05
     assert escapes("runner", "picket") < escapes("runner", "drift") - 0.05
 
