@@ -17,7 +17,8 @@ def deliver(command: str, ask: Callable[[], Answer], options: StudyOptions) -> N
     if options.chart:
         check_chart_path(options.chart)  # before the battles, not after
     answer = ask()
-    page = page_of(command, answer.to_json())
+    as_json = answer.to_json()
+    page = page_of(command, as_json)
     # A closed pipe must not cost the files, nor a file that cannot be written the answer.
     try:
         if options.csv:
@@ -26,6 +27,6 @@ def deliver(command: str, ask: Callable[[], Answer], options: StudyOptions) -> N
             save_chart(titled(chart_of(page), answer.question), options.chart)
     finally:
         if options.json:
-            print_json(answer.to_json())
+            print_json(as_json)
         else:
             print_page(evolve(page, title="\n".join(filter(None, [answer.question, page.title]))))

@@ -112,19 +112,20 @@ def line_chart(
         axes, handles = figure.subplots(), []
         for at, line in enumerate(series):
             colour, dashes = COLOURS[at % len(COLOURS)], ("-", "--", ":")[at // len(COLOURS) % 3]
-            x = [v if type(v) in (int, float) else _wrapped(v, 14) for v in line.x]
             handles += axes.plot(
-                x,
+                line.x,
                 line.y,
                 color=colour,
                 linestyle=dashes,
                 linewidth=2,
-                marker="" if steps or len(x) > 40 else "o",
+                marker="" if steps or len(line.x) > 40 else "o",
                 markersize=4,
                 drawstyle="steps-pre" if steps else "default",
             )
             if line.low:
-                axes.fill_between(x, line.low, line.high, color=colour, alpha=0.18, linewidth=0)
+                axes.fill_between(
+                    line.x, line.low, line.high, color=colour, alpha=0.18, linewidth=0
+                )
         axes.set(xlabel=_wrapped(x_label, 90), ylabel=_wrapped(y_label, 45))
         axes.grid(axis="y")
         if all(type(v) is int for line in series for v in line.x):

@@ -62,12 +62,14 @@ def load_setup(
             # They were meant for the doctrine that the file names.
             table = get(get(raw, "sides"), side)
             table.pop(find("parameters", table), None)
-    refit = next((s.value is True for s in for_scenario if s.path == ("refit",)), written.refit)
-    for setting in for_scenario:
+    changed = written
+    if for_scenario:
+        refit = next((s.value is True for s in for_scenario if s.path == ("refit",)), written.refit)
         catalogue = _catalogue(evolve(written, refit=refit), rule_set, path)
-        _make_room_for(setting, raw, catalogue, written)
-        apply(setting, raw, origins)
-    changed = structure(raw, Scenario, place) if for_scenario else written
+        for setting in for_scenario:
+            _make_room_for(setting, raw, catalogue, written)
+            apply(setting, raw, origins)
+        changed = structure(raw, Scenario, place)
     _check_doctrines_are_names(changed)
     sides = {
         name: evolve(side, doctrine=chosen.get(name, side.doctrine))

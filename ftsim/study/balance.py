@@ -1,6 +1,6 @@
 """`balance`: the value of a key at which a fight is even."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any, Unpack
 
@@ -158,7 +158,7 @@ class _Search:
         for look in range(_FIRST_LOOKS):
             self.trial(sampler, self._between(first, last, look / (_FIRST_LOOKS - 1)))
         value = self.narrow(sampler, lambda score: score.value)
-        nearest = min(self.trials.values(), key=lambda trial: abs(trial.score.value - 0.5))
+        nearest = _most_even(self.trials.values())
         if value is None and not nearest.score.excludes(0.5):
             value = nearest.value
         low = high = None
@@ -212,6 +212,10 @@ class _Search:
         return sentence
 
 
+def _most_even(trials: Iterable[Trial]) -> Trial:
+    return min(trials, key=lambda trial: abs(trial.score.value - 0.5))
+
+
 def figure(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
@@ -244,11 +248,7 @@ def _budgets(study: Study, low: Match, high: Match) -> dict[str, float]:
 
 
 def _coarseness(cases: Sequence[Even]) -> tuple[str, ...]:
-    evens = [
-        min(case.trials, key=lambda trial: abs(trial.score.value - 0.5))
-        for case in cases
-        if case.value is not None
-    ]
+    evens = [_most_even(case.trials) for case in cases if case.value is not None]
     fewest = min((ships for trial in evens for ships in trial.ships.values()), default=_FEW_SHIPS)
     note = (
         f"An even fight has only {fewest:.1f} ships on a side, so the answer is coarser than its "

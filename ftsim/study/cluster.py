@@ -10,10 +10,6 @@ from ftsim.errors import FtsimError, InputError
 _WAIT_SECONDS = 20
 
 
-def _engine_here() -> str:
-    return engine_version()
-
-
 @contextmanager
 def connect(address: str) -> Iterator[tuple[Executor, int]]:
     """The cluster, and how many jobs it can play at once."""
@@ -33,7 +29,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
     with client:
         try:
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
-            engines = client.run(_engine_here)
+            engines = client.run(engine_version)
         except (TimeoutError, ImportError, OSError):
             engines = {}
         if set(engines.values()) != {engine_version()}:

@@ -106,27 +106,23 @@ def answer(study: Study, options: Options) -> Comparison:
 
 def _groups(study: Study) -> list[list[tuple[str, Match]]]:
     """For each scenario, its cases by name."""
+    as_written = Variant(name="as written", place=study.place)
     if not study.each_rule and len(study.rules) < 2 and len(study.variants) < 2:
         # One change is compared with its absence.
         if study.variants or study.set:
             changed = study.variants or (Variant(set=study.set, place=study.place),)
-            plain = Variant(name="as written", place=study.place)
             study = evolve(
-                study, variants=(plain, *changed), set=study.set if study.variants else {}
+                study, variants=(as_written, *changed), set=study.set if study.variants else {}
             )
         elif study.rules:
-            own = Variant(name="as written", place=study.place)
-            study = evolve(
-                study, rules=(), variants=(own, evolve(own, name="", rules=study.rules[0]))
-            )
+            other = Variant(rules=study.rules[0], place=study.place)
+            study = evolve(study, rules=(), variants=(as_written, other))
         else:
             raise study.place.error(
                 "There is nothing to compare. Give --rules twice, a --set, or --each-rule."
             )
     elif len(study.rules) < 2 and _are_separate_changes(study.variants):
-        study = evolve(
-            study, variants=(Variant(name="as written", place=study.place), *study.variants)
-        )
+        study = evolve(study, variants=(as_written, *study.variants))
     groups = []
     for _, same in groupby(cases_of(study), lambda case: case.scenario):
         cases = list(same)

@@ -2,7 +2,6 @@
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 from statistics import fmean
 
@@ -64,19 +63,6 @@ def on_home_ground(specialist, doctrine, battles, opponent=None):
     )[0]
 
 
-def battles_a_second(scenario, doctrine=None):
-    match = prepare(
-        scenario, None, dict.fromkeys(prepare(scenario).sides, doctrine) if doctrine else {}
-    )
-    play(Job(match, SEED, 0, 1))
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        play(Job(match, SEED, 0, 1000))
-        times.append(time.process_time() - start)
-    return 1000 / min(times)
-
-
 def show(heading, rows):
     print("", "| " + " | ".join(heading) + " |", "|---" * len(heading) + "|", sep="\n")
     for row in rows:
@@ -131,22 +117,9 @@ def show_specialists(battles):
     )
 
 
-def show_speeds():
-    line = GROUNDS.parents[1] / "reference" / "line-6v6.toml"
-    cases = [(line, "admiral"), (line, "range-keeper")]
-    cases += [(name, None) for name in ("carrier-strike", "missile-ambush", "blockade")]
-    show(
-        ["Scenario", "Doctrines", "Battles a second"],
-        (
-            [Path(s).stem, f"`{d}`" if d else "its own", f"{battles_a_second(s, d):,.0f}"]
-            for s, d in cases
-        ),
-    )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("duels", "specialists", "speeds"))
+    parser.add_argument("--only", choices=("duels", "specialists"))
     parser.add_argument("--first", type=int, default=FIRST_UNSEEN, help="the first fleet's number")
     parser.add_argument("--fleets", type=int, default=96)
     parser.add_argument("-n", type=int, default=10, help="battles for each fleet and side")
@@ -155,8 +128,6 @@ def main():
         show_duels(asked.first, asked.fleets, asked.n)
     if asked.only in (None, "specialists"):
         show_specialists(2 * asked.fleets * asked.n)
-    if asked.only in (None, "speeds"):
-        show_speeds()
 
 
 if __name__ == "__main__":
