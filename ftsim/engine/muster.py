@@ -295,4 +295,7 @@ def _rules(setup: Setup, outfitter: Outfitter) -> state.Rules:
         morale=fighters.morale,
         morale_breaks_after=fighters.morale_breaks_after,
         lost_per_missile_killed=float(fighters.lost_per_missile_killed(switches)),
+        wins_by_losses=rules.victory.by_losses,
+        winning_lead=float(rules.victory.lead(switches)),
+        protected_must_stay=rules.victory.protected_must_stay,
     )

@@ -80,6 +80,8 @@ class Reason(Term):
     HELD_OUT = 5
     POINTS = 6
     TIME_OUT = 7
+    LOSSES = 8
+    TARGET_FLED = 9
 
 
 class Hook(IntEnum):

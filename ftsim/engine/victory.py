@@ -1,7 +1,8 @@
 """When a battle ends, and who has won."""
 
 from ftsim.engine.compiler import kernel
-from ftsim.engine.state import Battle, Side
+from ftsim.engine.losses import share_lost
+from ftsim.engine.state import Battle, Ship, Side
 from ftsim.engine.terms import NOBODY, Fate, Reason
 from ftsim.model.setup import EPSILON
 
@@ -48,12 +49,22 @@ def _count_destroyed(battle: Battle, ship_ids: tuple[int, ...]) -> int:
 
 
 @kernel
+def _has_fled(ship: Ship) -> bool:
+    """By any way out but the one that its side's goal names."""
+    fate = ship.fate
+    return (fate == Fate.LEFT_THE_TABLE) | (fate == Fate.JUMPED) | (fate == Fate.WITHDRAWN)
+
+
+@kernel
 def _why_beaten(battle: Battle, side: Side) -> int:
     goal, enemy = side.goal, side.enemy
     hunted = enemy.goal.destroy
     is_hunted_down = 0 < len(hunted) == _count_destroyed(battle, hunted)
     if is_hunted_down or _count_destroyed(battle, goal.protect):
         return Reason.TARGET_DESTROYED.value
+    for ship_id in goal.protect:
+        if battle.rules.protected_must_stay and _has_fled(battle.ships[ship_id]):
+            return Reason.TARGET_FLED.value
     if not _has_ships(side):
         if not (_has_ships(enemy) and _still_threatens(side)):
             return Reason.NO_SHIPS.value
@@ -72,6 +83,16 @@ def _claim_on_time(battle: Battle, side: Side) -> int:
         return -1
     has_lasted = 0 < goal.hold_out <= battle.turn or (is_last and len(goal.protect) > 0)
     return int(has_lasted and _has_ships(side))
+
+
+@kernel
+def _lead_on_losses(battle: Battle) -> int:
+    """1 or -1 if one side has lost enough more of its points than the other."""
+    if not battle.rules.wins_by_losses:
+        return 0
+    lead = share_lost(battle, battle.sides[1]) - share_lost(battle, battle.sides[0])
+    enough = max(EPSILON, battle.rules.winning_lead - EPSILON)
+    return int(lead >= enough) - int(lead <= -enough)
 
 
 @kernel
@@ -94,5 +115,8 @@ def judge(battle: Battle) -> None:
         reason = Reason.HELD_OUT if max(first_claim, second_claim) > 0 else Reason.EXIT_STOPPED
         _end(battle, first_claim - second_claim, reason.value)
     elif battle.turn >= battle.turns or first_claim > 0:
-        reason = Reason.POINTS if on_points else Reason.TIME_OUT
-        _end(battle, points_lead * on_points, reason.value)
+        if on_points:
+            _end(battle, points_lead, Reason.POINTS.value)
+        else:
+            lead = _lead_on_losses(battle)
+            _end(battle, lead, Reason.LOSSES.value if lead else Reason.TIME_OUT.value)

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 
 from ftsim.model.formula import Formula, Number, exact
 from ftsim.model.place import Place, place_field
-from ftsim.model.schema import Between, Count, Distance, Name, Reads, unstructure
+from ftsim.model.schema import NOT_NEGATIVE, SHARE, Between, Count, Distance, Name, Reads, unstructure
 from ftsim.model.weapons import (
     DESIGN_FACTS,
     FIRER_FACTS,
@@ -41,6 +41,7 @@ _BUILT = (*DESIGN_FACTS, *HULL_VALUES, *TALLY_FACTS, "capacity")
 ByHull = Annotated[Formula, Reads((*DESIGN_FACTS, *HULL_VALUES))]
 ByDesign = Annotated[Formula, Reads(_BUILT)]
 ByFit = Annotated[Formula, Reads((*_BUILT, "fitted_mass", "part.*"))]
+Share = Annotated[Formula, Reads((), limits=SHARE)]
 HEAVIEST = 10_000
 Mass = Annotated[int, Between(1, HEAVIEST)]
 
@@ -70,9 +71,18 @@ class Damage:
 
 @frozen(kw_only=True)
 class Repair:
-    chance: Annotated[Formula, Reads(("parties",), "parties")]
+    chance: Annotated[Formula, Reads(("parties",), "parties", limits=SHARE)]
     most_per_job: Annotated[int, Between(1, 100)] = 100
     parties_lost_to: Literal["threshold-checks", "hull-damage", "nothing"]
+
+
+@frozen(kw_only=True)
+class Victory:
+    by_losses: bool = True
+    """Whether losses decide a battle that runs out of turns with no goal met."""
+    lead: Share = Formula.of("1 / 3")
+    """By how much more of its points the loser must have lost."""
+    protected_must_stay: bool = True
 
 
 @frozen(kw_only=True)
@@ -114,7 +124,7 @@ Caught = Literal["no-reply", "escapes", "dogfight"]
 @frozen(kw_only=True)
 class Fighters:
     group: Annotated[int, Between(1, 20)] = 6
-    points: Annotated[Formula, Reads(())] = ZERO
+    points: Annotated[Formula, Reads((), limits=NOT_NEGATIVE)] = ZERO
     """What a standard group costs beyond its bay."""
     launch: ByDesign
     recover: ByDesign
@@ -128,7 +138,7 @@ class Fighters:
     caught: tuple[Caught, ...] = ("dogfight",)
     morale: bool = False
     morale_breaks_after: Count = 0
-    lost_per_missile_killed: Annotated[Formula, Reads(())] = ZERO
+    lost_per_missile_killed: Share = ZERO
     types: dict[Name, FighterType]
 
 
@@ -187,6 +197,7 @@ class RuleSet:
     fire: Fire
     damage: Damage
     repair: Repair
+    victory: Victory = Victory()
     hull: Hull
     classes: dict[Name, HullClass] = Factory(dict)
     kinds: dict[Literal["warship", "merchant", "station"], Hull] = Factory(dict)

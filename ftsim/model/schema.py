@@ -12,7 +12,7 @@ from attrs import frozen
 
 from ftsim.model.formula import Formula
 from ftsim.model.names import find, plain
-from ftsim.model.place import Place
+from ftsim.model.place import KeyPath, Place
 
 T = TypeVar("T")
 MOST_CHARACTERS = 2000
@@ -52,12 +52,14 @@ class Reads:
     listed_by: str = ""
     words: tuple[tuple[str, str], ...] = ()
     """Words that stand for a formula, such as "half"."""
+    limits: Between | None = None
 
 
 Name = Annotated[str, plain]
 """A name that is kept in its plain form."""
 Count = Annotated[int, Between(0, 1000)]
 Distance = Annotated[float, Between(0, 500)]
+SHARE, NOT_NEGATIVE = Between(0, 1), Between(0, math.inf)
 
 
 def structure(raw: Any, kind: type[T], place: Place) -> T:
@@ -70,6 +72,23 @@ def keys_of(kind: type) -> dict[str, "attrs.Attribute[Any]"]:
     """A class's fields by their keys in a file: `class_` is written `class`."""
     fields = attrs.fields(attrs.resolve_types(kind, include_extras=True))
     return {field.name.rstrip("_"): field for field in fields if field.name != "place"}
+
+
+def kind_at(kind: Any, path: KeyPath) -> Any:
+    """The type of the value at `path` within a table of this kind, or None if there is none."""
+    while get_origin(kind) in (Union, UnionType):
+        kind = [member for member in get_args(kind) if member is not NoneType][-1]
+    if not path:
+        return kind
+    if get_origin(kind) in (dict, tuple):
+        return kind_at(get_args(kind)[get_origin(kind) is dict], path[1:])
+    key = find(str(path[0]), keys_of(kind)) if is_table(kind) else None
+    return None if key is None else kind_at(keys_of(kind)[key].type, path[1:])
+
+
+def is_table(kind: Any) -> bool:
+    """Whether a file writes it as a table of fixed keys."""
+    return isinstance(kind, type) and attrs.has(kind) and kind is not Formula
 
 
 def unstructure(value: Any, defaults: bool = False) -> Any:

@@ -1,5 +1,6 @@
 """What a rule file says about a weapon or any other system."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -8,7 +9,7 @@ from attrs import Factory, frozen
 
 from ftsim.model.formula import Formula
 from ftsim.model.place import Place, place_field
-from ftsim.model.schema import Between, Count, Distance, Name, Reads
+from ftsim.model.schema import NOT_NEGATIVE, Between, Count, Distance, Name, Reads
 
 KINDS = ("warship", "merchant", "station")
 UNIT_FACTS = ("mass", "thrust", "rated_thrust", "screens", "armour", "armour_boxes", "hull", *KINDS)
@@ -72,7 +73,7 @@ class HitRoll(Dice):
     modifier: ByShot = ZERO
     need: ByShot | None = None
     when: ByThrow | None = None
-    percent: ByShot | None = None
+    percent: Annotated[Formula, Reads(SHOT_FACTS, "band", limits=Between(-math.inf, 100))] | None = None
     hits: Faces = ()
     """How many hits each face scores, or several such rows."""
     row: Annotated[Formula, Reads((*SHOT_FACTS, "first"), "band")] = ZERO
@@ -155,8 +156,8 @@ class Fitted:
     about: str = ""
     also_called: tuple[Name, ...] = ()
     tags: tuple[Name, ...] = ()
-    mass: Annotated[Formula, Reads(MOUNT_FACTS, "class")] = ZERO
-    points: ByMount = ZERO
+    mass: Annotated[Formula, Reads(MOUNT_FACTS, "class", limits=NOT_NEGATIVE)] = ZERO
+    points: Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class", limits=NOT_NEGATIVE)] = ZERO
     classes: Annotated[int, Between(0, 12)] = 0
     """The highest class, if it comes in classes."""
     limits: dict[Name, MountLimit] = Factory(dict)

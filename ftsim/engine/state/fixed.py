@@ -140,6 +140,9 @@ class Rules:
     morale: bool
     morale_breaks_after: int
     lost_per_missile_killed: float
+    wins_by_losses: bool
+    winning_lead: float
+    protected_must_stay: bool
 
 
 @struct(Region.FIXED)
