@@ -1,33 +1,46 @@
 """JSON saved by ftShipBuilder: one ship, a fleet or a list of fleets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ftsim.model.builder_ship import UnsupportedError, design_of, text_of
+from ftsim.errors import InputError
+from ftsim.model.builder_schema import text_of, whole_text
+from ftsim.model.builder_ship import design_of
 from ftsim.model.design import Design, DesignFile
-from ftsim.model.files import read_json
+from ftsim.model.files import DATA, read_json
 from ftsim.model.names import plain
 from ftsim.model.place import Place
+from ftsim.model.rulebook import load_rules
+from ftsim.model.rules import RuleSet
 from ftsim.model.scenario import MOST_SHIPS
 from ftsim.model.schema import checked_table
 from ftsim.model.settings import get
 
 RULES = "fleet-book"
-_Ships = list[tuple[Any, Place]]
+Fleet = tuple[str, list[tuple[Any, Place]]]
+"""A name, and ships as the builder saves them."""
 
 
 def read_builder_file(path: Path) -> DesignFile:
-    top = Place(str(path))
-    listed = list(_fleets_in(read_json(path), top))
+    return designs_in(_fleets_in(read_json(path), Place(str(path))), path)
+
+
+def designs_in(listed: Iterable[Fleet], path: Path) -> DesignFile:
+    """A ship that is wrong, or that ftsim does not play, is refused alone."""
+    listed = list(listed)
     if not 0 < (total := sum(len(ships) for _, ships in listed)) <= MOST_SHIPS:
-        raise top.error(f"holds {total:,} ships. A file must hold from 1 to {MOST_SHIPS:,}.")
+        raise Place(str(path)).error(
+            f"holds {total:,} ships. A file must hold from 1 to {MOST_SHIPS:,}."
+        )
+    rules = load_rules(RULES, beside=DATA / "rules")
     entries: dict[str, tuple[str, Design | str]] = {}
     fleets: dict[str, tuple[str, ...]] = {}
     for title, ships in listed:
-        names = tuple(_enter(entries, ship, place, path.stem) for ship, place in ships)
-        fleets[next(n for n in _numbered(title or path.stem) if n not in fleets)] = names
+        names = tuple(_enter(entries, *_read(*ship, path.stem, rules)) for ship in ships)
+        taken = {*map(plain, fleets)}
+        fleets[next(n for n in _numbered(title or path.stem) if plain(n) not in taken)] = names
     return DesignFile(
         {name: entry for name, entry in entries.values() if isinstance(entry, Design)},
         {name: entry for name, entry in entries.values() if isinstance(entry, str)},
@@ -36,37 +49,42 @@ def read_builder_file(path: Path) -> DesignFile:
     )
 
 
-def _fleets_in(raw: Any, place: Place) -> Iterator[tuple[str, _Ships]]:
-    """Each fleet's name and ships. Ships that are in no fleet make one together."""
-    items = [(item, place / at) for at, item in enumerate(raw)] if isinstance(raw, list) else None
-    loose = []
-    for item, here in [(raw, place)] if items is None else items:
-        table = checked_table(item, here)
-        if (ships := get(table, "ships")) is not None:
-            if not isinstance(ships, list):
-                raise (here / "ships").error("must be a list of ships in [brackets].")
-            placed = [(ship, here / "ships" / at) for at, ship in enumerate(ships)]
-            yield text_of(table, "name", here), placed
-        elif any(get(table, key) is not None for key in ("hull", "mass", "systems")):
-            loose.append((table, here))
-        else:
-            raise here.error(
-                'is neither a ship, which has "hull", nor a fleet, which has "ships". '
-                "Save the ship or the fleet from the ship builder."
+def _fleets_in(raw: Any, place: Place) -> Iterator[Fleet]:
+    """Ships that are in no fleet make one together."""
+    if isinstance(raw, list):
+        items = [(item, place / at) for at, item in enumerate(raw)]
+    else:
+        items, table = [(raw, place)], checked_table(raw, place)
+        if all(get(table, key) is None for key in ("ships", "hull", "mass", "systems")):
+            raise place.error(
+                'is neither a ship, which has "hull", a fleet, which has "ships", nor a game, '
+                'which has "commands". Save it again from the ship builder or the game viewer.'
             )
+    loose = []
+    for item, here in items:
+        if (ships := get(item, "ships")) is None:
+            loose.append((item, here))
+        elif isinstance(ships, list):
+            placed = [(ship, here / "ships" / at) for at, ship in enumerate(ships)]
+            yield text_of(item, "name", here), placed
+        else:
+            raise (here / "ships").error("must be a list of ships in [brackets].")
     if loose:
         yield "", loose
 
 
-def _enter(entries: dict[str, tuple[str, Design | str]], raw: Any, place: Place, stem: str) -> str:
-    """The name that the ship goes by. Ships of one name share it only if they are alike."""
-    ship = checked_table(raw, place)
-    entry: Design | str
+def _read(raw: Any, place: Place, title: str, rules: RuleSet) -> tuple[str, Design | str]:
+    """The ship's name, or else `title`, and its design or why it is refused."""
     try:
-        entry = design_of(ship, place)
-    except UnsupportedError as error:
-        entry = str(error)
-    title = text_of(ship, "name", place) or text_of(ship, "class", place) or stem
+        ship = checked_table(raw, place)
+        title = text_of(ship, "name", place) or text_of(ship, "class", place) or title
+        return title, design_of(ship, place, rules)
+    except InputError as error:
+        return title, whole_text(str(error))
+
+
+def _enter(entries: dict[str, tuple[str, Design | str]], title: str, entry: Design | str) -> str:
+    """The name that the ship goes by. Ships of one name share it only if they are alike."""
     held = (entries.setdefault(plain(name), (name, entry)) for name in _numbered(title))
     return next(name for name, other in held if other == entry)
 

@@ -1,30 +1,34 @@
 """One ship from ftShipBuilder, as a Fleet Book design."""
 
 import math
-from typing import Annotated, Any, Literal, TypeVar, cast
+from collections import Counter
+from typing import Any
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve
 
-from ftsim.model.design import MOST_SCREENS, MOST_SYSTEMS, MOST_THRUST, Design, Fitting
-from ftsim.model.files import Raw
-from ftsim.model.names import find, nearest, plain
-from ftsim.model.place import Place, place_field
-from ftsim.model.rules import Mass
-from ftsim.model.schema import Between, Name, checked_table, keys_of, structure
-from ftsim.model.settings import get
-
-T = TypeVar("T")
-Arc = Literal["F", "FS", "AS", "A", "AP", "FP"]
-Amount = Annotated[int, Between(0, 10_000)]
-
-_ARCS = ("F", "FS", "AS", "A", "AP", "FP")
-_ROWS = 4
-_LISTS = ("systems", "weapons", "ordnance")
-_LABELS = ("name", "id", "hangar", "magazine")
-_DECORATION = (
-    *("name", "class", "points", "cpv", "extras", "layout", "notes", "silhouette", "uuid"),
-    *("hashseed", "x", "y", "glyph"),
+from ftsim.errors import InputError
+from ftsim.model.builder_arcs import arcs_of
+from ftsim.model.builder_mass import mass_notes
+from ftsim.model.builder_schema import (
+    BAY_RATIOS,
+    ROWS,
+    Amount,
+    Group,
+    Hull,
+    Item,
+    Ship,
+    read_open,
+    text_of,
 )
+from ftsim.model.design import MOST_SCREENS, MOST_SYSTEMS, Design, Fitting
+from ftsim.model.files import Raw
+from ftsim.model.names import plain
+from ftsim.model.place import Place
+from ftsim.model.rules import RuleSet
+from ftsim.model.schema import checked_table, structure
+from ftsim.model.shipyard import Build, build
+
+_LISTS = ("systems", "weapons", "ordnance")
 _PLAIN_SYSTEMS = {
     "firecontrol": "fire-control",
     "adfc": "adfc",
@@ -37,112 +41,23 @@ _GUNS = {
     "torpedopulse": "pulse-torpedo",
     "submunition": "submunition",
     "needle": "needle-beam",
+    "mkp": "mkp",
 }
 _PLAYED = (
-    *(*_PLAIN_SYSTEMS, *_GUNS, "mkp", "salvo", "salvolauncher", "magazine", "missile", "bay"),
+    *(*_PLAIN_SYSTEMS, *_GUNS, "salvo", "salvolauncher", "magazine", "missile", "bay"),
     *("drive", "ftl", "screen", "hangar"),
 )
+_KRAVAK_GUNS = ("kgun", "mkp", "scattergun")
 _FIGHTER_TYPES = ("standard", "interceptor", "attack", "torpedo")
 _FIGHTER_MODS = {"heavy": "heavy", "fast": "fast", "longrange": "long-range"}
-_BAY_RATIOS = {"cargo": 1, "passenger": 1 / 4, "troop": 1 / 3, "boat": 1.5, "tender": 1.5}
-
-
-class UnsupportedError(Exception):
-    """The ship is well formed, but has something that the Fleet Book rules lack."""
-
-
-# The fields of these classes are spelt as the builder spells them.
-@frozen(kw_only=True)
-class _Item:
-    name: str
-    id: str = ""
-    class_: Annotated[int, Between(1, 12)] | None = None
-    leftArc: Arc | None = None
-    numArcs: Annotated[int, Between(1, 6)] | None = None
-    arc: Arc | None = None
-    thrust: Annotated[int, Between(0, MOST_THRUST)] | None = None
-    level: Annotated[int, Between(1, 2)] = 1
-    capacity: Amount | None = None
-    ratio: Annotated[float, Between(0, 100)] | None = None
-    type: Name = "cargo"
-    magazine: str = ""
-    modifier: Name = "none"
-    advanced: bool = False
-    area: bool = False
-    isRack: bool = False
-    critRules: bool = False
-    transferMass: Amount = 0
-    place: Place = place_field()
-
-    def needed(self, key: str) -> int:
-        value: int | None = getattr(self, keys_of(_Item)[key].name)
-        if value is None:
-            raise (self.place / key).error(f"is missing. Every {self.name} needs one.")
-        return value
-
-    def arcs(self, usual: int | None = None) -> tuple[str, ...]:
-        """Clockwise from the leftmost. `usual` is the number for an item that states none."""
-        number = usual if usual and self.numArcs is None else self.needed("numArcs")
-        if self.leftArc is None and number < len(_ARCS) and not usual:
-            raise (self.place / "leftArc").error(f"is missing. Choose from: {', '.join(_ARCS)}.")
-        first = _ARCS.index(self.leftArc or "FP")
-        return tuple(plain(_ARCS[(first + step) % len(_ARCS)]) for step in range(number))
-
-    @property
-    def later_options(self) -> list[str]:
-        """Its options that come from editions after the Fleet Books."""
-        kind = plain(self.name)
-        played = ("none", "er") if kind in ("salvo", "magazine") else ("none",)
-        options = {
-            "advanced": self.advanced and kind != "drive",
-            "area": self.area,
-            "isRack": self.isRack,
-            "transferMass": self.transferMass > 0,
-            self.modifier: self.modifier not in played,
-            f"class {self.class_}": kind == "needle" and (self.class_ or 1) > 1,
-            self.type: kind == "bay" and self.type not in _BAY_RATIOS,
-        }
-        return [f"{self.name} ({option})" for option, chosen in options.items() if chosen]
-
-
-@frozen(kw_only=True)
-class _Group:
-    type: str = "standard"
-    mods: tuple[str, ...] = ()
-    id: str = ""
-    hangar: str = ""
-    number: Annotated[int, Between(0, 6)] = 6
-    skill: Name = "standard"
-    place: Place = place_field()
-
-
-@frozen(kw_only=True)
-class _Hull:
-    points: Mass
-    rows: Annotated[int, Between(1, 20)] = _ROWS
-    stealth: Amount = 0
-    streamlining: Literal["none", "partial", "full"] = "none"
-
-
-@frozen(kw_only=True)
-class _Ship:
-    mass: Mass
-    hull: Any
-    armour: tuple[tuple[Amount, Amount] | Amount, ...] = ()
-    systems: tuple[Any, ...] = ()
-    weapons: tuple[Any, ...] = ()
-    ordnance: tuple[Any, ...] = ()
-    fighters: tuple[Any, ...] = ()
-    gunboatSquadrons: tuple[Any, ...] = ()
-    civilian: bool = False
-    flawed: bool = False
-    orientation: Name = "alpha"
-
-
-def text_of(table: Raw, key: str, place: Place) -> str:
-    value = get(table, key)
-    text = "" if value is None else structure(value, str, place / key)
-    return text.encode(errors="replace").decode()  # JSON can hold half an emoji
+_SALVOS, _BAY_CAPACITY = 2, 1
+"""What the builder takes a magazine and a bay to hold, unless told."""
+_STOCK_ORDER = (
+    *("beam", "k-gun", "pulse-torpedo", "mkp", "needle-beam", "submunition"),
+    *("salvo-launcher", "salvo-rack", "missile", "pds", "scattergun", "adfc", "magazine"),
+    *("hangar", "fire-control", "hold", "small-craft-bay"),
+    *("partial-streamlining", "full-streamlining"),
+)
 
 
 @define
@@ -153,22 +68,7 @@ class _Translation:
     unsupported: list[str] = Factory(list)
     notes: list[str] = Factory(list)
 
-    def read(self, raw: Any, kind: type[T], place: Place) -> T:
-        """The builder's schema is open, so only a key that looks like a slip is an error."""
-        known, kept = keys_of(cast(type, kind)), {}
-        for key, value in checked_table(raw, place).items():
-            if value is None:
-                continue
-            if key in known or find(key, known):
-                is_number = isinstance(value, str) and value.isdecimal() and len(value) < 10
-                kept[key] = int(value) if is_number and plain(key) not in _LABELS else value
-            elif not find(key, _DECORATION):
-                if close := nearest(key, known, 0.8):
-                    raise (place / key).error(f'no key "{key}". Did you mean "{close}"?')
-                self.notes.append(f'the key "{key[:60]}" is not read.')
-        return structure(kept, kind, place)
-
-    def items(self, ship: _Ship, place: Place) -> list[_Item]:
+    def items(self, ship: Ship, place: Place) -> list[Item]:
         listed = [
             (raw, place / key / at) for key in _LISTS for at, raw in enumerate(getattr(ship, key))
         ]
@@ -182,11 +82,11 @@ class _Translation:
             if plain(name) not in _PLAYED:
                 self.unsupported.append(name)
             else:
-                items.append(self.read(raw, _Item, here))
+                items.append(read_open(raw, Item, here, self.notes))
         return items
 
-    def fit(self, item: _Item, magazines: list[_Item]) -> None:
-        kind = plain(item.name)
+    def fit(self, item: Item, magazines: list[Item]) -> None:
+        kind = item.kind
         extended = "er-" * (item.modifier == "er")
         self.unsupported += item.later_options
 
@@ -197,28 +97,32 @@ class _Translation:
             add(_PLAIN_SYSTEMS[kind])
         elif kind in _GUNS:
             class_ = item.needed("class") if kind in ("beam", "kgun") else None
-            arcs = None if (kind, class_) == ("beam", 1) else item.arcs()
-            add(_GUNS[kind], class_=class_, arcs=arcs)
-        elif kind == "mkp":
-            add("mkp", arcs=(plain(item.arc or item.leftArc or "F"),))
+            add(_GUNS[kind], class_=class_, arcs=self._arcs(item))
         elif kind == "salvo":
-            add(f"{extended}salvo-rack", arcs=item.arcs(3))
+            add(f"{extended}salvo-rack", arcs=self._arcs(item))
         elif kind == "salvolauncher":
             store = self._magazine_for(item, magazines)
             extended = "er-" * bool(magazines and magazines[store].modifier == "er")
-            add(f"{extended}salvo-launcher", arcs=item.arcs(3), feed=str(store))
+            add(f"{extended}salvo-launcher", arcs=self._arcs(item), feed=_feed(store))
         elif kind == "magazine":
             store = next(at for at, other in enumerate(magazines) if other is item)
-            add(f"{extended}magazine", size=item.needed("capacity"), feed=str(store))
+            stated = _SALVOS if item.capacity is None else item.capacity
+            salvos = _amount(stated, item.place / "capacity")
+            add(f"{extended}magazine", size=salvos, feed=_feed(store))
         elif kind == "missile":
             add("missile")
             self.notes.append("its heavy missiles fly and strike as More Thrust's do.")
         elif kind == "bay":
-            ratio = _BAY_RATIOS.get(item.type, 0) if item.ratio is None else item.ratio
-            mass = math.ceil(round(item.needed("capacity") * ratio, 3))
+            ratio = BAY_RATIOS.get(item.type, 0) if item.ratio is None else item.ratio
+            capacity = _BAY_CAPACITY if item.capacity is None else item.capacity
+            mass = _amount(math.ceil(capacity * ratio), item.place / "capacity")
             add("small-craft-bay" if item.type in ("boat", "tender") else "hold", size=mass)
 
-    def _magazine_for(self, launcher: _Item, magazines: list[_Item]) -> int:
+    def _arcs(self, item: Item) -> tuple[str, ...]:
+        arcs = arcs_of(item, self.notes)
+        return ("all",) if len(arcs) == 6 else tuple(map(plain, arcs))
+
+    def _magazine_for(self, launcher: Item, magazines: list[Item]) -> int:
         ids = [magazine.id for magazine in magazines]
         if launcher.magazine and launcher.magazine in ids:
             return ids.index(launcher.magazine)
@@ -226,9 +130,9 @@ class _Translation:
         self.notes.append(f"a salvo launcher is linked to no magazine, so it {remedy}.")
         return 0
 
-    def stow(self, groups: list[_Group], hangars: list[_Item]) -> None:
+    def stow(self, groups: list[Group], hangars: list[Item], kravak: bool) -> None:
         """Groups that name no hangar take the ones left empty."""
-        aboard: dict[int, _Group] = {}
+        aboard: dict[int, Group] = {}
         ids = [hangar.id for hangar in hangars]
         for group in sorted(groups, key=lambda group: group.hangar not in ids):
             empty = [at for at in range(len(hangars)) if at not in aboard]
@@ -240,22 +144,27 @@ class _Translation:
             empty_hangar = Fitting(type="hangar", size=0, place=hangar.place)
             held = aboard.get(at)
             self.fittings.append(
-                evolve(empty_hangar, size=held.number, fighters=self._fighter_type(held))
+                evolve(empty_hangar, size=held.number, fighters=self._fighter_type(held, kravak))
                 if held
                 else empty_hangar
             )
             if hangar.critRules:
                 self.notes.append("its hangars take no critical hits.")
 
-    def _fighter_type(self, group: _Group) -> str:
-        others = [group.type] * (plain(group.type) not in _FIGHTER_TYPES)
+    def _fighter_type(self, group: Group, kravak: bool) -> str:
+        base = plain(group.type)
+        others = [group.type] * (base not in _FIGHTER_TYPES)
         others += [mod for mod in group.mods if plain(mod) not in _FIGHTER_MODS]
         others += [group.skill] * (group.skill != "standard")
         self.unsupported += [f"fighters ({other})" for other in others]
-        mods = dict.fromkeys(_FIGHTER_MODS.get(plain(mod), mod) for mod in group.mods)
-        return "+".join((plain(group.type), *mods))
+        if kravak and base == "standard":
+            base = "kravak"
+        elif kravak:
+            self.notes.append(f"the Kra'Vak have no {base} fighters, so it carries human ones.")
+        mods = [name for mod, name in _FIGHTER_MODS.items() if mod in map(plain, group.mods)]
+        return "+".join((base, *mods))
 
-    def plate(self, ship: _Ship, hull: _Hull, place: Place) -> int:
+    def plate(self, ship: Ship, hull: Hull, place: Place) -> int:
         """Take in the hull and the armour, and give the number of armour boxes."""
         layers = [layer if isinstance(layer, tuple) else (layer, 0) for layer in ship.armour]
         later = {
@@ -269,19 +178,53 @@ class _Translation:
         self.unsupported += [name for name, present in later.items() if present]
         if hull.streamlining != "none":
             self.fittings.append(Fitting(type=f"{hull.streamlining}-streamlining", place=place))
-        if hull.rows != _ROWS:
+        if hull.rows != ROWS:
             self.notes.append(f"its hull has {hull.rows} rows, and is priced as one of four.")
         return sum(boxes for boxes, _ in layers)
 
+    @property
+    def systems(self) -> tuple[Fitting, ...]:
+        """As a stock design lists them, since the order keys the dice and sets that of repair."""
+        counted = [evolve(alike, count=n) for alike, n in Counter(self.fittings).items()]
+        return tuple(sorted(counted, key=_stock_order))
 
-def design_of(raw: Raw, place: Place) -> Design:
+
+def _stock_order(fitting: Fitting) -> tuple[int, int]:
+    return _STOCK_ORDER.index(fitting.type.removeprefix("er-")), -(fitting.class_ or 0)
+
+
+def _feed(magazine: int) -> str:
+    return str(magazine + 1) if magazine else ""
+
+
+def _amount(number: float, place: Place) -> int:
+    return structure(number, Amount, place)
+
+
+def design_of(raw: Raw, place: Place, rules: RuleSet) -> Design:
+    """A design that builds under `rules`, or else an error that says why there is none."""
+    design = _translated(raw, place)
+    built = build("", design, rules)
+    notes = (*design.notes, *mass_notes(built), *_blind_guns(built))
+    return evolve(design, notes=tuple(dict.fromkeys(notes)))
+
+
+def _blind_guns(built: Build) -> list[str]:
+    blind = [] if built.fires_aft else [m.label for m in built.mounts if m.arcs == ("aft",)]
+    return [f"a {label} covers only the aft arc, into which it cannot fire." for label in blind]
+
+
+def _translated(raw: Raw, place: Place) -> Design:
     done = _Translation()
-    ship = done.read(raw, _Ship, place)
-    hull = done.read(ship.hull, _Hull, place / "hull")
+    ship = read_open(raw, Ship, place, done.notes)
+    hull = read_open(ship.hull, Hull, place / "hull", done.notes)
     items = done.items(ship, place)
-    groups = [done.read(g, _Group, place / "fighters" / at) for at, g in enumerate(ship.fighters)]
+    groups = [
+        read_open(group, Group, place / "fighters" / at, done.notes)
+        for at, group in enumerate(ship.fighters)
+    ]
     drives, ftls, screens, magazines, hangars = (
-        [item for item in items if plain(item.name) == kind]
+        [item for item in items if item.kind == kind]
         for kind in ("drive", "ftl", "screen", "magazine", "hangar")
     )
     done.unsupported += [f"a second {spare.name}" for spare in (*drives[1:], *ftls[1:])]
@@ -289,22 +232,24 @@ def design_of(raw: Raw, place: Place) -> Design:
         raise (place / "systems").error(f"may hold at most {MOST_SCREENS} levels of screen.")
     for item in items:
         done.fit(item, magazines)
-    done.stow(groups, hangars)
+    advanced = any(drive.advanced for drive in drives)
+    done.stow(groups, hangars, advanced and any(item.kind in _KRAVAK_GUNS for item in items))
     armour = done.plate(ship, hull, place / "hull")
     if done.unsupported:
-        raise UnsupportedError(f"ftsim does not play {', '.join(dict.fromkeys(done.unsupported))}.")
+        raise InputError(f"ftsim does not play {', '.join(dict.fromkeys(done.unsupported))}.")
+    thrust = drives[0].needed("thrust") if drives else 0
     return Design(
         about=text_of(raw, "class", place),
-        notes=tuple(dict.fromkeys(done.notes)),
+        notes=tuple(done.notes),
         mass=ship.mass,
-        thrust=drives[0].needed("thrust") if drives else 0,
-        advanced_drive=any(drive.advanced for drive in drives),
+        thrust=thrust,
+        advanced_drive=advanced,
         screens=sum(screen.level for screen in screens),
         armour=armour,
         hull=hull.points,
-        rows=None if hull.rows == _ROWS else hull.rows,
-        kind="merchant" if ship.civilian else "warship",
+        rows=None if hull.rows == ROWS else hull.rows,
+        kind="merchant" if ship.civilian else "warship" if thrust or ftls else "station",
         ftl=bool(ftls),
-        systems=tuple(done.fittings),
+        systems=done.systems,
         place=place,
     )

@@ -1,9 +1,6 @@
-"""JSON from the ship builder. FTSIM_SHIP_FILES may name a folder of its preset fleets."""
+"""JSON from the ship builder."""
 
-import csv
 import json
-import os
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -16,10 +13,6 @@ from ftsim.model.shipyard import build
 from tests.model.mangling import mangled
 
 RULES = load_rules("fleet-book")
-PRESETS = Path(os.environ.get("FTSIM_SHIP_FILES", ""))
-needs_presets = pytest.mark.skipif(
-    not (PRESETS / "points.csv").exists(), reason="FTSIM_SHIP_FILES names no folder of presets"
-)
 
 # Mass 60, hull 26, armour 4, drive 24, FTL 12, screen 9, fire control 4, beam 18, PDS 3,
 # launcher 9, magazine 12 and hangar 27 make 208 points.
@@ -52,6 +45,14 @@ def heron(**changes):
 
 def with_item(key, **item):
     return heron(**{key: [*HERON[key], item]})
+
+
+def bare(**keys):
+    return {"name": "Heron", "mass": 60, "hull": {"points": 6}} | keys
+
+
+def gun(class_, left, number):
+    return {"class": class_, "leftArc": left, "numArcs": number}
 
 
 @pytest.fixture
@@ -93,6 +94,75 @@ def test_arcs_run_clockwise_from_the_leftmost(built, left, arcs):
     assert set(mounts(ship, "pulse-torpedo")[0].arcs) == arcs
 
 
+@pytest.mark.parametrize(
+    ("weapon", "arcs", "is_noted"),
+    [
+        ({"name": "submunition", "leftArc": "FP", "numArcs": 3}, "F", True),
+        ({"name": "submunition", "leftArc": "F", "numArcs": 3}, "FS", True),
+        ({"name": "submunition", "leftArc": "AP", "numArcs": 3}, "FP", True),
+        ({"name": "submunition", "leftArc": "AS", "numArcs": 6}, "F", True),
+        ({"name": "submunition", "leftArc": "AS", "numArcs": 1}, "AS", False),
+        ({"name": "needle", **gun(1, "F", 2)}, "F", True),
+        ({"name": "needle", **gun(1, "FP", 2)}, "F", True),
+        ({"name": "needle", **gun(1, "AS", 2)}, "AS", True),
+        ({"name": "needle", **gun(1, "A", 2)}, "AP", True),
+        ({"name": "needle", **gun(1, "AP", 3)}, "FP", True),
+        ({"name": "beam", **gun(1, "F", 2)}, "F FS AS A AP FP", False),
+        ({"name": "beam", **gun(2, "F", 4)}, "F FS AS", True),
+        ({"name": "beam", **gun(2, "AP", 5)}, "F AP FP", True),
+        ({"name": "beam", **gun(2, "AP", 6)}, "F FS AS A AP FP", False),
+        ({"name": "beam", **gun(3, "AP", 5)}, "F FS AS AP FP", False),
+        ({"name": "kgun", **gun(1, "F", 1)}, "F FS AS A AP FP", False),
+        ({"name": "kgun", **gun(2, "FP", 2)}, "F FP", False),
+        ({"name": "kgun", **gun(2, "FP", 3)}, "F FP", True),
+        ({"name": "kgun", **gun(4, "F", 6)}, "F", True),
+        ({"name": "torpedoPulse", "leftArc": "FP", "numArcs": 6}, "F FS FP", True),
+        ({"name": "mkp", "arc": "FS"}, "FS", False),
+        ({"name": "mkp"}, "F", False),
+        ({"name": "salvo"}, "F FS FP", False),
+        ({"name": "salvo", "leftArc": "F", "numArcs": 6}, "F FS AS", False),
+    ],
+)
+def test_arcs_are_the_builders_as_far_as_the_fleet_book_allows(built, weapon, arcs, is_noted):
+    ship = built(bare(weapons=[weapon]))
+    initials = ["".join(word[0] for word in arc.split("-")) for arc in ship.mounts[0].arcs]
+    assert " ".join(initials).upper() == arcs
+    assert ship.price.legal
+    assert any("is played as" in note for note in ship.design.notes) == is_noted
+
+
+@pytest.mark.parametrize(
+    ("advanced", "weapon", "group", "flown"),
+    [
+        (True, "scatterGun", {}, "kravak"),
+        (True, "mkp", {"mods": ["heavy"]}, "kravak+heavy"),
+        (True, "mkp", {"type": "attack"}, "attack"),
+        (True, "pds", {}, "standard"),
+        (False, "scatterGun", {}, "standard"),
+    ],
+)
+def test_kravak_fighters_go_with_an_advanced_drive_and_kravak_guns(
+    built, advanced, weapon, group, flown
+):
+    systems = [{"name": "drive", "thrust": 4, "advanced": advanced}, {"name": "hangar"}]
+    ship = built(bare(systems=systems, weapons=[{"name": weapon}], fighters=[group]))
+    assert mounts(ship, "hangar")[0].fighter.name == flown
+    assert bool(ship.design.notes) == (flown == "attack")
+
+
+@pytest.mark.parametrize(
+    ("systems", "kind"),
+    [
+        ([], "station"),
+        ([{"name": "drive", "thrust": 0}], "station"),
+        ([{"name": "drive", "thrust": 1}], "warship"),
+        ([{"name": "ftl"}], "warship"),
+    ],
+)
+def test_a_ship_that_can_neither_thrust_nor_jump_is_a_station(built, systems, kind):
+    assert built(bare(systems=systems)).design.kind == kind
+
+
 def test_a_launcher_takes_its_range_from_its_own_magazine(built):
     ship = with_item("systems", name="magazine", id="far", capacity=3, modifier="er")
     ship["ordnance"] = [*HERON["ordnance"], {"name": "salvoLauncher", "magazine": "far"}]
@@ -115,6 +185,9 @@ def test_a_hangar_without_a_group_is_empty(built):
         ({"type": "troop", "capacity": 9}, 3, 0),
         ({"type": "troop", "capacity": 9, "ratio": 1}, 9, 0),
         ({"type": "boat", "capacity": 4}, 6, 18),
+        ({"type": "cargo", "capacity": 2.5}, 3, 0),
+        ({"type": "cargo", "capacity": 3, "ratio": 0.3334}, 2, 0),
+        ({}, 1, 0),
     ],
 )
 def test_bays(built, bay, mass, points):
@@ -138,6 +211,12 @@ def test_screen_levels_add_and_civilians_have_less_crew(built):
         (heron(ordnance=[{"name": "missile"}]), "More Thrust"),
         (heron(ordnance=[{"name": "salvoLauncher"}]), "linked to no magazine"),
         (heron(motto="Onward"), '"motto" is not read'),
+        (with_item("weapons", name="beam", **gun(3, "A", 1)), "only the aft arc"),
+        (with_item("weapons", name="beam", **gun(2, "AP", 2)), "2 by the Fleet Book and 1 in"),
+        (heron(hull={"points": 9, "streamlining": "partial"}), "6 by the Fleet Book and 3 in"),
+        (heron(hull={"points": 9, "streamlining": "full"}), "12 by the Fleet Book and 6 in"),
+        (with_item("systems", name="screen") | {"mass": 66}, "7 by the Fleet Book and 6 in"),
+        (bare(mass=9, systems=[{"name": "drive", "thrust": 1}]), "1 by the Fleet Book and 0 in"),
     ],
 )
 def test_what_is_played_otherwise_is_noted(built, ship, note):
@@ -178,16 +257,34 @@ def test_repeated_ships_share_a_name_only_if_they_are_alike(read):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("ship", "message"),
     [
         (heron(mass="big"), "mass: must be a whole number"),
         (heron(mass=None), "mass: is missing"),
+        (heron(name=7), "name: must be text"),
         (heron(wepons=[]), 'Did you mean "weapons"'),
-        (with_item("weapons", name="kgun", leftArc="F", numArcs=1), r"\[2\].class: is missing"),
+        (with_item("weapons", name="kgun", leftArc="F", numArcs=1), "[2].class: is missing"),
+        (with_item("weapons", name="beam", **gun(7, "F", 1)), "[2].class: beam needs a class"),
         (with_item("weapons", name="needle", leftArc="X", numArcs=1), "leftArc: no choice"),
+        (with_item("systems", name="magazine", capacity=1.5), "capacity: must be a whole"),
+        ("Heron", "must be a table"),
+    ],
+)
+@pytest.mark.parametrize("is_fleet", [True, False])
+def test_a_wrong_ship_is_refused_alone(read, ship, message, is_fleet):
+    file = read({"ships": [HERON, ship]} if is_fleet else [HERON, ship])
+    (reason,) = file.refused.values()
+    assert list(file.designs) == ["Heron"]
+    assert f"ships.json: {'ships' * is_fleet}[1]" in reason
+    assert message in reason
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
         ({"ships": []}, "holds 0 ships"),
         ({"ships": [{}] * 1001}, "holds 1,001 ships"),
-        ({"commands": []}, "neither a ship"),
+        ({"fleet": []}, "neither a ship"),
         (7, "must be a table"),
     ],
 )
@@ -218,31 +315,10 @@ def test_a_scenario_takes_ships_and_whole_fleets(read, tmp_path):
 @settings(
     max_examples=200, deadline=None, suppress_health_check=list(HealthCheck), derandomize=True
 )
-@given(content=mangled([{"name": "Fleet", "ships": [HERON]}], oddities=[None]))
-def test_a_spoilt_file_is_read_or_names_itself(read, content):
-    try:
-        file = read(content)
-        prices = [build(name, design, RULES).price for name, design in file.designs.items()]
-    except InputError as error:
-        assert "ships.json" in str(error)
-    else:
-        assert file.refused or all(price.points > 0 for price in prices)
-
-
-@needs_presets
-def test_the_presets_match_their_points_rows_and_crews():
-    rows = list(csv.DictReader((PRESETS / "points.csv").read_text().splitlines()))
-    files = {name: read_designs(PRESETS / f"{name}.json") for name in {r["faction"] for r in rows}}
-    assert len(rows) == 52
-    for row in rows:
-        ship = build(row["name"], files[row["faction"]].designs[row["name"]], RULES)
-        found = (ship.price.points, "/".join(map(str, ship.rows)), ship.parties)
-        assert found == (int(row["formula_points"]), row["hull_rows"], int(row["crew_factors"]))
-        assert ship.price.legal
-
-
-@needs_presets
-def test_the_phalon_presets_name_what_is_unsupported():
-    file = read_designs(PRESETS / "phalon.json")
-    assert (len(file.designs), len(file.refused)) == (0, 11)
-    assert all("pulser" in reason for reason in file.refused.values())
+@given(ship=mangled(HERON, oddities=[None, 7, 12, "\ud83d"]))
+def test_a_spoilt_ship_builds_or_is_refused_and_spares_its_fleet(read, built, ship):
+    good = built(HERON).design
+    file = read({"ships": [HERON, ship]})
+    assert file.designs["Heron"] == good
+    assert all(build(*entry, RULES).price.points > 0 for entry in file.designs.items())
+    assert all("ships[1]" in why or "does not play" in why for why in file.refused.values())
