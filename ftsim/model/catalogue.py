@@ -10,6 +10,7 @@ from ftsim.errors import InputError
 from ftsim.model.builder_file import read_builder_file
 from ftsim.model.design import Design, DesignFile, check_count
 from ftsim.model.files import DATA, read_toml
+from ftsim.model.game_package import is_package, read_package
 from ftsim.model.names import find, plain
 from ftsim.model.place import Place
 from ftsim.model.rulebook import Layer, edition_of, editions, layers_of
@@ -28,7 +29,9 @@ class WrittenDesigns:
 
 
 def read_designs(path: Path) -> DesignFile:
-    """A TOML design file, or JSON from the ship builder."""
+    """A TOML design file, or JSON from the ship builder or the game viewer."""
+    if is_package(path):
+        return read_package(path)
     if path.suffix.lower() == ".json":
         return read_builder_file(path)
     written = structure(read_toml(path), WrittenDesigns, Place(str(path)))
