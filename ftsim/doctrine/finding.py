@@ -87,15 +87,11 @@ def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0
         title = place.choose(name, known, "doctrine")
         where = known[title]
     if isinstance(where, str):
-        try:
-            spec = find_spec(where)
-        except ImportError:
-            spec = None
-        if spec is None or spec.origin is None:
+        if (file := installed_file(where)) is None:
             raise place.error(
                 f'the plug-in "{title}" names a module, {where}, that is not installed.'
             )
-        return Found(title, evolve(_read(Path(spec.origin), place), module=where))
+        return Found(title, evolve(_read(file, place), module=where))
     if where.suffix.lower() == ".py":
         return Found(title, _read(where, place))
     variant = structure(read_toml(where), Variant, Place(str(where)))
@@ -106,6 +102,22 @@ def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0
         _varied(variant, where), variant.place / "doctrine", where.parent, depth + 1
     )
     return Found(title, inner.source, (*inner.variants, variant))
+
+
+def file_under(folder: Path, module: str) -> Path | None:
+    path = folder.joinpath(*module.split("."))
+    return next(filter(Path.is_file, (path / "__init__.py", Path(f"{path}.py"))), None)
+
+
+def installed_file(module: str) -> Path | None:
+    """Found without importing the packages that hold it, which would run them."""
+    top, _, rest = module.partition(".")
+    if (spec := find_spec(top)) is None:
+        return None
+    if not rest:
+        return Path(spec.origin) if spec.origin else None
+    files = (file_under(Path(folder), rest) for folder in spec.submodule_search_locations or ())
+    return next(filter(None, files), None)
 
 
 def _varied(variant: Variant, file: Path) -> str:

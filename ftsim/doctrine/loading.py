@@ -52,10 +52,6 @@ class Loaded:
     def keeps_notes(self) -> bool:
         return self.is_plain or any(r.names & {"notes", "notes_on"} for r in self.reaches.values())
 
-    @property
-    def about(self) -> str:
-        return (self.module.__doc__ or "").strip().partition("\n")[0]
-
 
 def load(source: Source, afresh: bool = False) -> Loaded:
     """`afresh` runs the file again, since something that it imports or reads may have changed."""
@@ -95,6 +91,20 @@ def line_of(file: str | Path, number: int) -> str:
     return f"{file}, line {number}: {linecache.getline(str(file), number).strip()}"
 
 
+def unloadable(error: BaseException, source: Source) -> DoctrineError:
+    what = error.msg if isinstance(error, SyntaxError) else error
+    return DoctrineError(
+        f"{users_line(error, source)}\nThe doctrine cannot be loaded: "
+        f"{type(error).__name__}: {what}"
+    )
+
+
+def no_helm(source: Source, functions: list[str]) -> DoctrineError:
+    close = nearest("helm", functions)
+    remedy = f'Rename "{close}".' if close else "`ftsim new doctrine` writes a starter."
+    return DoctrineError(f"{source.path}: has no function helm(view, ship). {remedy}")
+
+
 def _run(source: Source) -> tuple[Source, ModuleType]:
     try:
         if source.is_built_in and _is_on_disk(source):
@@ -108,11 +118,7 @@ def _run(source: Source) -> tuple[Source, ModuleType]:
         with _importing_from(path.parent) as companions, redirect_stdout(sys.stderr):
             exec(compile(source.text, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        what = error.msg if isinstance(error, SyntaxError) else error
-        raise DoctrineError(
-            f"{users_line(error, source)}\nThe doctrine cannot be loaded: "
-            f"{type(error).__name__}: {what}"
-        ) from None
+        raise unloadable(error, source) from None
     return evolve(source, companions=tuple(companions)), module
 
 
@@ -181,10 +187,7 @@ def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]
     names = vars(module)
     hooks = {hook: names[hook.name.lower()] for hook in Hook if hook.name.lower() in names}
     if Hook.HELM not in hooks:
-        own = [name for name, item in names.items() if inspect.isfunction(item)]
-        close = nearest("helm", own)
-        remedy = f'Rename "{close}".' if close else "`ftsim new doctrine` writes a starter."
-        raise DoctrineError(f"{source.path}: has no function helm(view, ship). {remedy}")
+        raise no_helm(source, [name for name, item in names.items() if inspect.isfunction(item)])
     for hook, function in hooks.items():
         wanted = 1 if hook is Hook.PLAN else 2
         is_function = inspect.isfunction(getattr(function, "py_func", function))

@@ -50,13 +50,19 @@ DECLARED: dict[int, tuple[Parameter, Declared]] = {}
 """By the id of the Parameter, which is kept here so that no other object takes the id."""
 
 
+def declare(
+    name: str, default: float, low: float = 0, high: float = 1, about: str = ""
+) -> Declared:
+    if not low <= default <= high:
+        raise ValueError(f"{name}: the default, {default}, must lie from low={low} to high={high}")
+    return Declared(plain(name), default, low, high, about)
+
+
 def parameter(
     name: str, default: float, low: float = 0, high: float = 1, about: str = ""
 ) -> Parameter:
     """Declare a number that scenarios, --set and `ftsim tune` can change."""
-    if not low <= default <= high:
-        raise ValueError(f"{name}: the default, {default}, must lie from low={low} to high={high}")
-    declared = Declared(plain(name), default, low, high, about)
+    declared = declare(name, default, low, high, about)
     made = Parameter(declared.key, float(default))
     DECLARED[id(made)] = made, declared
     return made

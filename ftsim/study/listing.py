@@ -223,14 +223,14 @@ def usual_price(
 
 
 def _doctrines(request: _Request) -> Listing:
+    from ftsim.doctrine.describing import describe
     from ftsim.doctrine.finding import find_doctrine, known_doctrines
-    from ftsim.doctrine.loading import load
 
     rows = []
     for name in request.names or known_doctrines():
         try:
             found = find_doctrine(name, Place())
-            loaded = load(found.source)
+            described = describe(found.source)
         except FtsimError as error:
             if request.names:
                 raise
@@ -244,9 +244,12 @@ def _doctrines(request: _Request) -> Listing:
                 "high": declared.high,
                 "about": declared.about,
             }
-            for key, declared in loaded.parameters.items()
+            for key, declared in described.parameters.items()
         }
-        about = next((each.about for each in reversed(found.variants) if each.about), loaded.about)
+        about = next((each.about for each in reversed(found.variants) if each.about), "")
+        about = about or described.about
+        if not described.is_whole:
+            about = f"{about} (It may have other parameters, which only running it shows.)".strip()
         rows.append({"name": found.name, "about": about, "parameters": parameters})
     return Listing({"doctrines": rows})
 
