@@ -9,9 +9,10 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from ftsim.doctrine.finding import Source, file_under, installed_file
+from ftsim.doctrine.finding import file_under, installed_file
 from ftsim.doctrine.loading import no_helm, unloadable
 from ftsim.doctrine.parameters import Declared, declare
+from ftsim.doctrine.source import Source
 from ftsim.engine.terms import Hook
 from ftsim.model.files import shipped_folder
 

@@ -1,15 +1,16 @@
 """From a doctrine's name or path to its source."""
 
-import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, frozen
 
+from ftsim.doctrine.shipped import is_as_shipped, is_library_as_shipped, shipped_files
+from ftsim.doctrine.source import SHIPPED_PACKAGE, Source
 from ftsim.errors import InputError
-from ftsim.model.files import read_toml, shipped_folder
+from ftsim.model.files import read_toml
 from ftsim.model.loading import check_doctrine_name
 from ftsim.model.names import plain
 from ftsim.model.place import Place, place_field
@@ -31,42 +32,43 @@ class Variant:
 
 
 @frozen
-class Source:
-    """A doctrine's file as it was when a run began, so that every worker plays the same one."""
-
-    path: Path
-    text: str
-    module: str = ""
-    """The name to import it by, if it is part of an installed package."""
-    companions: tuple[tuple[str, str], ...] = ()
-    """The name and text of each file beside it that it imports."""
-    fingerprint: str = ""
-    """As it was first loaded, so that a worker knows to load it again after any change."""
-
-    @property
-    def is_built_in(self) -> bool:
-        return self.module.startswith("ftsim.ai.")
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.text, self.companions)).encode()).hexdigest()[:16]
-
-
-@frozen
 class Found:
     name: str
     source: Source
     variants: tuple[Variant, ...] = ()
     """Innermost first."""
 
+    @property
+    def stand_ins(self) -> tuple[str, ...]:
+        """The user's files, variants too, that have a shipped one's name or are edits of one."""
+        source, names = self.source, built_in_doctrines()
+        files = [variant.place.file for variant in reversed(self.variants)]
+        files += [str(source.path)] * (not source.module)
+        return (
+            *(file for file in files if plain(Path(file).stem) in names),
+            *(
+                str(code.path)
+                for code in (source, *source.companions)
+                if code.module.startswith(f"{SHIPPED_PACKAGE}.")
+                and not is_as_shipped(code.path.name, code.text)
+            ),
+        )
+
+    @property
+    def hides_shipped(self) -> bool:
+        return bool(self.stand_ins)
+
+
+def _by_name(paths: Iterable[Path]) -> dict[str, Path]:
+    return {plain(path.stem): path for path in paths if not path.name.startswith(("_", "."))}
+
 
 def _files(folder: Path) -> dict[str, Path]:
-    paths = sorted(folder.glob("[!_]*.toml")) + sorted(folder.glob("[!_]*.py"))
-    return {plain(path.stem): path for path in paths}
+    return _by_name(sorted(folder.glob("*.toml")) + sorted(folder.glob("*.py")))
 
 
 def built_in_doctrines() -> dict[str, Path]:
-    return _files(shipped_folder("ai"))
+    return _by_name(shipped_files())
 
 
 def known_doctrines() -> Mapping[str, Path | str]:
@@ -91,9 +93,9 @@ def find_doctrine(name: str, place: Place, beside: Path = Path(), depth: int = 0
             raise place.error(
                 f'the plug-in "{title}" names a module, {where}, that is not installed.'
             )
-        return Found(title, evolve(_read(file, place), module=where))
+        return Found(title, Source(file.resolve().as_posix(), _read(file, place), where))
     if where.suffix.lower() == ".py":
-        return Found(title, _read(where, place))
+        return Found(title, _source_at(where.resolve(), _read(where, place)))
     variant = structure(read_toml(where), Variant, Place(str(where)))
     check_doctrine_name(variant.doctrine, variant.place / "doctrine")
     if depth > _MOST_VARIANTS:
@@ -127,13 +129,21 @@ def _varied(variant: Variant, file: Path) -> str:
     return str(built_in) if hides and built_in else variant.doctrine
 
 
-def _read(path: Path, place: Place) -> Source:
+def _source_at(path: Path, text: str) -> Source:
+    """A copy of a shipped file is that file, as when ftsim is installed and run in its checkout."""
+    for shipped in shipped_files():
+        if shipped.name == path.name and (
+            shipped.resolve() == path or shipped.read_text("utf-8-sig", "replace") == text
+        ):
+            module = f"{SHIPPED_PACKAGE}.{path.stem}"
+            return Source(shipped.resolve().as_posix(), text, module, is_library_as_shipped())
+    return Source(path.as_posix(), text)
+
+
+def _read(path: Path, place: Place) -> str:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise place.error(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text. Save it again as UTF-8.") from None
-    path = path.resolve()
-    is_built_in = path.parent == shipped_folder("ai").resolve()
-    return Source(path, text, f"ftsim.ai.{path.stem}" if is_built_in else "")

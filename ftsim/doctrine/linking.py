@@ -4,10 +4,9 @@ import ctypes
 import operator
 import threading
 import warnings
-import zlib
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -18,7 +17,8 @@ from ftsim import doctrine
 from ftsim.doctrine.loading import Loaded, standing_in_for
 from ftsim.doctrine.reach import reach_of
 from ftsim.doctrine.refusals import explain_refusal
-from ftsim.engine.compiler import cache_folder, compiled
+from ftsim.engine.cache import digest_of
+from ftsim.engine.compiler import compiled
 from ftsim.engine.memory.handles import handle
 from ftsim.engine.memory.layout import Kind, kind_of
 from ftsim.engine.memory.lowering import numba_type
@@ -33,6 +33,8 @@ _RAISED = 1
 
 last_raised = threading.local()
 """`.error` is what a plain-Python doctrine raised on this thread, first."""
+listeners: list[Callable[[], AbstractContextManager[None]]] = []
+"""If there is one when a user's doctrine is linked, it is entered round each of its decisions."""
 
 
 def hooks_needed(setup: Setup) -> list[Hook]:
@@ -49,9 +51,33 @@ def address_of(loaded: Loaded, hook: Hook, plain: bool) -> int:
     if function is None:
         default = getattr(doctrine, f"default_{hook.name.lower()}", None)
         return _native_address(default, hook)[0] if default else 0
-    if plain or loaded.is_plain:
-        return ctypes.cast(_callback(function, hook), ctypes.c_void_p).value or 0
-    return _compile(loaded, hook)
+    is_plain = plain or loaded.is_plain
+    address = _address(_callback(function, hook)) if is_plain else _compile(loaded, hook)
+    return _address(_overheard(address)) if listeners and not loaded.source.is_built_in else address
+
+
+def _address(callback: Any) -> int:
+    return ctypes.cast(callback, ctypes.c_void_p).value or 0
+
+
+@cache
+def _overheard(address: int) -> Any:
+    decide = _CALLBACK(address)
+
+    def ask(*arguments: int) -> int:
+        try:
+            with listeners[-1]():
+                return int(decide(*arguments))
+        except BaseException as error:
+            return _raised(error)
+
+    return _CALLBACK(ask)
+
+
+def _raised(error: BaseException) -> int:
+    """Nothing may cross the compiled frames above a callback."""
+    vars(last_raised).setdefault("error", error)
+    return _RAISED
 
 
 def _arguments(hook: Hook) -> list[Kind]:
@@ -70,10 +96,8 @@ def _native_address(dispatcher: Any, hook: Hook) -> tuple[int, Any]:
 
 @cache
 def _allow_in_compiled_code(function: FunctionType) -> None:
-    if not function.__module__.startswith("ftsim."):
-        # Compiled code is linked by name, and two folders or two edits may use the same one.
-        digest = reach_of(function, Path(function.__code__.co_filename).parent).digest
-        function.__qualname__ += f"_{digest}"
+    # Compiled code is linked by name, and two folders or two edits may use the same one.
+    function.__qualname__ += f"_{reach_of(function).digest}"
     register_jitable(boundscheck=True)(function)
 
 
@@ -82,8 +106,7 @@ def _dispatcher(function: Callable[..., Any], key: str) -> Any:
     """Kept, since its address is in use. A decision that several doctrines share compiles once."""
     if hasattr(function, "py_func"):
         return function
-    folder = cache_folder() / "doctrines" / key
-    return compiled(function, folder, boundscheck=True, no_cpython_wrapper=True)
+    return compiled(function, key, boundscheck=True, no_cpython_wrapper=True)
 
 
 def _compile(loaded: Loaded, hook: Hook) -> int:
@@ -91,7 +114,7 @@ def _compile(loaded: Loaded, hook: Hook) -> int:
     for function in reach.functions:
         _allow_in_compiled_code(function)
     modules = sorted({function.__module__ for function in reach.functions})
-    key = f"{reach.digest}-{zlib.crc32(repr(modules).encode()):x}"
+    key = digest_of(reach.digest, modules)
     try:
         with (
             standing_in_for(modules),
@@ -126,9 +149,8 @@ def _callback(function: Callable[..., Any], hook: Hook) -> Any:
                 (ctypes.c_int64 * 2).from_address(answer)[:] = [_whole(part) for part in given]
             elif hook is Hook.HELM or given is not None:
                 raise TypeError(_wrong_answer(hook))
-        except BaseException as error:  # nothing may cross the compiled frames above
-            vars(last_raised).setdefault("error", error)
-            return _RAISED
+        except BaseException as error:
+            return _raised(error)
         return 0
 
     return _CALLBACK(ask)

@@ -1,76 +1,41 @@
-"""The decorators that compile the engine, and the cache that keeps it compiled."""
+"""The decorators that compile the engine, and keep it compiled."""
 
-import atexit
-import hashlib
-import os
-import shutil
-import sys
-import tempfile
-import time
+import pickle
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from attrs import frozen
 from llvmlite import binding as llvm
-from numba.core import codegen
+from numba.core import codegen, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
-from platformdirs import user_cache_path
 
-from ftsim.model.files import PACKAGE
+from ftsim.engine.cache import digest_of, keep, recall
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-_SPARE = "ftsim-spare-"
-_USED = "ftsim-last-used"
-_KEPT_SECONDS = 30 * 24 * 3600
 
 
-@cache
-def source_hash(*folders: str) -> str:
-    digest = hashlib.sha256()
-    for folder in folders:
-        for path in sorted((PACKAGE / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+@frozen
+class _MachineCode(NullCache):  # type: ignore[misc]
+    """Numba's own cache trusts a damaged file, and makes paths that are too long for Windows."""
 
+    key: str
 
-def engine_version() -> str:
-    """It changes with any of the code that turns a scenario and its rules into a battle."""
-    return source_hash("model", "dice", "engine", "doctrine")
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        kept = recall(self._name(signature, context.codegen()))
+        return kept and CompileResult._rebuild(context, *pickle.loads(kept))
 
+    def save_overload(self, signature: Any, made: Any) -> None:
+        if not (made.lifted or made.library.has_dynamic_globals):  # which hold live addresses
+            keep(self._name(signature, made.codegen), serialize.dumps(made._reduce()))
 
-@cache
-def cache_folder() -> Path:
-    root = Path(os.environ.get("FTSIM_CACHE") or user_cache_path("ftsim"))
-    # Numba's own cache misses an edit to a function that a cached one calls. This does not.
-    code = source_hash("engine", "doctrine")
-    folder = root / f"{code}-{sys.implementation.cache_tag}-{numba.__version__}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / _USED).touch()
-        _prune(root)
-    except OSError:
-        # With nowhere to keep it, compile once for this run and its workers.
-        os.environ["FTSIM_CACHE"] = spare = tempfile.mkdtemp(prefix=_SPARE)
-        atexit.register(shutil.rmtree, spare, ignore_errors=True)
-        folder = Path(spare) / folder.name
-        folder.mkdir()
-    return folder
-
-
-def _prune(root: Path) -> None:
-    for mark in root.glob(f"*/{_USED}"):
-        with suppress(OSError):  # another run may be pruning too
-            if time.time() - mark.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(mark.parent)
-
-
-def is_cache_kept() -> bool:
-    return not cache_folder().parent.name.startswith(_SPARE)
+    def _name(self, signature: Any, generator: Any) -> str:
+        return digest_of(self.key, str(signature), generator.magic_tuple())
 
 
 def is_compiling() -> bool:
@@ -81,15 +46,11 @@ def is_compiling() -> bool:
     return not is_free
 
 
-def compiled(function: Callable[..., Any], folder: Path | None, **options: Any) -> Any:
-    """A Numba function that is cached in `folder`, if one is given."""
+def compiled(function: Callable[..., Any], key: str | None, **options: Any) -> Any:
+    """A Numba function, kept under `key` if given. That must change with all that it uses."""
     dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
-    if folder:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
+    if key:
+        dispatcher._cache = _MachineCode(key)
     # Numba would otherwise compile the function again for each constant that it is called with.
     template = dispatcher.get_call_template
     dispatcher.get_call_template = lambda given, named: template(
@@ -134,6 +95,11 @@ def _either(_: Any, condition: Any, if_so: Any, otherwise: Any) -> Any:
 either: Callable[[bool, T, T], T] = intrinsic(_either)
 
 
+def _key(function: Callable[..., Any]) -> str:
+    """The name is enough for ftsim's own code, since the cache folder changes with any of it."""
+    return f"{function.__module__}.{function.__qualname__}"
+
+
 def kernel(function: F) -> F:
     """Compiled, for other compiled code to call."""
     made: F = compiled(
@@ -144,7 +110,7 @@ def kernel(function: F) -> F:
 
 def entry(function: F) -> F:
     """Compiled and cached, for Python or compiled code to call."""
-    made: F = compiled(function, cache_folder(), error_model="numpy", nogil=True, forceinline=True)
+    made: F = compiled(function, _key(function), error_model="numpy", nogil=True, forceinline=True)
     return made
 
 
@@ -156,7 +122,7 @@ def subroutine(function: F) -> F:
 
 def phase(function: F) -> F:
     """Compiled and cached, for the clock to call by its address."""
-    made: F = compiled(function, cache_folder(), error_model="numpy", no_cpython_wrapper=True)
+    made: F = compiled(function, _key(function), error_model="numpy", no_cpython_wrapper=True)
     return made
 
 

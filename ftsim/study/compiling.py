@@ -8,7 +8,7 @@ from filelock import FileLock
 from numba.core import event
 
 from ftsim.doctrine.linking import hooks_needed
-from ftsim.engine.compiler import cache_folder, is_cache_kept
+from ftsim.engine.cache import cache_folder, is_cache_kept
 from ftsim.study.jobs import Job, play
 from ftsim.study.progress import Meter
 
