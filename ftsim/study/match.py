@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from ftsim.doctrine.finding import Found, find_doctrine
 from ftsim.doctrine.linking import address_of, hooks_needed
 from ftsim.doctrine.loading import Loaded, load
-from ftsim.engine.compiler import engine_version
+from ftsim.engine.meaning import engine_version
 from ftsim.engine.muster import Command
 from ftsim.engine.terms import Hook
 from ftsim.model.loading import load_setup, locate_scenario
