@@ -27,6 +27,14 @@ _ILLEGAL = {
     Fault.TOO_MANY_PARTIES: "more repair parties than it has, or than may share a job",
     Fault.WRONG_ORDER: "an order that belongs to another decision",
 }
+_CRASHED = (
+    "crashed the process that ran it. Look for a call that ends the program, an index outside an "
+    "array in an inner_loop, or a list or array that grows without end."
+)
+
+
+class CrashError(Exception):
+    """Raised in place of a decision that is known to kill the process."""
 
 
 def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> DoctrineError:
@@ -58,6 +66,8 @@ def explain(match: Match, arena: Arena, battle: Battle, seed: int) -> DoctrineEr
     source = match.doctrines[_asked(arena, battle)].source
     if isinstance(error, KeyboardInterrupt):
         raise error
+    if isinstance(error, CrashError):
+        return blame(match, arena, battle, seed, _CRASHED)
     if not match.plain and (error is None or len(arena.memory.addresses) > 1):
         # Compiled code leaves no traceback, so play the battle again as Python to get one.
         try:

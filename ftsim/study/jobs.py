@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import redirect_stdout
 from typing import Any, TypeVar
 
@@ -17,6 +17,7 @@ from ftsim.engine.deployment import Integers
 from ftsim.engine.tallies import Tallies, read_tallies
 from ftsim.study.faults import blame, explain
 from ftsim.study.match import Match
+from ftsim.study.processes import in_background
 
 T = TypeVar("T")
 
@@ -83,15 +84,7 @@ def play_watched(job: Job) -> Played:
 
 def watched(job: Job, arena: Arena, task: Callable[[], T]) -> T:
     """The task's result, or a DoctrineError if a doctrine in the arena stops answering."""
-    result: Future[T] = Future()
-
-    def work() -> None:
-        try:
-            result.set_result(task())
-        except BaseException as error:
-            result.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
+    result = in_background(task)
     question, since = None, time.monotonic()
     while not wait([result], timeout=0.25).done:
         battle = next((battle for battle in arena.batch.battles if battle.asking), None)

@@ -1,22 +1,22 @@
 """Sharing battles out between threads, processes or a Dask cluster."""
 
-import os
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import loky
 from attrs import evolve
 
 from ftsim.doctrine.loading import load
 from ftsim.errors import FtsimError, InputError
-from ftsim.study.cluster import connect
+from ftsim.study.cluster import Cluster, WorkersLostError, connect
 from ftsim.study.compiling import compile_for
+from ftsim.study.crashes import raise_any_crash
 from ftsim.study.jobs import Job, Played, T, play, play_watched
 from ftsim.study.match import Match
+from ftsim.study.processes import awaited, process_options
 from ftsim.study.progress import Meter
 
 MOST_WORKERS = 256
@@ -47,7 +47,7 @@ class Workers:
         self._count: int = loky.cpu_count() if jobs is None else jobs
         self._scheduler = scheduler
         self._exits = ExitStack()
-        self._cluster: Executor | None = None
+        self._cluster: Cluster | None = None
         self._threads = ThreadPoolExecutor(max(1, min(self._count, _MOST_THREADS)))
         self._processes: Any = None
         self._starting: list[Future[Played]] = []
@@ -57,7 +57,8 @@ class Workers:
 
     def __enter__(self) -> Self:
         if self._scheduler:
-            self._cluster, self._count = self._exits.enter_context(connect(self._scheduler))
+            self._cluster = self._exits.enter_context(connect(self._scheduler, self.meter))
+            self._count = self._cluster.threads
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
@@ -79,14 +80,14 @@ class Workers:
             for at, piece in self._pieces(wanted):
                 under_way.append((at, piece, self._submit(piece)))
                 if len(under_way) > 2 * self._count:
-                    yield self._collect(*under_way.popleft())
+                    yield self._collect(*under_way[0])
+                    under_way.popleft()
             while under_way:
-                yield self._collect(*under_way.popleft())
-        except BrokenExecutor:
-            raise FtsimError(
-                "A worker was killed, perhaps for lack of memory. Repeat the command: rows that "
-                "were stored are kept."
-            ) from None
+                yield self._collect(*under_way[0])
+                under_way.popleft()
+        except (BrokenExecutor, WorkersLostError) as loss:
+            lost = [piece for _, piece, future in under_way if not _has_succeeded(future)]
+            self._explain(loss, lost, play_watched)
 
     def call(self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
@@ -94,11 +95,24 @@ class Workers:
         if job.match.is_trusted or self._is_debugging(job):
             return task(job)
         if self._count == 0:
-            return _awaited(self._threads.submit(task, job))
+            return awaited(self._threads.submit(task, job))
         try:
-            return _awaited(self._pool().submit(task, job))
-        except BrokenExecutor:
-            raise FtsimError("A worker was killed, perhaps for lack of memory.") from None
+            return awaited(self._pool().submit(task, job))
+        except BrokenExecutor as loss:
+            self._explain(loss, [job], task)
+
+    def _explain(self, loss: Exception, lost: list[Job], task: Callable[[Job], Any]) -> NoReturn:
+        suspects = [job for job in lost if not job.match.is_trusted]
+        if suspects:
+            self.meter.say("A worker has died. Playing its battles again, to find out why.")
+            raise_any_crash(suspects, task)
+        what = "A worker was killed, perhaps for lack of memory."
+        if isinstance(loss, WorkersLostError):
+            what = str(loss)
+        found = (found for job in suspects for found in job.match.doctrines.values())
+        if names := sorted({f'"{each.name}"' for each in found if not each.source.is_built_in}):
+            what += f" No crash was found on playing {' and '.join(names)} again on this machine."
+        raise FtsimError(f"{what} Repeat the command: rows that were stored are kept.") from None
 
     def _pieces(self, jobs: list[Job]) -> Iterator[tuple[int, Job]]:
         left = sum(job.count for job in jobs)
@@ -116,7 +130,7 @@ class Workers:
 
     def _submit(self, job: Job) -> "Future[Played]":
         if self._cluster:
-            return self._cluster.submit(play_watched, job)
+            return self._cluster.submit(job)
         compile_for(job, self.meter)
         if self._is_debugging(job):
             done: Future[Played] = Future()
@@ -133,9 +147,8 @@ class Workers:
         )
 
     def _pool(self) -> Executor:
-        self._processes = self._processes or loky.get_reusable_executor(
-            self._count, initializer=_die_with, initargs=(os.getpid(),)
-        )
+        if not self._processes:
+            self._processes = loky.get_reusable_executor(self._count, **process_options())
         pool: Executor = self._processes
         return pool
 
@@ -147,32 +160,15 @@ class Workers:
         return bool(self._starting) and all(future.done() for future in self._starting)
 
     def _collect(self, at: int, job: Job, future: "Future[Played]") -> tuple[int, Played]:
-        played = _awaited(future)
+        played = self._cluster.result(future) if self._cluster else awaited(future)
         self._seconds[_likeness(job.match)] = max(1e-9, played.seconds / job.count)
         self._played += played.seconds
         self.meter.advance(job.count)
         return at, played
 
 
-def _die_with(parent: int) -> None:
-    """A worker whose command was killed would otherwise wait for ever for its next job."""
-    import psutil
-
-    def watch(process: psutil.Process) -> None:
-        process.wait()
-        os._exit(1)
-
-    threading.Thread(target=watch, args=[psutil.Process(parent)], daemon=True).start()
-
-
-def _awaited(future: "Future[T]") -> T:
-    while not future.done():
-        # An endless wait is deaf to Ctrl-C on Windows.
-        try:
-            future.exception(timeout=0.5)
-        except TimeoutError:
-            continue
-    return future.result()
+def _has_succeeded(future: "Future[Played]") -> bool:
+    return future.done() and not future.cancelled() and future.exception() is None
 
 
 def _likeness(match: Match) -> tuple[Any, ...]:

@@ -1,0 +1,47 @@
+"""Starting processes and threads on this machine, and waiting for them."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def process_options() -> dict[str, Any]:
+    """For loky, which would otherwise print Python's stack when a doctrine crashes."""
+    quiet = {"PYTHONFAULTHANDLER": os.environ.get("PYTHONFAULTHANDLER", "")}
+    return {"initializer": _die_with, "initargs": (os.getpid(),), "env": quiet}
+
+
+def _die_with(parent: int) -> None:
+    """A worker whose command was killed would otherwise wait for ever for its next job."""
+    import psutil
+
+    def watch(process: psutil.Process) -> None:
+        process.wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[psutil.Process(parent)], daemon=True).start()
+
+
+def in_background(task: Callable[[], T]) -> "Future[T]":
+    """On a thread that can be abandoned, unlike a pool's."""
+    result: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(task())
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return result
+
+
+def awaited(future: "Future[T]", meanwhile: Callable[[], None] = lambda: None) -> T:
+    # An endless wait is deaf to Ctrl-C on Windows.
+    while not (future.done() or wait([future], timeout=0.5).done):
+        meanwhile()
+    return future.result()
