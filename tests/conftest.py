@@ -1,5 +1,7 @@
 import json
+import shutil
 import signal
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -33,3 +35,10 @@ def cli(here, capsys):
         return json.loads(out) if "--json" in words else out
 
     return run
+
+
+@pytest.fixture
+def faults(here):
+    """The working folder, holding small files that are easy to get wrong."""
+    shutil.copytree(Path(__file__).parent / "study" / "faults", here, dirs_exist_ok=True)
+    return here

@@ -49,7 +49,7 @@ def test_a_finding_still_holds(path, here):
             found, wanted = search.trial(sampler, value).score.value, row["score"]
     else:
         column = "win_rate_a" if study.command == "tournament" else "win_rate"
-        matches = import_module(f"ftsim.study.{study.command}").matches_of(study)
+        matches = import_module(f"ftsim.study.{study.command}").drafts_of(study)
         assert len(matches) == len(rows)
         at = quickest_contest(rows, column)
         with played_again(study, int(rows[at]["battles"]), [matches[at]]) as sampler:

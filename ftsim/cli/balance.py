@@ -1,5 +1,6 @@
 """ftsim balance."""
 
+from functools import partial
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -25,11 +26,5 @@ def balance(
 
     If the key is a price, the fleets are refilled to a budget at each price tried.
     """
-    given = options.for_api()
-    deliver(
-        "balance",
-        lambda: ftsim.balance(
-            scenarios, vary=vary, budget=budget, variants=variants, side=side, **given
-        ),
-        options,
-    )
+    ask = partial(ftsim.balance, scenarios, vary, budget=budget, variants=variants, side=side)
+    deliver("balance", ask, options)

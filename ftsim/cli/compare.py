@@ -1,5 +1,6 @@
 """ftsim compare."""
 
+from functools import partial
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -24,11 +25,5 @@ def compare(
 
     Give --rules twice or more, or a --set to try with and without, or several --variant.
     """
-    given = options.for_api()
-    deliver(
-        "compare",
-        lambda: ftsim.compare(
-            scenarios, each_rule=each_rule, variants=variants, side=side, **given
-        ),
-        options,
-    )
+    ask = partial(ftsim.compare, scenarios, each_rule=each_rule, variants=variants, side=side)
+    deliver("compare", ask, options)

@@ -7,7 +7,7 @@ from attrs import asdict, frozen
 from cyclopts import Group, Parameter
 
 import ftsim
-from ftsim.cli.options import Json, Settings
+from ftsim.cli.options import Json, Overwrite, Settings
 
 _TARGET, _FIRER = Group("The target", sort_key=2), Group("The firer", sort_key=3)
 
@@ -55,14 +55,17 @@ def odds(
     shot: _Shot = _USUAL,
     json: Json = False,
     chart: Annotated[Path | None, Parameter(help="Draw the odds in a .svg or .png file.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Work out a weapon's exact odds."""
+    from ftsim.display.charts import chart_file
     from ftsim.display.odds import draw_odds, print_odds
     from ftsim.display.terminal import print_json
 
-    answer = ftsim.odds(weapons, **asdict(shot))
-    if chart:
-        draw_odds(answer, chart)
+    outputs = [chart_file("--chart", chart, overwrite)] if chart else []
+    answer = ftsim.odds(weapons, **asdict(shot), outputs=outputs)
+    for output in outputs:
+        draw_odds(answer, output)
     if json:
         print_json(answer.to_json())
     else:

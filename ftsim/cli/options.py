@@ -37,6 +37,12 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, Parameter(group=_WORK, help="The address of a Dask scheduler to play on.")
 ]
+Overwrite = Annotated[
+    bool,
+    Parameter(
+        group=_ANSWER, help="Replace whatever is in the way, but an input.", show_default=False
+    ),
+]
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON alone.", show_default=False)]
 
 
@@ -66,10 +72,7 @@ class StudyOptions:
     save: Annotated[
         Path | None, Parameter(group=_ANSWER, help="Save the question as a study file.")
     ] = None
-    overwrite: Annotated[
-        bool,
-        Parameter(group=_ANSWER, help="Replace what --out or --save holds.", show_default=False),
-    ] = False
+    overwrite: Overwrite = False
     jobs: Jobs = None
     scheduler: Scheduler = None
 

@@ -5,26 +5,39 @@ from collections.abc import Callable
 from attrs import evolve
 
 from ftsim.cli.options import StudyOptions
-from ftsim.display.charts import check_chart_path, save_chart, titled
+from ftsim.display.charts import chart_file, save_chart, titled
 from ftsim.display.page import chart_of
 from ftsim.display.pages import page_of
-from ftsim.display.spreadsheet import write_table
+from ftsim.display.spreadsheet import TABLE, write_table
 from ftsim.display.terminal import print_json, print_page
 from ftsim.study.answer import Answer
+from ftsim.study.outputs import Output
 
 
-def deliver(command: str, ask: Callable[[], Answer], options: StudyOptions) -> None:
-    if options.chart:
-        check_chart_path(options.chart)  # before the battles, not after
-    answer = ask()
+def outputs_of(options: StudyOptions, option: str = "") -> list[Output]:
+    """`option` is the one that named the files, if not --csv and --chart."""
+    csv, chart, overwrite = options.csv, options.chart, options.overwrite
+    return [
+        *([Output(option or "--csv", csv, TABLE, overwrite)] if csv else ()),
+        *([chart_file(option or "--chart", chart, overwrite)] if chart else ()),
+    ]
+
+
+def deliver(
+    command: str, ask: Callable[..., Answer], options: StudyOptions, option: str = ""
+) -> None:
+    """`ask` takes the options that every study does."""
+    outputs = outputs_of(options, option)
+    answer = ask(**options.for_api(), outputs=outputs)
     as_json = answer.to_json()
     page = page_of(command, as_json)
     # A closed pipe must not cost the files, nor a file that cannot be written the answer.
     try:
-        if options.csv:
-            write_table(answer.table(), options.csv)
-        if options.chart:
-            save_chart(titled(chart_of(page), answer.question), options.chart)
+        for output in outputs:
+            if output.kind is TABLE:
+                write_table(answer.table(), output)
+            else:
+                save_chart(titled(chart_of(page), answer.question), output)
     finally:
         if options.json:
             print_json(as_json)

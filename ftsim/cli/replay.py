@@ -8,12 +8,12 @@ from cyclopts import Parameter
 import ftsim
 from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Seed, Settings
 from ftsim.display.terminal import print_json, print_text, printable
-from ftsim.errors import InputError
+from ftsim.study.outputs import Kind, Output
 
 if TYPE_CHECKING:
     from ftsim.study.replay import Replay
 
-_MARK = b"<!-- ftsim replay -->"
+_REPLAY = Kind("a replay", rb"(?s)\A.{0,200}<!-- ftsim replay -->")
 
 
 def replay(
@@ -42,9 +42,8 @@ def replay(
     """Show one battle turn by turn."""
     from ftsim.study.replay import StoppedError
 
-    for path in (html, svg):
-        if path and not overwrite:
-            _check_is_spare(path)
+    paths = {"--html": html, "--svg": svg}
+    outputs = [Output(option, path, _REPLAY, overwrite) for option, path in paths.items() if path]
     try:
         played = ftsim.replay(
             scenario,
@@ -56,42 +55,29 @@ def replay(
             winner=winner,
             matchup=matchup,
             jobs=jobs,
+            outputs=outputs,
         )
     except StoppedError as stopped:
-        _show(stopped.replay, json, html, svg)
+        _show(stopped.replay, json, outputs)
         raise
-    _show(played, json, html, svg)
+    _show(played, json, outputs)
 
 
-def _check_is_spare(path: Path) -> None:
-    """An earlier replay can be made again, so it may be replaced. Nothing else may."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(200)
-    except OSError:
-        return  # writing it will say what is wrong, if anything is
-    if start and _MARK not in start:
-        raise InputError(f"{path}: exists, and is not a replay. Rename it, or add --overwrite.")
-
-
-def _show(played: "Replay", json: bool, html: Path | None, svg: Path | None) -> None:
+def _show(played: "Replay", json: bool, outputs: list[Output]) -> None:
     from ftsim.display.account import as_text, heading, verdict
 
-    if html or svg:
+    for output in outputs:
         from ftsim.display.tracks import tracks_svg
         from ftsim.display.viewer import viewer_html
-        from ftsim.study.saving import write_whole
 
-        for path, draw in ((html, viewer_html), (svg, tracks_svg)):
-            if path:
-                write_whole(path, draw(played).encode())
+        output.write((viewer_html if output.option == "--html" else tracks_svg)(played).encode())
     if json:
         print_json(played.to_json())
         return
-    if html or svg:
+    if outputs:
         print_text(heading(played), "dim")
         print_text(verdict(played), "bold")
-        print_text(f"Wrote {' and '.join(str(path) for path in (html, svg) if path)}.")
+        print_text(f"Wrote {' and '.join(str(output.path) for output in outputs)}.")
     else:
         print(printable(as_text(played)), flush=True)
     for note in played.notes:

@@ -8,7 +8,7 @@ from attrs import evolve
 from cyclopts import Parameter
 
 from ftsim.cli.options import DEFAULTS, StudyOptions
-from ftsim.cli.output import deliver
+from ftsim.cli.output import deliver, outputs_of
 from ftsim.errors import InputError
 
 
@@ -26,15 +26,24 @@ def rerun(
     options: StudyOptions = DEFAULTS,
 ) -> None:
     """Run study files, whatever their command."""
+    from ftsim.study.outputs import check_outputs
     from ftsim.study.spec import make_study
-    from ftsim.study.study_file import answer, study_files
+    from ftsim.study.study_file import rerun as rerun_file
+    from ftsim.study.study_file import study_files
 
     paths = study_files(files)
     if len(paths) > 1 and (options.json or options.out or options.csv or options.chart):
         raise InputError("--json, --out, --csv and --chart take one study. Use --publish.")
-    given = options.for_api()
+    if publish and (options.csv or options.chart):
+        raise InputError("--publish takes the place of --csv and --chart. Keep one or the other.")
+    beside = {
+        p: evolve(options, csv=p.with_suffix(".csv"), chart=p.with_suffix(".svg")) for p in paths
+    }
     # All are read first, so that a mistake in the last does not wait for the rest to be played.
-    for path, study in [(path, make_study(None, path, given)) for path in paths]:
-        beside = evolve(options, csv=path.with_suffix(".csv"), chart=path.with_suffix(".svg"))
-        deliver(study.command, partial(answer, study, given), beside if publish else options)
+    commands = {path: make_study(None, path, options.for_api()).command for path in paths}
+    for own in beside.values() if publish else ():
+        check_outputs(outputs_of(own, "--publish"), paths)
+    for path, command in commands.items():
+        own, option = (beside[path], "--publish") if publish else (options, "")
+        deliver(command, partial(rerun_file, path), own, option)
         print(end="\n" * (path != paths[-1]))

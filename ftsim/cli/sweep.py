@@ -1,5 +1,7 @@
 """ftsim sweep."""
 
+from functools import partial
+
 import ftsim
 from ftsim.cli.options import DEFAULTS, Scenarios, Side, StudyOptions, Variants, Vary
 from ftsim.cli.output import deliver
@@ -15,9 +17,4 @@ def sweep(
     options: StudyOptions = DEFAULTS,
 ) -> None:
     """Chart the win rate over a range of one or two values."""
-    given = options.for_api()
-    deliver(
-        "sweep",
-        lambda: ftsim.sweep(scenarios, vary=vary, variants=variants, side=side, **given),
-        options,
-    )
+    deliver("sweep", partial(ftsim.sweep, scenarios, vary, variants=variants, side=side), options)

@@ -1,5 +1,7 @@
 """ftsim tournament."""
 
+from functools import partial
+
 import ftsim
 from ftsim.cli.options import DEFAULTS, Scenarios, StudyOptions
 from ftsim.cli.output import deliver
@@ -16,4 +18,4 @@ def tournament(
     Repeat --doctrine for each entrant (SIDE=NAME enters it for one side, and "all" enters every
     one), and --rules for each rule set.
     """
-    deliver("tournament", lambda: ftsim.tournament(scenarios, **options.for_api()), options)
+    deliver("tournament", partial(ftsim.tournament, scenarios), options)

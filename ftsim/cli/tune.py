@@ -9,6 +9,7 @@ import ftsim
 from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Scheduler, Seed, Settings
 from ftsim.display.page import with_span
 from ftsim.display.terminal import print_json, print_table, print_text
+from ftsim.study.figures import points
 from ftsim.study.shell import command_line
 
 if TYPE_CHECKING:
@@ -79,12 +80,12 @@ def _print(tuning: "Tuning") -> None:
         (
             name,
             *(with_span(score.value, score.low, score.high) for score in (s.before, s.after)),
-            f"{100 * s.gain.value:+.1f} ({100 * s.gain.low:+.1f} to {100 * s.gain.high:+.1f})",
+            f"{points(s.gain.value)} ({points(s.gain.low)} to {points(s.gain.high)})",
         )
         for name, s in tuning.against.items()
     ]
-    print_table("Score on fresh battles", ("Against", "Before", "After", "Gain"), scores)
-    print_text("A draw counts as half a win. Brackets hold 95% intervals.", "dim")
+    print_table("Wins in fresh battles", ("Against", "Before", "After", "Gain"), scores)
+    print_text("A draw earns nothing. Brackets hold 95% intervals.", "dim")
     for note in tuning.notes:
         print_text(f"\nNote: {note}", "yellow")
     path = Path(tuning.path)

@@ -33,16 +33,16 @@ _REASONS = {
     "no-ships": "{loser} has no ships left",
     "exit": "it got its ships out",
     "exit-stopped": "{loser} did not get its ships out",
-    "target-destroyed": "it destroyed its target",
+    "target-destroyed": "{loser} lost what it had to keep",
+    "target-fled": "a ship that {loser} had to protect has fled",
+    "losses": "time ran out, and {loser} had lost a larger share of its points",
     "broke": "{loser} broke under its losses",
     "held-out": "it held out",
-    "points": "it destroyed more points",
+    "points": "{loser} lost more points",
 }
 _DRAWS = {
     "no-ships": "neither side has any ships left",
     "exit": "both sides got their ships out",
-    "target-destroyed": "each side lost what it had to keep",
-    "broke": "both sides are beaten",
     "points": "the points are level",
     "time-out": "time ran out",
 }
@@ -74,7 +74,7 @@ def verdict(replay: Replay) -> str:
     if replay.reason is None:
         return f"Stopped on turn {replay.turns} by a fault in a doctrine."
     if replay.winner is None:
-        why = _DRAWS.get(replay.reason, "neither side did better than the other")
+        why = _DRAWS.get(replay.reason, "both sides are beaten")
         return f"A draw on turn {replay.turns}: {why}."
     loser = next(side for side in replay.doctrines if side != replay.winner)
     why = _REASONS[replay.reason].format(loser=loser)

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from ftsim.display.terminal import printable
-from ftsim.errors import FtsimError, InputError
+from ftsim.errors import InputError
+from ftsim.study.figures import out_of_100
+from ftsim.study.outputs import Kind, Output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,6 +41,8 @@ _STYLE: Any = {
     "figure.constrained_layout.use": True,
 }
 _FORMATS = (".svg", ".png", ".pdf")
+_CHART = Kind("a chart", rb"(<dc:title>|Software\0|/Creator \()ftsim chart")
+"""As an SVG, a PNG and a PDF name their maker."""
 
 
 @frozen
@@ -201,16 +205,17 @@ def heat_maps(title: str, row_label: str, column_label: str, grids: Sequence[Gri
             for row, shares in enumerate(grid.shares if max(rows, columns) <= 20 else ()):
                 for column, share in enumerate(shares):
                     ink = "white" if abs(share - 0.5) > 0.33 else _INK
-                    text = f"{share * 100:.0f}"
+                    text = out_of_100(share, 0)
                     axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink)
         return figure
 
 
-def _rendered(figure: "Figure", kind: str) -> bytes:
+def _rendered(figure: "Figure", kind: str, maker: str | None = None) -> bytes:
     image = io.BytesIO()
     with _styled():
         # With no date, the same answer gives the same file.
-        blank = {"svg": {"Date": None, "Creator": None, "Format": None, "Type": None}}.get(kind)
+        blank: dict[str, Any] = {"svg": dict.fromkeys(("Date", "Format", "Type"))}.get(kind, {})
+        blank["Software" if kind == "png" else "Creator"] = maker
         figure.savefig(image, format=kind, dpi=150, metadata=blank)
     return image.getvalue()
 
@@ -220,16 +225,11 @@ def inline_svg(figure: "Figure") -> str:
     return text[text.index("<svg") :]
 
 
-def check_chart_path(path: Path) -> None:
+def chart_file(option: str, path: Path, overwrite: bool) -> Output:
     if path.suffix.lower() not in _FORMATS:
-        raise InputError(f"--chart: {path} must end in {', '.join(_FORMATS[:-1])} or .pdf.")
+        raise InputError(f"{option}: {path} must end in {', '.join(_FORMATS[:-1])} or .pdf.")
+    return Output(option, path, _CHART, overwrite)
 
 
-def save_chart(figure: "Figure", path: Path) -> None:
-    check_chart_path(path)
-    image = _rendered(figure, path.suffix.lower()[1:])
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(image)
-    except OSError as error:
-        raise FtsimError(f"{path}: cannot be written: {error.strerror}.") from None
+def save_chart(figure: "Figure", output: Output) -> None:
+    output.write(_rendered(figure, output.path.suffix.lower()[1:], "ftsim chart"))

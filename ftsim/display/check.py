@@ -39,6 +39,7 @@ def _print_file(file: Checked) -> None:
 
 
 def _remarks(file: Checked) -> Iterator[tuple[str, str]]:
+    yield from ((f"Note: {note}", "yellow") for note in file.notes)
     for name, built in file.designs.items():
         yield from ((f"{name} is illegal: {fault}.", "red") for fault in built.price.faults)
     for name, why in file.refused.items():

@@ -11,10 +11,15 @@ from ftsim.study.listing import Listing, Row
 
 def print_listing(listing: Listing) -> None:
     if listing.resolved is not None:
-        print_text(as_toml(listing.resolved).rstrip())
+        # As comments, so that the output is still a file that ftsim can read.
+        print_text(
+            "".join(f"# {note}\n" for note in listing.notes) + as_toml(listing.resolved).rstrip()
+        )
         return
     for topic, rows in listing.tables.items():
         _PRINTERS[topic](rows, listing)
+    for note in listing.notes:
+        print_text(f"\nNote: {note}", "yellow")
     if len(listing.tables) > 1:
         print_text(
             "\nMore: ftsim list designs, weapons, systems, rules NAME, or rules NAME NAME", "dim"

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
-from pathlib import Path
 
 from ftsim.display.charts import Series, line_chart, save_chart
 from ftsim.display.terminal import print_table, print_text
 from ftsim.model.formula import Number
 from ftsim.study.odds_result import Curve, Defence, Odds
+from ftsim.study.outputs import Output
 
 _BAR = 40
 _MOST_AMOUNTS = 40
@@ -22,9 +22,9 @@ _EFFECTS = {
 
 
 def _percent(chance: Number) -> str:
-    if 0 < chance < _RARE:
+    if 0 < chance <= _RARE:
         return "<0.1%"
-    return ">99.9%" if 1 - _RARE < chance < 1 else f"{float(chance):.1%}"
+    return ">99.9%" if 1 - _RARE <= chance < 1 else f"{float(chance):.1%}"
 
 
 def _figure(value: Number | float | None, scale: int = 1) -> str:
@@ -168,7 +168,7 @@ def _at_least(name: str, chances: Mapping[int, Fraction], amounts: range) -> Ser
     return Series(name, amounts, [float(tail) for tail in tails])
 
 
-def draw_odds(odds: Odds, path: Path) -> None:
+def draw_odds(odds: Odds, output: Output) -> None:
     """One weapon against each defence, several side by side, or with a range the distribution."""
     curves = [each[0] for each in _by_weapon(odds)]
     names, first = _short_names(curves, ", "), curves[0]
@@ -192,4 +192,4 @@ def draw_odds(odds: Odds, path: Path) -> None:
             means = [float(shot.mean) for shot in curve.shots.values()]
             series.append(Series(name, [0.0, *map(float, curve.shots)], means[:1] + means))
         figure = line_chart(subject, "Range", f"Mean {_unit(first)}", series, steps=True)
-    save_chart(figure, path)
+    save_chart(figure, output)

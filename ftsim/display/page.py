@@ -1,9 +1,12 @@
 """An answer laid out once, for the terminal and the HTML report to show each in its own way."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
+
+from ftsim.study.figures import out_of_100
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,11 +55,11 @@ def chart_of(page: Page) -> "Figure":
 
 
 def span(low: float, high: float) -> str:
-    return f"{low * 100:.1f}-{high:.1%}"
+    return f"{out_of_100(low)}-{out_of_100(high)}%"
 
 
 def with_span(value: float, low: float, high: float) -> str:
-    return f"{value:.1%}" + f" ({low * 100:.1f}-{high * 100:.1f})" * (low < high)
+    return f"{out_of_100(value)}%" + f" ({out_of_100(low)}-{out_of_100(high)})" * (low < high)
 
 
 def estimates(
@@ -71,9 +74,9 @@ def estimates(
     if len(columns) <= _MOST_COLUMNS_WITH_INTERVALS:
         texts = [[with_span(*cell) for cell in row] for row in cells]
     else:
-        texts = [[f"{cell[0] * 100:.0f}" for cell in row] for row in cells]
+        texts = [[out_of_100(cell[0], 0) for cell in row] for row in cells]
         margin = max(max(high - v, v - low) for row in cells for v, low, high in row)
-        key = f"Per cent, each good to {margin * 100:.1f} points or better."
+        key = f"Per cent, each good to {math.ceil(margin * 1000) / 10} points or better."
         if sum(map(len, columns)) > _MOST_LETTERS_IN_HEADINGS:
             key += f" Columns: {', '.join(f'{at + 1} {c}' for at, c in enumerate(columns))}."
             columns = [str(at + 1) for at in range(len(columns))]

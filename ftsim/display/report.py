@@ -10,7 +10,7 @@ from ftsim.display.spreadsheet import write_frames
 from ftsim.errors import InputError
 from ftsim.model.place import Place
 from ftsim.study import manifest as layout
-from ftsim.study.saving import write_whole
+from ftsim.study.outputs import write_whole
 from ftsim.study.stored import parts, stored_answer
 
 _COMMANDS = ("run", "tournament", "compare", "sweep", "balance")

@@ -1,28 +1,38 @@
-"""From a scenario's name or file, with the caller's changes, to a Setup."""
+"""From a scenario's name or file, with its changes, to a Setup."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from attrs import evolve
 
-from ftsim.errors import InputError
-from ftsim.model.catalogue import Catalogue, check_edition, own_layers, stock_refits
-from ftsim.model.design import Design, check_count
-from ftsim.model.files import files_in, locate, read_toml, shipped_folder
-from ftsim.model.formations import positions
-from ftsim.model.names import find, plain, suggest
-from ftsim.model.place import Origins, Place
-from ftsim.model.rulebook import load_rules
+from ftsim.model.catalogue import check_edition, own_layers
+from ftsim.model.changes import Change, Changes
+from ftsim.model.fielding import Fielding
+from ftsim.model.files import (
+    Raw,
+    files_in,
+    is_shipped,
+    locate,
+    read_toml,
+    shipped_folder,
+    stand_in_note,
+)
+from ftsim.model.game_package import is_package, scenario_of
+from ftsim.model.names import find, plain
+from ftsim.model.place import KeyPath, Origins, Place
+from ftsim.model.rulebook import edition_of, layers_of, load_rules, rule_stand_ins
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import MOST_SHIPS, Event, Scenario, Side, Squadron
-from ftsim.model.schema import keys_of, structure, unstructure
-from ftsim.model.settings import Changes, Setting, apply, get, parse_settings
-from ftsim.model.setup import Setup, set_up
-from ftsim.model.shipyard import build
+from ftsim.model.scenario import DEFAULT_DOCTRINE, Event, Scenario, Side, Squadron
+from ftsim.model.schema import structure
+from ftsim.model.settings import get, value_at, write
+from ftsim.model.setup import Force, Setup, set_up
+
+NO_CHANGES = Changes()
 
 
+@cache
 def shipped_scenarios() -> dict[str, Path]:
     return files_in(shipped_folder("scenarios"))
 
@@ -32,89 +42,115 @@ def shipped_battles() -> list[str]:
     return [name for name, path in shipped_scenarios().items() if "command" not in read_toml(path)]
 
 
-def locate_scenario(name: str | Path) -> Path:
-    return locate(str(name), shipped_scenarios(), "scenario")
+def locate_scenario(name: str | Path, beside: Path = Path()) -> Path:
+    return locate(str(name), shipped_scenarios(), "scenario", beside)
 
 
-def load_setup(
-    scenario: str | Path,
-    rules: str | Path | None = None,
-    doctrines: Mapping[str, str] | None = None,
-    changes: Changes = None,
-) -> Setup:
-    """`doctrines` replaces the doctrine of each side that it names."""
+def read_scenario(path: Path) -> Raw:
+    """A scenario or study file, or a game from the game viewer."""
+    return scenario_of(path) if is_package(path) else read_toml(path)
+
+
+def scenario_stand_ins(path: Path) -> list[str]:
+    """A note, if this is the user's file and the shipped name that it has would find it."""
+    name = None if is_shipped(path) else find(path.stem, shipped_scenarios())
+    is_found = name is not None and locate_scenario(name, path.parent) == path
+    return [stand_in_note(path, f"scenario {name}")] * is_found
+
+
+def load_setup(scenario: str | Path, changes: Changes = NO_CHANGES) -> Setup:
+    """Apply every change, once, and check the result as if the file had said so."""
     path = locate_scenario(scenario)
-    raw = read_toml(path)
-    origins: Origins = {}
-    place = Place(str(path), origins=origins)
-    written = structure(raw, Scenario, place)
-    for_scenario, for_rules = split_settings(changes)
-    own_rules = next((s.value for s in for_scenario if s.path == ("rules",)), written.rules)
-    rule_set = rules_for(path, str(own_rules), rules, for_rules)
-    check_edition(get(raw, "rules"), path, rule_set)
+    raw, origins = read_scenario(path), Origins()
+    ordered = changes.in_order()
+    edits = list(_edits(ordered, raw))
+    remarks = [*scenario_stand_ins(path), *_drop_parameters(edits, raw)]
+    to_designs = [edit for edit in edits if edit.address[1] == "designs" and edit.path[1:]]
+    for edit in edits:
+        is_elsewhere = edit in to_designs and value_at(raw, edit.path[:2]) is None
+        if not (is_elsewhere and edit.path[2:]):
+            if edit.address[1] == "sides" and edit.path[2:]:
+                _side_named(edit, raw)
+            write(raw, edit.path, edit.value, Place(edit.origin), origins)
+    changed = structure(raw, Scenario, Place(str(path), origins=origins))
+    _check_doctrines_are_names(changed, {change.value for change in changes.by("--doctrine")})
 
-    chosen = {
-        Place("--doctrine").choose(side, written.sides, "side"): name
-        for side, name in (doctrines or {}).items()
-    }
-    for side, name in chosen.items():
-        if plain(name) != plain(written.sides[side].doctrine):
-            # They were meant for the doctrine that the file names.
-            table = get(get(raw, "sides"), side)
-            table.pop(find("parameters", table), None)
-    changed = written
-    if for_scenario:
-        refit = next((s.value is True for s in for_scenario if s.path == ("refit",)), written.refit)
-        catalogue = _catalogue(evolve(written, refit=refit), rule_set, path)
-        for setting in for_scenario:
-            _make_room_for(setting, raw, catalogue, written)
-            apply(setting, raw, origins)
-        changed = structure(raw, Scenario, place)
-    _check_doctrines_are_names(changed)
-    sides = {
-        name: evolve(side, doctrine=chosen.get(name, side.doctrine))
-        for name, side in changed.sides.items()
-    }
-    changed = evolve(changed, name=changed.name or path.stem, sides=sides)
-    return set_up(_self_contained(changed, rule_set, path), rule_set)
+    rules = rules_for(path, changed.rules, ordered)
+    check_edition(get(raw, "rules"), path, rules)
+    changed = evolve(changed, name=changed.name or path.stem)
+    fielding = Fielding(changed, rules, path.parent, to_designs)
+    setup = set_up(fielding.scenario(), rules)
+    for force in setup.forces:
+        _check_exit(force)
+    return evolve(
+        setup,
+        files=(str(path), *rules.files, *fielding.files),
+        remarks=(*remarks, *rule_stand_ins(rules), *dict.fromkeys(fielding.remarks)),
+    )
 
 
-def rules_for(
-    path: Path, own_rules: str, chosen: str | Path | None, settings: Sequence[Setting]
-) -> RuleSet:
-    """The caller's choice of rules, or else those that the file at `path` names."""
-    beside = Path() if chosen else path.parent
-    return load_rules(str(chosen or own_rules), settings, own_layers(own_rules, path), beside)
+def rules_for(path: Path, own_rules: str, changes: Sequence[Change]) -> RuleSet:
+    """Those that --rules chose, or else those that the file at `path` names."""
+    settings = [change for change in changes if change.is_rule]
+    chosen = next((change for change in changes if change.option == "--rules"), None)
+    if chosen is None or edition_of(layers_of(chosen.value)) is None:
+        base = own_layers(own_rules, path)
+        if chosen is None:
+            return load_rules(own_rules, settings, beside=path.parent)
+        return load_rules(chosen.value, settings, base)
+    for change in changes:
+        if change.address == ("", "rules"):
+            raise change.clash_with(chosen)
+    return load_rules(chosen.value, settings)
 
 
-def split_settings(changes: Changes) -> tuple[list[Setting], list[Setting]]:
-    """Those for the scenario and those for the rules, told apart by their first key."""
-    for_scenario, for_rules = [], []
-    for setting in parse_settings(changes):
-        first = Place("--set").choose(
-            str(setting.path[0]), [*keys_of(Scenario), *keys_of(RuleSet)], "key"
-        )
-        if first == "rules" and len(setting.path) > 1:
-            for_rules.append(Setting(setting.path[1:], setting.value))
-        elif first in keys_of(Scenario):
-            for_scenario.append(setting)
-        else:
-            for_rules.append(setting)
-    return for_scenario, for_rules
+def _edits(changes: Sequence[Change], raw: Raw) -> Iterator[Change]:
+    """The changes to the scenario. A doctrine for both sides goes to those not given their own."""
+    for change in changes:
+        if change.option == "--doctrine" and not change.key:
+            taken = {other.address: other for other in changes}
+            sides = get(raw, "sides")
+            each = [evolve(change, key=side) for side in (sides if isinstance(sides, dict) else ())]
+            if each and all(edit.address in taken for edit in each):
+                raise change.clash_with(taken[each[0].address])
+            yield from (edit for edit in each if edit.address not in taken)
+        elif not change.is_rule and change.option != "--rules":
+            yield change
 
 
-def _make_room_for(
-    setting: Setting, raw: dict[str, object], catalogue: Catalogue, written: Scenario
-) -> None:
-    """Check the side that a setting changes, or copy in the stock design that it changes."""
-    if len(setting.path) < 3:
-        return
-    section, name = plain(str(setting.path[0])), str(setting.path[1])
-    place = Place("--set", setting.path[:2])
-    if section == "sides":
-        place.choose(name, written.sides, "side")
-    elif section == "designs" and get(get(raw, "designs"), name) is None:
-        apply(Setting(setting.path[:2], unstructure(catalogue.look_up(name, place)[1])), raw, {})
+def _side_named(edit: Change, raw: Raw) -> None:
+    if isinstance(sides := get(raw, "sides"), dict):
+        place = Place(edit.origin, edit.path[:2] if edit.option == "--set" else ())
+        place.choose(str(edit.path[1]), sides, "side")
+
+
+def _drop_parameters(edits: Sequence[Change], raw: Raw) -> Iterator[str]:
+    """Those that the file gives a doctrine do not pass to the one that replaces it."""
+    for edit in edits:
+        holder = value_at(raw, edit.path[:-1])
+        is_holder = edit.address[1] in ("sides", "events") and isinstance(holder, dict)
+        if not (is_holder and edit.address[-1] == "doctrine"):
+            continue
+        old = _doctrine_at(edit.path[:-1], raw)
+        if plain(str(edit.value)) == plain(old):
+            continue
+        squadrons = get(holder, "ships") if edit.address[1] == "sides" else None
+        followers = [
+            squadron
+            for squadron in (squadrons if isinstance(squadrons, list) else [squadrons])
+            if isinstance(squadron, dict) and get(squadron, "doctrine") is None
+        ]
+        dropped = [table.pop(find("parameters", table), None) for table in (holder, *followers)]
+        if any(dropped):
+            yield (
+                f"The scenario's parameters for {old} are left out where another doctrine takes "
+                "its place."
+            )
+
+
+def _doctrine_at(path: KeyPath, raw: Raw) -> str:
+    side_own = value_at(raw, (*path[:2], "doctrine")) or DEFAULT_DOCTRINE
+    return str(value_at(raw, (*path, "doctrine")) or side_own)
 
 
 def check_doctrine_name(name: str, place: Place) -> None:
@@ -126,87 +162,29 @@ def check_doctrine_name(name: str, place: Place) -> None:
         )
 
 
-def _check_doctrines_are_names(scenario: Scenario) -> None:
+def _check_doctrines_are_names(scenario: Scenario, chosen: set[str]) -> None:
+    """`chosen` are those that --doctrine gave, which may be paths."""
     holders: list[Side | Squadron | Event] = [*scenario.sides.values(), *scenario.events]
     holders += [squadron for side in scenario.sides.values() for squadron in side.ships]
     for holder in holders:
-        if holder.doctrine is not None:
+        if holder.doctrine is not None and holder.doctrine not in chosen:
             check_doctrine_name(holder.doctrine, holder.place / "doctrine")
     for name in scenario.doctrines:
         check_doctrine_name(name, scenario.place / "doctrines" / name)
 
 
-def _catalogue(scenario: Scenario, rules: RuleSet, path: Path) -> Catalogue:
-    catalogue = Catalogue(rules)
-    catalogue.add(scenario.designs.items())
-    for at, name in enumerate(scenario.design_files):
-        catalogue.add_file(_file_beside(path, name, scenario.place / "design_files" / at))
-    if scenario.refit:
-        if not (refits := stock_refits(rules.edition)):
-            raise (scenario.place / "refit").error(f"{rules.edition} has no refits. Remove it.")
-        catalogue.add(refits.items())
-    return catalogue
-
-
-def _file_beside(scenario: Path, name: str, place: Place) -> Path:
-    try:
-        return locate(name.replace("\\", "/"), {}, "design file", scenario.parent)
-    except InputError as error:
-        raise place.error(str(error)) from None
-
-
-def _self_contained(scenario: Scenario, rules: RuleSet, path: Path) -> Scenario:
-    catalogue = _catalogue(scenario, rules, path)
-    designs = dict(scenario.designs)
-    check_count(designs, scenario.place)
-    for name, design in designs.items():
-        build(name, design, rules)
-
-    def spell_out(side: Side) -> Iterator[Squadron]:
-        for squadron in side.ships:
-            if (squadron.design is None) == (squadron.fleet is None):
-                raise squadron.place.error('needs one of design = "..." and fleet = "...".')
-            if squadron.design is not None:
-                if squadron.fleet_name is not None:
-                    raise (squadron.place / "fleet_name").error("goes with fleet. Remove it.")
-                name, design = catalogue.look_up(squadron.design, squadron.place / "design")
-                yield evolve(squadron, design=_enter(designs, name, design))
-            else:
-                file = _file_beside(path, str(squadron.fleet), squadron.place / "fleet")
-                yield from _fleet(squadron, file, rules, designs)
-
-    def with_ships(side: Side) -> Side:
-        ships = tuple(islice(spell_out(side), MOST_SHIPS + 1))
-        if len(ships) > MOST_SHIPS:
-            raise (side.place / "ships").error(f"are over the limit of {MOST_SHIPS:,}.")
-        return evolve(side, ships=ships)
-
-    sides = {name: with_ships(side) for name, side in scenario.sides.items()}
-    return evolve(scenario, rules=rules.name, design_files=(), designs=designs, sides=sides)
-
-
-def _enter(designs: dict[str, Design], name: str, design: Design) -> str:
-    """Add the design, under a name of its own if another design has this one."""
-    while (taken := find(name, designs)) and designs[taken] != design:
-        name += "*"
-    designs[taken or name] = design
-    return taken or name
-
-
-def _fleet(
-    squadron: Squadron, path: Path, rules: RuleSet, designs: dict[str, Design]
-) -> Iterator[Squadron]:
-    if squadron.count is not None or squadron.budget is not None:
-        raise squadron.place.error("a fleet file sets its own numbers. Remove count and budget.")
-    catalogue = Catalogue(rules)
-    fleets, place = catalogue.add_file(path).fleets, squadron.place / "fleet_name"
-    if squadron.fleet_name is not None:
-        names = fleets[place.choose(squadron.fleet_name, fleets, "fleet", f" in {path.name}")]
-    elif len(fleets) > 1:
-        raise place.error(f"is missing, and {path.name} has several fleets. {suggest('', fleets)}")
-    else:
-        (names,) = fleets.values()
-    for wanted, at in zip(names, positions(squadron, len(names)), strict=True):
-        name, design = catalogue.look_up(wanted, squadron.place / "fleet")
-        name = _enter(designs, name, design)
-        yield evolve(squadron, fleet=None, fleet_name=None, design=name, at=at)
+def _check_exit(force: Force) -> None:
+    goal, able = force.side.goal, 0
+    for ship in force.runners if goal.exit else ():
+        design, squadron = ship.build.design, ship.squadron
+        if goal.exit == "ftl":
+            able += design.has_ftl and ("ftl" not in squadron.lost or ship.build.parties > 0)
+        else:
+            has_drive = squadron.lost.count("drive") < 2 or ship.build.parties > 0
+            able += bool(squadron.speed or (design.thrust and has_drive))
+    if goal.exit and able < goal.ships:
+        needs = "an FTL drive" if goal.exit == "ftl" else "thrust or speed"
+        how_many = f"only {able} of the {goal.ships} ships needed" if able else "no ship"
+        raise (goal.place / "exit").error(
+            f"{how_many} can make that exit, which takes {needs}. Change the ships or the goal."
+        )

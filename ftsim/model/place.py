@@ -30,11 +30,14 @@ class Place:
     def __truediv__(self, key: str | int) -> "Place":
         return Place(self.file, (*self.path, key), self.origins)
 
-    def error(self, message: str) -> InputError:
+    def __str__(self) -> str:
         path = plain_path(self.path)
         stems = (path[:length] for length in range(len(path), 0, -1))
         file = next((self.origins[stem] for stem in stems if stem in self.origins), self.file)
-        return InputError(": ".join(part for part in (file, dotted(self.path), message) if part))
+        return ": ".join(filter(None, (file, dotted(self.path))))
+
+    def error(self, message: str) -> InputError:
+        return InputError(": ".join(filter(None, (str(self), message))))
 
     def choose(self, name: str, choices: Iterable[str], what: str, where: str = "") -> str:
         """The choice that `name` means, or an error that offers the nearest."""

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import get_args
 
+from ftsim.model.formula import Formula
 from ftsim.model.names import nearest
 from ftsim.model.rules import HEAVIEST, HULL_VALUES, Flak, Modifier, Phase, RuleSet
 from ftsim.model.schema import formulas_in
@@ -32,6 +33,27 @@ def check_rules(rules: RuleSet, section_switches: set[str]) -> None:
         check_weapon(rules, name, weapon)
     _check_modifiers(rules)
     _check_fighters(rules)
+
+
+def check_limits(rules: RuleSet) -> None:
+    """Chances and prices that are plain numbers. The rest are checked for the ships in a battle."""
+    facts = rules.switch_facts
+    for formula, reads in formulas_in(rules):
+        for entry in formula.entries if reads.limits else ():
+            single = Formula((entry,), place=formula.place)
+            if reads.limits and single.names <= facts.keys():
+                reads.limits.check(single(facts), formula.place)
+    check_repair_chances(rules, 1)
+
+
+def check_repair_chances(rules: RuleSet, parties: int) -> None:
+    chance = rules.repair.chance
+    for crew in range(1, min(parties, rules.repair.most_per_job) + 1):
+        if not 0 <= (value := chance(rules.switch_facts | {"parties": crew})) <= 1:
+            raise chance.place.error(
+                f"comes to {float(value):g} with {crew} on a job, and a chance is from 0 to 1. "
+                'Write 50% as 0.5, or cap a formula, as in "min(1, parties / 6)".'
+            )
 
 
 def _all_labels(rules: RuleSet) -> list[str]:

@@ -4,28 +4,30 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cache, lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ftsim.errors import InputError
-from ftsim.model.files import DATA, Raw, files_in, locate, read_toml
+from ftsim.model.changes import Change
+from ftsim.model.files import (
+    DATA,
+    Raw,
+    as_seen_from,
+    files_in,
+    is_file,
+    locate,
+    read_toml,
+    stand_in_note,
+)
 from ftsim.model.names import find, plain
 from ftsim.model.place import KeyPath, Origins, Place, plain_path
-from ftsim.model.rule_checks import check_rules
+from ftsim.model.rule_checks import check_limits, check_rules
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import Scenario
 from ftsim.model.schema import checked_table, keys_of, structure
-from ftsim.model.settings import (
-    MOST_DEPTH,
-    Changes,
-    Setting,
-    apply,
-    get,
-    parse_path,
-    parse_settings,
-)
+from ftsim.model.settings import MOST_DEPTH, get, parse_path, write
 from ftsim.model.weapons import Attack, Weapon
 
 MOST_FILES = 50
@@ -49,8 +51,12 @@ class Layer:
     """False once a rule group has been left out."""
 
     @property
+    def is_shipped(self) -> bool:
+        return self.path.is_relative_to(DATA)
+
+    @property
     def place(self) -> Place:
-        return Place(self.path.name if self.path.is_relative_to(DATA) else str(self.path))
+        return Place(self.path.name if self.is_shipped else str(self.path))
 
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:
@@ -59,6 +65,7 @@ class Layer:
         return structure(raw, dict[str, tuple[str, ...]], self.place / "groups")
 
 
+@cache
 def shipped_rules() -> dict[str, Path]:
     return files_in(DATA / "rules")
 
@@ -67,24 +74,12 @@ def editions() -> list[str]:
     return sorted(path.name for path in (DATA / "designs").iterdir() if path.is_dir())
 
 
-def rule_settings(changes: Changes) -> list[Setting]:
-    """Settings for a command that reads no scenario. A leading "rules." is optional."""
-    settings = []
-    for setting in parse_settings(changes):
-        path = setting.path[1:] if setting.path[0] == "rules" and setting.path[1:] else setting.path
-        if find(str(path[0]), keys_of(Scenario).keys() - keys_of(RuleSet)):
-            raise Place("--set", path).error("changes a scenario, and none is named. Leave it out.")
-        Place("--set").choose(str(path[0]), keys_of(RuleSet), "key", " in a rule set")
-        settings.append(Setting(path, setting.value))
-    return settings
-
-
 def load_rules(
-    spec: str, settings: Sequence[Setting] = (), base: Sequence[Layer] = (), beside: Path = Path()
+    spec: str, settings: Sequence[Change] = (), base: Sequence[Layer] = (), beside: Path = Path()
 ) -> RuleSet:
     """The rule set that `spec` names. If that is only overlays, they go on top of `base`."""
     layers = layers_of(spec, beside)
-    name = "+".join(Path(part).name.removesuffix(".toml") for part in _parts(spec))
+    name = name_of(spec, beside)
     if edition_of(layers) is None:
         if not base:
             raise InputError(
@@ -92,14 +87,38 @@ def load_rules(
                 'line such as extends = "ft2".'
             )
         layers, name = [*base, *layers], f"{base[-1].path.stem}+{name}"
-    return _resolve(_Stack(name, layers, settings, repr((layers, settings))))
+    # A shipped file is known by its path, and its text is long.
+    said = [each.path if each.whole and each.is_shipped else each for each in layers]
+    return _resolve(_Stack(name, layers, settings, repr((said, settings))))
+
+
+def name_of(spec: str, beside: Path = Path()) -> str:
+    """What results call the rule set: its files' names, without their folders."""
+    return "+".join(
+        Path(file).name.removesuffix(".toml") + tail for file, tail in parts_of(spec, beside)
+    )
+
+
+def rules_seen_from(folder: Path, spec: str, beside: Path) -> str:
+    """`spec`, whose paths start from `beside`, as it must be written in `folder`."""
+    shipped = shipped_rules()
+    return "+".join(
+        as_seen_from(folder, locate(file, shipped, "rule set", beside), shipped) + tail
+        for file, tail in parts_of(spec, beside)
+    )
+
+
+def rule_stand_ins(rules: RuleSet) -> list[str]:
+    """A note for each of the user's files that has the name of a shipped one."""
+    names = {file: find(Path(file).stem, shipped_rules()) for file in rules.files}
+    return [stand_in_note(file, f"rule set {name}") for file, name in names.items() if name]
 
 
 @frozen
 class _Stack:
     name: str
     layers: Sequence[Layer] = field(eq=False)
-    settings: Sequence[Setting] = field(eq=False)
+    settings: Sequence[Change] = field(eq=False)
     text: str
     """All that the files and settings say, so that a study resolves each rule set only once."""
 
@@ -117,7 +136,8 @@ def _resolve(stack: _Stack) -> RuleSet:
     raw[find("name", raw) or "name"] = name
     rules = structure(raw, RuleSet, place)
     check_rules(rules, section_switches | _spare_switches(rules, layers, origins))
-    return rules
+    check_limits(rules)
+    return evolve(rules, files=tuple(str(layer.path) for layer in layers if not layer.is_shipped))
 
 
 def _spare_switches(rules: RuleSet, layers: Sequence[Layer], origins: Origins) -> set[str]:
@@ -140,8 +160,29 @@ def _words_in(value: Any) -> Iterator[str]:
             yield from _words_in(item)
 
 
-def _parts(spec: str) -> list[str]:
-    return [part.strip() for part in spec.split("+")]
+def parts_of(spec: str, beside: Path = Path()) -> list[tuple[str, str]]:
+    """Each file that `spec` names, with the ~groups that follow it.
+
+    A + or a ~ that is in the path of a real file is part of that path.
+    """
+    pieces, parts = spec.split("+"), []
+    if len(pieces) > MOST_FILES:
+        raise InputError(f"A rule set may be stacked from at most {MOST_FILES} files.")
+    while pieces:
+        runs = ((n, "+".join(pieces[:n]).strip()) for n in range(len(pieces), 0, -1))
+        readings = [(n, *reading) for n, text in runs for reading in _readings(text)]
+        is_real = (is_file(beside / f) or is_file(beside / f"{f}.toml") for _, f, _ in readings)
+        taken, file, tail = next(compress(readings, is_real), readings[-1])
+        parts.append((file, tail))
+        del pieces[:taken]
+    return parts
+
+
+def _readings(text: str) -> list[tuple[str, str]]:
+    """As a file and its ~groups, with the fewest groups first."""
+    groups = Path(text).name.split("~")[1 : MOST_FILES + 1]
+    tails = ("".join(f"~{g}" for g in groups[at:]) for at in range(len(groups), -1, -1))
+    return [(text.removesuffix(tail), tail) for tail in tails]
 
 
 def layers_of(spec: str, beside: Path = Path()) -> list[Layer]:
@@ -152,12 +193,10 @@ def layers_of(spec: str, beside: Path = Path()) -> list[Layer]:
 
 
 def _gather(spec: str, beside: Path, layers: list[Layer], chain: tuple[Path, ...]) -> None:
-    for part in _parts(spec):
-        # A tilde in a folder's name is part of the path.
-        left_out = Path(part).name.split("~")[1:]
-        name = part.removesuffix("".join(f"~{group}" for group in left_out))
+    for name, tail in parts_of(spec, beside):
+        part, left_out = name + tail, tail.split("~")[1:]
         try:
-            path = locate(name, shipped_rules(), "rule set", beside)
+            path = locate(name, shipped_rules(), "rule set", beside, chain[-1] if chain else None)
         except InputError as error:
             if chain:
                 raise Place(str(chain[-1]), ("extends",)).error(str(error)) from None
@@ -221,7 +260,7 @@ def edition_of(layers: Sequence[Layer]) -> str | None:
 
 
 def _stack(
-    layers: Sequence[Layer], settings: Sequence[Setting], switches: Any
+    layers: Sequence[Layer], settings: Sequence[Change], switches: Any
 ) -> tuple[Raw, Origins, set[str]]:
     raw: Raw = {}
     origins: Origins = {}
@@ -246,8 +285,8 @@ def _stack(
 
     for layer in layers:
         add(layer.raw, layer.place)
-    for setting in settings:
-        apply(setting, raw, origins)
+    for change in settings:
+        write(raw, change.path, change.value, Place(change.origin), origins)
     return raw, origins, section_switches
 
 

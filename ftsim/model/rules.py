@@ -3,11 +3,20 @@
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
 from ftsim.model.formula import Formula, Number, exact
 from ftsim.model.place import Place, place_field
-from ftsim.model.schema import NOT_NEGATIVE, SHARE, Between, Count, Distance, Name, Reads, unstructure
+from ftsim.model.schema import (
+    NOT_NEGATIVE,
+    SHARE,
+    Between,
+    Count,
+    Distance,
+    Name,
+    Reads,
+    unstructure,
+)
 from ftsim.model.weapons import (
     DESIGN_FACTS,
     FIRER_FACTS,
@@ -209,6 +218,8 @@ class RuleSet:
     construction: Construction
     not_played: tuple[Name, ...] = ()
     place: Place = place_field()
+    files: tuple[str, ...] = field(default=(), eq=False)
+    """The user's own, of those that it was stacked from."""
 
     @cached_property
     def as_written(self) -> Any:

@@ -5,12 +5,15 @@ from typing import Annotated, Any, ClassVar, Literal
 from attrs import Factory, frozen
 
 from ftsim.model.design import UNPLAYED_KEYS, Design
+from ftsim.model.names import plain
 from ftsim.model.place import Place, place_field
 from ftsim.model.schema import Between, Distance, Name
 
 MOST_SHIPS = 1000
 MOST_TURNS = 1000
 MOST_EVENTS = 1000
+MOST_POINTS = 2_000_000_000
+"""Of a side. The engine counts them in 32 bits."""
 DEFAULT_DOCTRINE = "charge"
 DEFAULT_RULES = "ft2"
 
@@ -108,6 +111,9 @@ class Side:
     fighters: tuple[Group, ...] = ()
     place: Place = place_field()
 
+    def doctrine_of(self, holder: "Squadron | Event | None") -> str:
+        return holder.doctrine if holder and holder.doctrine else self.doctrine
+
 
 @frozen(kw_only=True)
 class Event:
@@ -129,6 +135,8 @@ class Scenario:
 
     name: str = ""
     about: str = ""
+    notes: tuple[str, ...] = ()
+    """Cautions that go with every result."""
     rules: str = DEFAULT_RULES
     turns: Turn = 30
     table: Table | None = None
@@ -141,3 +149,16 @@ class Scenario:
     doctrines: dict[str, Parameters] = Factory(dict)
     """Parameters for a doctrine, wherever it flies."""
     place: Place = place_field()
+
+    def parameters_for(
+        self, doctrine: str, side: Side, holder: Squadron | Event | None
+    ) -> list[tuple[Parameters, Place]]:
+        """What it gives the doctrine of a side, squadron or event, the most particular last."""
+        layers = [
+            (values, self.place / "doctrines" / key)
+            for key, values in self.doctrines.items()
+            if plain(key) == plain(doctrine)
+        ]
+        if not (holder and holder.doctrine):
+            layers.append((side.parameters, side.place / "parameters"))
+        return layers + ([(holder.parameters, holder.place / "parameters")] if holder else [])

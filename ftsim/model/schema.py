@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import attrs
 from attrs import frozen
 
-from ftsim.model.formula import Formula
+from ftsim.model.formula import Formula, Number
 from ftsim.model.names import find, plain
 from ftsim.model.place import KeyPath, Place
 
@@ -43,6 +43,11 @@ class Between:
     low: float
     high: float
 
+    def check(self, value: Number, place: Place) -> None:
+        if not self.low <= value <= self.high:
+            limit = f"least {self.low:g}" if value < self.low else f"most {self.high:g}"
+            raise place.error(f"comes to {float(value):g}, but must be at {limit}.")
+
 
 @frozen
 class Reads:
@@ -69,9 +74,12 @@ def structure(raw: Any, kind: type[T], place: Place) -> T:
 
 @cache
 def keys_of(kind: type) -> dict[str, "attrs.Attribute[Any]"]:
-    """A class's fields by their keys in a file: `class_` is written `class`."""
+    """A class's fields by their keys in a file: `class_` is written `class`.
+
+    A field that is left out of comparisons, such as `place`, is no key.
+    """
     fields = attrs.fields(attrs.resolve_types(kind, include_extras=True))
-    return {field.name.rstrip("_"): field for field in fields if field.name != "place"}
+    return {field.name.rstrip("_"): field for field in fields if field.eq}
 
 
 def kind_at(kind: Any, path: KeyPath) -> Any:
@@ -206,7 +214,8 @@ def _formula(raw: Any, reads: Reads, place: Place) -> Formula:
     for entry in raw if listed else [raw]:
         if isinstance(entry, str):
             # Players write a roll that is needed as 4+, and a chance as 40%.
-            text = re.sub(r"^\s*([0-9]+)\s*[+%]\s*$", r"\1", entry)
+            per_cent = r"\1 / 100" if reads.limits == SHARE and "%" in entry else r"\1"
+            text = re.sub(r"^\s*([0-9]+)\s*[+%]\s*$", per_cent, entry)
             words = dict(reads.words)
             if words and (word := text.strip(" .").lower()).isalpha() and word not in reads.names:
                 text = words[place.choose(word, words, "choice")]

@@ -1,37 +1,36 @@
-"""`--set KEY=VALUE`: changing one value of a raw table by its dotted path."""
+"""Keys and values as a user types them, and writing one into a raw table."""
 
+import json
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
-
-from attrs import frozen
 
 from ftsim.errors import InputError
 from ftsim.model.files import Raw
 from ftsim.model.names import find
 from ftsim.model.place import KeyPath, Origins, Place, plain_path
 
-Changes = Mapping[str, Any] | Iterable[str] | None
-"""Settings as a caller gives them: {"turns": 12} or ["turns=12"]."""
-
-_STEP = re.compile(r'\[(\d{1,6})\]|\.\s*"([^"]+)"|\.([^.\[\]"]+)')
-_ORIGIN = "--set"
+_STEP = re.compile(r"""\[(\d{1,6})\]|\.\s*"([^"]+)"|\.([^.\[\]"]+)""")
 MOST_DEPTH = 20
 
 
-@frozen
-class Setting:
-    path: KeyPath
-    value: Any
-
-
+@lru_cache(maxsize=4096)
 def parse_path(key: str) -> KeyPath:
     steps = list(_STEP.finditer(f".{key.strip()}"))
     if "".join(step[0] for step in steps) != f".{key.strip()}" or len(steps) > MOST_DEPTH:
         raise InputError(f'"{key}" is not a key. Write one like sides.runner.ships[0].speed.')
     return tuple(int(step[1]) if step[1] else (step[2] or step[3]).strip() for step in steps)
+
+
+def key_text(*path: str | int) -> str:
+    """The key that `parse_path` reads as this path."""
+    steps = (
+        f"[{step}]" if isinstance(step, int) else f'."{step}"' if {*step} & {*".[]"} else f".{step}"
+        for step in path
+    )
+    return "".join(steps).removeprefix(".")
 
 
 def parse_value(text: str) -> Any:
@@ -43,20 +42,22 @@ def parse_value(text: str) -> Any:
         return word
 
 
-def as_mapping(changes: Changes) -> dict[str, Any]:
-    if isinstance(changes, Mapping):
-        return dict(changes)
-    values = {}
-    for text in [changes] if isinstance(changes, str) else changes or ():
-        key, equals, value = text.partition("=")
-        if not equals:
-            raise InputError(f'{_ORIGIN} "{text}": write KEY=VALUE, as in turns=12.')
-        values[key.strip()] = parse_value(value)
-    return values
+def value_text(value: Any) -> str:
+    """What `parse_value` reads as this value, free of the double quotes that Windows mangles."""
+    is_word = isinstance(value, str) and value.isprintable() and not {*value} & {*";'\""}
+    return value if is_word and value and parse_value(value) == value else _inline(value)
 
 
-def parse_settings(changes: Changes) -> list[Setting]:
-    return [Setting(parse_path(key), value) for key, value in as_mapping(changes).items()]
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        keys = (k if re.fullmatch(r"[\w-]+", k, re.ASCII) else _inline(k) for k in value)
+        pairs = zip(keys, map(_inline, value.values()), strict=True)
+        return "{" + ", ".join(f"{key} = {item}" for key, item in pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    if isinstance(value, str) and value.isprintable() and "'" not in value:
+        return f"'{value}'"
+    return json.dumps(value, ensure_ascii=False, default=str)  # TOML also has dates
 
 
 def get(table: Any, key: str, default: Any = None) -> Any:
@@ -65,11 +66,20 @@ def get(table: Any, key: str, default: Any = None) -> Any:
     return default if found is None else table[found]
 
 
-def apply(setting: Setting, raw: Raw, origins: Origins) -> None:
-    """Write the setting into `raw`. A misspelt key is left for the schema to name."""
+def value_at(raw: Any, path: KeyPath) -> Any:
+    """None if there is no such value."""
+    for step in path:
+        if isinstance(raw, list):
+            raw = raw[int(step)] if str(step).isdecimal() and int(step) < len(raw) else None
+        else:
+            raw = get(raw, str(step))
+    return raw
+
+
+def write(raw: Raw, path: KeyPath, value: Any, place: Place, origins: Origins) -> None:
+    """`place` is that of `raw`, in what gave the value. A misspelt key is left to the schema."""
     holder: Any = raw
-    place = Place(_ORIGIN)
-    for depth, step in enumerate(setting.path, start=1):
+    for depth, step in enumerate(path, start=1):
         key: Any = step
         if isinstance(holder, list):
             key = int(step) if str(step).isdecimal() and len(str(step)) < 7 else len(holder)
@@ -81,10 +91,10 @@ def apply(setting: Setting, raw: Raw, origins: Origins) -> None:
             raise place.error(f'has no part "{step}". Set the whole value instead.')
         place /= key
         is_new = isinstance(holder, dict) and key not in holder
-        if is_new or depth == len(setting.path):
-            origins[plain_path(place.path)] = _ORIGIN
-            holder[key] = deepcopy(setting.value) if depth == len(setting.path) else {}
+        if is_new or depth == len(path):
+            origins[plain_path(place.path)] = place.file
+            holder[key] = deepcopy(value) if depth == len(path) else {}
         holder = holder[key]
     written = plain_path(place.path)
-    for path in [path for path in origins if path[: len(written)] == written]:
-        origins[path] = _ORIGIN
+    for inner in [inner for inner in origins if inner[: len(written)] == written]:
+        origins[inner] = place.file

@@ -1,7 +1,7 @@
 """A scenario under a rule set, with every ship built, named and placed."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 from attrs import frozen
@@ -11,7 +11,16 @@ from ftsim.model.mounts import Fighter, Mount, fighter_of
 from ftsim.model.names import find, plain
 from ftsim.model.place import Place
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import MOST_EVENTS, MOST_SHIPS, Event, Group, Scenario, Side, Squadron
+from ftsim.model.scenario import (
+    MOST_EVENTS,
+    MOST_POINTS,
+    MOST_SHIPS,
+    Event,
+    Group,
+    Scenario,
+    Side,
+    Squadron,
+)
 from ftsim.model.schema import formulas_in
 from ftsim.model.shipyard import Build, build
 from ftsim.model.weapons import Weapon
@@ -53,8 +62,10 @@ class Force:
         goal = self.side.goal
         return frozenset(self.named(goal.among, goal.place / "among") if goal.among else self.ships)
 
-    def named(self, names: Iterable[str], place: Place) -> list[PlacedShip]:
+    def named(self, names: Sequence[str], place: Place) -> list[PlacedShip]:
         """The ships that go by these names, their own or their squadron's."""
+        if not names:
+            return []
         labels = [(ship.name, ship.squadron.name or ship.build.name) for ship in self.ships]
         known = dict.fromkeys(label for pair in labels for label in pair)
         wanted = {
@@ -71,6 +82,10 @@ class Setup:
     """With every design that it uses written out, so that it needs no other file."""
     rules: RuleSet
     forces: tuple[Force, ...]
+    files: tuple[str, ...] = ()
+    """That it was read from."""
+    remarks: tuple[str, ...] = ()
+    """On how it was read."""
 
     def ships_in(self, event: Event) -> tuple[Force, list[PlacedShip]]:
         forces = {force.name: force for force in self.forces}
@@ -99,7 +114,8 @@ class Setup:
     @property
     def notes(self) -> list[str]:
         """What a reader of the result should know about the forces."""
-        notes = [f"{built.name}: {note}" for built in self.builds for note in built.design.notes]
+        notes = [*self.remarks, *self.scenario.notes]
+        notes += [f"{built.name}: {note}" for built in self.builds for note in built.design.notes]
         for force in self.forces:
             for key in ("hit", "damage"):
                 if getattr(force.side.tech, key) and not any(
@@ -128,6 +144,11 @@ def set_up(scenario: Scenario, rules: RuleSet) -> Setup:
     setup = Setup(scenario, rules, forces)
     for force, enemy in (forces, forces[::-1]):
         _check_goal(force, enemy, scenario)
+        if force.points > MOST_POINTS:
+            raise (force.side.place / "ships").error(
+                f"cost {force.points:,} points, and the limit for a side is {MOST_POINTS:,}. Lower "
+                "the prices or the number of ships."
+            )
     _check_events(setup)
     return setup
 

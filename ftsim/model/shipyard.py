@@ -7,8 +7,10 @@ from attrs import frozen
 from ftsim.model.design import Design
 from ftsim.model.formula import Number
 from ftsim.model.mounts import Mount, mounts_of
-from ftsim.model.pricing import Price, fitted_facts, price_of
+from ftsim.model.pricing import Price, fitted_facts, group_points, mount_facts, price_of
+from ftsim.model.rule_checks import check_repair_chances
 from ftsim.model.rules import HULL_VALUES, Hull, RuleSet
+from ftsim.model.schema import NOT_NEGATIVE
 from ftsim.model.weapons import KINDS
 
 _HULL_LIMITS = {
@@ -97,6 +99,25 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
             for switch in rules.construction.other_prices
         },
     )
+
+
+def checked_build(name: str, design: Design, rules: RuleSet) -> Build:
+    """As `build`, but refusing prices and chances that no rule set can mean."""
+    built = build(name, design, rules)
+    facts = design_facts(design, rules)
+    for mount in {id(mount): mount for mount in built.mounts}.values():
+        own = mount_facts(mount, facts, rules)
+        NOT_NEGATIVE.check(own["mass"], mount.rule.mass.place)
+        NOT_NEGATIVE.check(mount.rule.points(own), mount.rule.points.place)
+        if mount.fighter:
+            points = group_points(mount.fighter, mount.size, facts, rules)
+            NOT_NEGATIVE.check(points, mount.fighter.extras[-1].place / "extra_points")
+    if built.price.points < 0:
+        raise (rules.place / "construction" / "points").error(
+            f"price {name} at {built.price.points:,}. Raise them: no ship can cost under 0."
+        )
+    check_repair_chances(rules, built.parties)
+    return built
 
 
 def _hull_layers(design: Design, rules: RuleSet) -> list[Hull]:

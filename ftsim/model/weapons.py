@@ -73,7 +73,9 @@ class HitRoll(Dice):
     modifier: ByShot = ZERO
     need: ByShot | None = None
     when: ByThrow | None = None
-    percent: Annotated[Formula, Reads(SHOT_FACTS, "band", limits=Between(-math.inf, 100))] | None = None
+    percent: (
+        Annotated[Formula, Reads(SHOT_FACTS, "band", limits=Between(-math.inf, 100))] | None
+    ) = None
     hits: Faces = ()
     """How many hits each face scores, or several such rows."""
     row: Annotated[Formula, Reads((*SHOT_FACTS, "first"), "band")] = ZERO

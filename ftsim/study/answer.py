@@ -37,8 +37,3 @@ class Answer:
 
     def __str__(self) -> str:
         return self.verdict
-
-
-def percent(share: float) -> str:
-    """With enough figures that a rare result does not read as none, nor a near-certain as all."""
-    return f"{share:.2%}" if 0 < min(share, 1 - share) < 0.005 else f"{share:.1%}"

@@ -6,13 +6,15 @@ from typing import Any, Unpack
 
 from attrs import Factory, define, frozen
 
-from ftsim.model.loading import split_settings
-from ftsim.study.answer import Answer, percent
+from ftsim.model.bands import FINEST
+from ftsim.model.names import some_of
+from ftsim.study.answer import Answer
 from ftsim.study.axes import Axis, axes_of
 from ftsim.study.cases import Case, cases_of, label_of, side_in
+from ftsim.study.draft import Draft
+from ftsim.study.figures import figure, percent
 from ftsim.study.intervals import Estimate, mean_score
-from ftsim.study.match import Match
-from ftsim.study.record import Record
+from ftsim.study.record import DRAW, Record
 from ftsim.study.refill import Refilled, prices_in, refill
 from ftsim.study.result import notes_of
 from ftsim.study.sampler import Sampler, sampling
@@ -22,6 +24,8 @@ _FIRST_LOOKS = 5
 _FEW_SHIPS = 4
 _FINEST = 64
 """A range of fractions is searched down to this many steps."""
+_JUMP = 0.05
+"""Neighbouring values whose scores are both this far from a half have no even fight between."""
 
 
 @frozen(kw_only=True)
@@ -29,10 +33,16 @@ class Trial:
     value: float
     score: Estimate
     """The side's, with a draw as a half."""
+    drawn: float
     ships: dict[str, float]
     """By side, of those that were refilled."""
     points: dict[str, float]
     battles: int
+
+    @property
+    def is_decided(self) -> bool:
+        """A fight that is mostly drawn scores about a half, but is not an even one."""
+        return self.drawn <= 0.5
 
 
 @frozen(kw_only=True)
@@ -92,17 +102,21 @@ class _Search:
     study: Study
     case: Case
     axis: Axis
-    ends: tuple[Match, Match]
+    ends: tuple[Draft, Draft]
     budgets: dict[str, float]
     trials: dict[float, Trial] = Factory(dict)
     records: list[Record] = Factory(list)
 
     @property
-    def is_whole(self) -> bool:
-        return all(isinstance(value, int) for value in self.axis.values)
+    def grain(self) -> float:
+        """What every value tried is a multiple of, or 0."""
+        is_range = any(
+            c.address[-1] in ("range", "band") and c.is_rule for c in self.axis.changes(0)
+        )
+        return 1 if self.axis.is_whole else is_range / FINEST
 
     def fleets(self, value: float) -> Refilled:
-        return refill(self.case, self.axis.changes(value), self.budgets)
+        return refill(self.case.draft(self.axis.changes(value)), self.budgets)
 
     def trial(self, sampler: Sampler, value: float) -> Trial:
         if value not in self.trials:
@@ -123,6 +137,10 @@ class _Search:
             self.trials[value] = Trial(
                 value=value,
                 score=score(records),
+                drawn=sum(
+                    share * record.wins(DRAW) / record.battles
+                    for record, share in zip(records, shares, strict=True)
+                ),
                 ships=fleets.ships,
                 points=points,
                 battles=battles,
@@ -133,25 +151,34 @@ class _Search:
         """The neighbouring trials between which this reading of the score passes a half."""
         trials = [self.trials[value] for value in sorted(self.trials)]
         return [
-            (a, b) for a, b in pairwise(trials) if (read(a.score) < 0.5) != (read(b.score) < 0.5)
+            (a, b)
+            for a, b in pairwise(trials)
+            if (read(a.score) < 0.5) != (read(b.score) < 0.5)
+            # Beside an undecided trial, there is a crossing only if a closer look finds one.
+            if (all if self._are_neighbours(a, b) else any)(t.is_decided for t in (a, b))
         ]
+
+    def _are_neighbours(self, a: Trial, b: Trial) -> bool:
+        finest = (max(self.axis.values) - min(self.axis.values)) / _FINEST
+        return b.value - a.value <= 1.001 * (1 if self.axis.is_whole else max(finest, self.grain))
 
     def narrow(
         self, sampler: Sampler, read: Callable[[Estimate], float], near: float | None = None
     ) -> float | None:
         """Halve the gap round a crossing as far as may be, then read between its two trials."""
-        low, high = min(self.axis.values), max(self.axis.values)
+        near = min(self.axis.values) if near is None else near
         while found := self.crossings(read):
-            a, b = min(found, key=lambda pair: abs(sum(t.value for t in pair) / 2 - (near or low)))
-            if b.value - a.value <= (1 if self.is_whole else 1.001 * (high - low) / _FINEST):
+            a, b = min(found, key=lambda pair: abs(sum(t.value for t in pair) / 2 - near))
+            middle = self._between(a.value, b.value, 0.5)
+            if self._are_neighbours(a, b) or middle in self.trials:
                 share = (0.5 - read(a.score)) / (read(b.score) - read(a.score))
                 return a.value + share * (b.value - a.value)
-            self.trial(sampler, self._between(a.value, b.value, 0.5))
+            self.trial(sampler, middle)
         return None
 
     def _between(self, low: float, high: float, share: float) -> float:
-        value = low + (high - low) * share
-        return round(value) if self.is_whole else round(value, 9)
+        value, grain = low + (high - low) * share, self.grain
+        return round(round(value / grain) * grain if grain else value, 9)
 
     def solve(self, sampler: Sampler) -> Even:
         first, last = min(self.axis.values), max(self.axis.values)
@@ -159,7 +186,7 @@ class _Search:
             self.trial(sampler, self._between(first, last, look / (_FIRST_LOOKS - 1)))
         value = self.narrow(sampler, lambda score: score.value)
         nearest = _most_even(self.trials.values())
-        if value is None and not nearest.score.excludes(0.5):
+        if value is None and nearest.is_decided and not nearest.score.excludes(0.5):
             value = nearest.value
         low = high = None
         if value is not None:
@@ -168,10 +195,10 @@ class _Search:
             ]
             low = min((edge for edge in edges if edge is not None and edge <= value), default=None)
             high = max((edge for edge in edges if edge is not None and edge >= value), default=None)
-        match = self.ends[0]
-        side = match.sides[side_in(self.study, match)]
+        draft = self.ends[0]
+        side = draft.sides[side_in(self.study, draft)]
         return Even(
-            case=label_of(self.study, self.case, match),
+            case=label_of(self.study, self.case, draft),
             side=side,
             value=value,
             low=low,
@@ -185,61 +212,79 @@ class _Search:
         self, side: str, value: float | None, low: float | None, high: float | None
     ) -> str:
         trials = [self.trials[value] for value in sorted(self.trials)]
+        decided = [trial for trial in trials if trial.is_decided]
         key, first, last = self.axis.label, trials[0], trials[-1]
 
         def scores(*some: Trial) -> str:
-            return f"{side} scores " + " and ".join(
-                f"{percent(t.score.value)} at {t.value:g}" for t in some
-            )
+            told = {t.value: f"{percent(t.score.value)} at {t.value:g}" for t in some}
+            return f"{side} scores {' and '.join(told.values())}"
 
-        span = f"from {first.value:g} to {last.value:g}"
+        span = f"{key} from {first.value:g} to {last.value:g}"
+        if not decided:
+            return (
+                f"The battles are mostly undecided at every value of {span} that was tried, so "
+                "none makes an even fight. Raise turns, or start the fleets closer."
+            )
+        undecided = [f"{trial.value:g}" for trial in trials if not trial.is_decided]
+        caution = f" The battles are mostly undecided at {some_of(undecided, 4)}." * bool(undecided)
         if value is None:
-            return f"No value of {key} {span} makes the fight even: {scores(first, last)}."
-        if not any(trial.score.excludes(0.5) for trial in trials):
-            return f"The fight cannot be told from even at any value of {key} {span}."
+            return (
+                f"No value of {span} that was tried makes the fight even: "
+                f"{scores(decided[0], decided[-1])}.{caution}"
+            )
+        if not any(trial.score.excludes(0.5) for trial in decided):
+            others = "other " * bool(undecided)
+            return (
+                f"{caution} The fight cannot be told from even at any {others}value of {span} that "
+                "was tried."
+            ).strip()
         bounds = (
             f"{figure(low) if low is not None else f'{first.value:g} or less'} to "
             f"{figure(high) if high is not None else f'{last.value:g} or more'}"
         )
         sentence = f"The fight is even at {key} = {figure(value)} (95% interval {bounds})."
         for a, b in self.crossings(lambda score: score.value):
-            is_step = self.is_whole or (a.score.excludes(0.5) and b.score.excludes(0.5))
-            if a.value <= value <= b.value and is_step:
+            if not a.value <= value <= b.value:
+                continue
+            if all(max(t.score.low - 0.5, 0.5 - t.score.high) > _JUMP for t in (a, b)):
+                sentence = (
+                    f"The lead changes hands between {key} = {a.value:g} and {b.value:g}, and "
+                    f"neither is even: {scores(a, b)}."
+                )
+            elif self.axis.is_whole or (a.score.excludes(0.5) and b.score.excludes(0.5)):
                 sentence += f" At the nearest values tried, {scores(a, b)}."
-        ahead = [trial.score.value > 0.5 for trial in trials if trial.score.excludes(0.5)]
+            break
+        ahead = [trial.score.value > 0.5 for trial in decided if trial.score.excludes(0.5)]
         if sum(a != b for a, b in pairwise(ahead)) > 1:
             sentence += " The lead changes hands more than once in this range: see the trials."
-        return sentence
+        return sentence + caution
 
 
 def _most_even(trials: Iterable[Trial]) -> Trial:
-    return min(trials, key=lambda trial: abs(trial.score.value - 0.5))
-
-
-def figure(value: float) -> str:
-    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return min(trials, key=lambda trial: (not trial.is_decided, abs(trial.score.value - 0.5)))
 
 
 def searches_of(study: Study) -> list[_Search]:
-    [axis] = axes_of(study, 1)
+    cases = cases_of(study)
+    [axis] = axes_of(study, cases[0], 1)
     if not all(type(value) in (int, float) for value in axis.values) or len(set(axis.values)) < 2:
         raise axis.place.error("needs a range of numbers, as in 4:24.")
     searches = []
-    for case in cases_of(study):
-        low, high = (case.match(axis.changes(pick(axis.values))) for pick in (min, max))
+    for case in cases:
+        low, high = (case.draft(axis.changes(pick(axis.values))) for pick in (min, max))
         side_in(study, low)
         searches.append(_Search(study, case, axis, (low, high), _budgets(study, low, high)))
     return searches
 
 
-def _budgets(study: Study, low: Match, high: Match) -> dict[str, float]:
+def _budgets(study: Study, low: Draft, high: Draft) -> dict[str, float]:
     """A rule that changes prices tells through the size of the fleets that they buy."""
     if study.budget:
         return dict.fromkeys(low.sides, study.budget)
     pairs = list(zip(low.setup.forces, high.setup.forces, strict=True))
     repriced = [a for a, b in pairs if prices_in(low, a) != prices_in(high, b)]
     has_budgets = any(s.budget is not None for force in low.setup.forces for s in force.side.ships)
-    _, in_rules = split_settings(dict.fromkeys(",".join(study.vary).split(",")))
+    in_rules = any(change.is_varied and change.is_rule for change in low.request.changes)
     if has_budgets or not repriced or not in_rules:
         return {}
     steady = [force for force in low.setup.forces if force not in repriced]
@@ -257,19 +302,20 @@ def _coarseness(cases: Sequence[Even]) -> tuple[str, ...]:
     return (note,) if fewest < _FEW_SHIPS else ()
 
 
-def matches_of(study: Study) -> list[Match]:
-    return [match for search in searches_of(study) for match in search.ends]
+def drafts_of(study: Study) -> list[Draft]:
+    return [draft for search in searches_of(study) for draft in search.ends]
 
 
 def answer(study: Study, options: Options) -> Balance:
     searches = searches_of(study)
     founders = [
-        match
+        draft
         for search in searches
-        for pick in (min, max)
-        for match, _ in search.fleets(pick(search.axis.values)).matches
+        for end in search.ends
+        for draft, _ in refill(end, search.budgets).matches
     ]
-    with sampling(study, founders, options) as sampler:
+    asked = [end for search in searches for end in search.ends]
+    with sampling(study, founders, options, asked) as sampler:
         cases = tuple(search.solve(sampler) for search in searches)
         verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
         notes = notes_of([record for search in searches for record in search.records])

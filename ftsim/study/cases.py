@@ -3,18 +3,21 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ftsim.errors import InputError
-from ftsim.model.loading import check_doctrine_name, shipped_scenarios
+from ftsim.model.changes import Change, Changes, setting
+from ftsim.model.files import as_seen_from, locate
+from ftsim.model.loading import check_doctrine_name, load_setup, shipped_scenarios
 from ftsim.model.names import find
 from ftsim.model.place import Place
-from ftsim.model.rulebook import shipped_rules
-from ftsim.study.match import Match, as_toml, prepare
+from ftsim.model.rulebook import name_of, rules_seen_from
+from ftsim.model.setup import Setup
+from ftsim.study.draft import Draft, Request, draft_of
 from ftsim.study.spec import MOST_MATCHUPS, Study, Variant, split_doctrine
 
 
@@ -23,33 +26,27 @@ class Case:
     scenario: str
     name: str
     """What tells it from the scenario's other cases. It may be empty."""
-    rules: str | None
-    doctrines: tuple[tuple[str, str], ...]
-    """Each with its side, which is empty if none was named."""
-    changes: Mapping[str, Any]
+    changes: Changes
+    entrants: tuple[Change, ...]
+    """A tournament's doctrines, of which each matchup takes one for a side."""
     place: Place
 
-    def match(
-        self, changes: Mapping[str, Any] | None = None, doctrines: Mapping[str, str] | None = None
-    ) -> Match:
-        try:
-            chosen = self._one_a_side() if doctrines is None else doctrines
-            return prepare(self.scenario, self.rules, chosen, {**self.changes, **(changes or {})})
-        except InputError as error:
-            if not self.place.file:
-                # Only a sweep or a search has changes of its own.
-                is_varied = any(str(error).startswith(f"--set: {key}") for key in changes or ())
-                raise InputError(str(error).replace("--set", "--vary", is_varied)) from None
-            # The study file is what the user wrote, so it is named first.
-            text = re.sub(r"^--(set|doctrine)\b", r"\1", str(error))
-            raise self.place.error(text) from None
+    def draft(self, more: Iterable[Change] = ()) -> Draft:
+        with self._naming_the_study():
+            return draft_of(Request(self.scenario, self.changes + more))
 
-    def _one_a_side(self) -> dict[str, str]:
-        named = {side: name for side, name in self.doctrines if side}
-        if everywhere := [name for side, name in self.doctrines if not side]:
-            sides = prepare(self.scenario, self.rules, named, self.changes).sides
-            return {side: everywhere[-1] for side in sides if not find(side, named)} | named
-        return named
+    def setup(self) -> Setup:
+        """Without looking for its doctrines, which may be about to be replaced."""
+        with self._naming_the_study():
+            return load_setup(self.scenario, self.changes)
+
+    @contextmanager
+    def _naming_the_study(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            is_named = str(error).startswith(self.place.file)
+            raise error if is_named else self.place.error(str(error)) from None
 
 
 def cases_of(study: Study) -> list[Case]:
@@ -58,12 +55,8 @@ def cases_of(study: Study) -> list[Case]:
     check_size(study, len(study.scenarios) * len(study.rules or [0]) * len(variants))
     if len(study.rules) > 1 and any(variant.rules for variant in variants):
         raise (study.place / "rules").error("the variants name their own. Keep one or none here.")
-    cases = [
-        _case(study, scenario, rules, variant)
-        for scenario in study.scenarios
-        for rules in study.rules or (None,)
-        for variant in variants
-    ]
+    ways = [way for rules in study.rules or (None,) for way in _ways(study, rules, variants)]
+    cases = [evolve(way, scenario=_scenario(study, s)) for s in study.scenarios for way in ways]
     # compare keeps its cases apart by their order, and may measure a case against itself.
     names = Counter((Path(case.scenario).stem, case.name) for case in cases)
     if study.command != "compare" and max(names.values()) > 1:
@@ -79,70 +72,105 @@ def check_size(study: Study, matchups: int) -> None:
         )
 
 
-def _case(study: Study, scenario: str, rules: str | None, variant: Variant) -> Case:
-    settings = ", ".join(f"{key}={as_toml(value)}" for key, value in variant.set.items())
-    own = variant.name or ", ".join(filter(None, [variant.rules, *variant.doctrines, settings]))
-    shown = "+".join(Path(part).name.removesuffix(".toml") for part in (rules or "").split("+"))
-    name = ", ".join(filter(None, [shown if len(study.rules) > 1 else "", own]))
-    doctrines = [
-        *_doctrines(study, "doctrines", study.doctrines, study.place),
-        *_doctrines(study, "variants", variant.doctrines, variant.place),
+def origin_of(study: Study, key: str, entry: str | None = None) -> str:
+    """The option, or the place in the study's file, that gave a key or one entry under it."""
+    if study.file is None or (key in study.given and entry in (None, *study.given[key])):
+        return "--doctrine" if key == "doctrines" else f"--{key}"
+    return f"{study.file}: {key}"
+
+
+def _ways(study: Study, rules: str | None, variants: tuple[Variant, ...]) -> Iterator[Case]:
+    """Options override the study's file, and a variant overrides what the variants share."""
+    stated = [
+        *(_rules(study, spec, origin_of(study, "rules")) for spec in filter(None, [rules])),
+        *_doctrines(study, {t: origin_of(study, "doctrines", t) for t in study.doctrines}),
+        *(setting(key, item, origin_of(study, "set", key)) for key, item in study.set.items()),
     ]
-    if study.command != "tournament":
-        _check_one_each(study.doctrines, study.place)
-        _check_one_each(variant.doctrines, variant.place)
-    if spec := variant.rules or rules:
-        spec = rules_beside(spec, _folder(study, "variants" if variant.rules else "rules"))
-    path = _beside(_folder(study, "scenarios"), scenario, shipped_scenarios())
-    return Case(path, name, spec, tuple(doctrines), study.set | variant.set, variant.place)
-
-
-def _check_one_each(doctrines: tuple[str, ...], place: Place) -> None:
-    sides = [split_doctrine(text)[0] for text in doctrines]
-    if any(find(side, sides[:at]) is not None for at, side in enumerate(sides)):
-        raise (place / "doctrines").error(
-            "names two for one side. Write SIDE=NAME once for each, or use ftsim tournament."
+    entrants = [c for c in stated if study.command == "tournament" and c.option == "--doctrine"]
+    options = [change for change in stated if change.origin.startswith("--")]
+    written = Changes(tuple(change for change in stated if change not in options))
+    varied = [key for keys in study.given.get("vary", ()) for key in keys.split(",")]
+    overriding = [*options, *(setting(key.strip(), None, "--vary") for key in varied)]
+    kept = [change for change in written if not any(c.covers(change) for c in overriding)]
+    shared = Changes(tuple(change for change in (*kept, *options) if change not in entrants))
+    tops = [_changes_in(study, variant) for variant in variants]
+    for change in shared:
+        covering = [next((own for own in top if own.covers(change)), None) for top in tops]
+        is_outranked = change in options and study.file and "variants" not in study.given
+        if (any if is_outranked else all)(covering):
+            raise change.clash_with(next(filter(None, covering)))
+    for variant, top in zip(variants, tops, strict=True):
+        more = [c for c in top if study.command == "tournament" and c.option == "--doctrine"]
+        shown = name_of(str(stated[0].value)) if len(study.rules) > 1 else ""
+        settings = [change.argument for change in top if change.option == "--set"]
+        own = variant.name or ", ".join(
+            filter(None, [variant.rules, *variant.doctrines, *settings])
         )
+        changes = shared.under(change for change in top if change not in more)
+        name = ", ".join(filter(None, [shown, own]))
+        yield Case("", name, changes, (*entrants, *more), variant.place)
 
 
-def _folder(study: Study, key: str) -> Path | None:
-    """Where the key's paths start, if a study file gave it."""
-    return study.file.parent if study.file and (key,) not in study.place.origins else None
+def _changes_in(study: Study, variant: Variant) -> list[Change]:
+    is_written = study.file and "variants" not in study.given
+    origin = str(variant.place) if is_written else study.variant_option
+    return [
+        *(_rules(study, spec, origin) for spec in filter(None, [variant.rules])),
+        *_doctrines(study, dict.fromkeys(variant.doctrines, origin)),
+        *(setting(key, value, origin) for key, value in variant.set.items()),
+    ]
 
 
-def _doctrines(
-    study: Study, key: str, texts: tuple[str, ...], place: Place
-) -> list[tuple[str, str]]:
-    pairs, folder = [], _folder(study, key)
-    for text in texts:
-        side, name = split_doctrine(text)
+def _folder(study: Study, origin: str) -> Path | None:
+    """Where paths start, if a study file gave them."""
+    return study.file.parent if study.file and not origin.startswith("--") else None
+
+
+def _scenario(study: Study, name: str) -> str:
+    if study.file is None:
+        return name
+    shipped = shipped_scenarios()
+    try:
+        path = locate(name, shipped, "scenario", study.file.parent, study.file)
+    except InputError as error:
+        raise (study.place / "scenarios").error(str(error)) from None
+    return as_seen_from(Path(), path, shipped)
+
+
+def _rules(study: Study, spec: str, origin: str) -> Change:
+    try:
+        spec = rules_seen_from(Path(), spec, folder) if (folder := _folder(study, origin)) else spec
+    except InputError as error:
+        raise Place(origin).error(str(error)) from None
+    return Change("", spec, origin, "--rules")
+
+
+def _doctrines(study: Study, origins: dict[str, str]) -> list[Change]:
+    changes: list[Change] = []
+    for text, origin in origins.items():
+        (side, name), place = split_doctrine(text), Place(origin)
         if re.fullmatch(r"[\w -]+(,[\w -]+)+", name):
-            raise (place / "doctrines").error(f'"{name}" names several. Give each by itself.')
-        if folder:
-            check_doctrine_name(name, place / "doctrines")
-        pairs.append((side, _beside(folder, name, {}) if name.lower().endswith(".toml") else name))
-    return pairs
+            raise place.error(f'"{name}" names several. Give each by itself.')
+        if study.command != "tournament" and find(side, (c.key for c in changes)) is not None:
+            raise place.error(
+                "names two for one side. Write SIDE=NAME once for each, or use ftsim tournament."
+            )
+        if folder := _folder(study, origin):
+            check_doctrine_name(name, place)
+            name = os.path.normpath(folder / name) if name.lower().endswith(".toml") else name
+        changes.append(Change(side, name, origin, "--doctrine"))
+    return changes
 
 
-def _beside(folder: Path | None, name: str, shipped: Mapping[str, Path]) -> str:
-    return name if folder is None or find(name, shipped) else os.path.normpath(folder / name)
-
-
-def rules_beside(spec: str, folder: Path | None) -> str:
-    """`spec` with each of its files as a path from here."""
-    parts = (part.strip().partition("~") for part in spec.split("+"))
-    return "+".join(_beside(folder, a, shipped_rules()) + b + c for a, b, c in parts)
-
-
-def side_in(study: Study, match: Match) -> int:
+def side_in(study: Study, draft: Draft) -> int:
     """The side whose fortunes the study reports: the one named, or else the first."""
     if study.side is None:
         return 0
-    return match.sides.index((study.place / "side").choose(study.side, match.sides, "side"))
+    return draft.sides.index((study.place / "side").choose(study.side, draft.sides, "side"))
 
 
-def label_of(study: Study, case: Case, match: Match) -> str:
+def label_of(study: Study, case: Case, draft: Draft) -> str:
     """What tells a case from all the study's others."""
-    scenario = [match.request.name] * (len(study.scenarios) > 1)
-    rules = match.request.name if find("rules", study.vary) else match.setup.rules.name
+    scenario = [draft.request.name] * (len(study.scenarios) > 1)
+    rules = draft.request.name if find("rules", study.vary) else draft.setup.rules.name
     return ", ".join(filter(None, [*scenario, case.name])) or rules

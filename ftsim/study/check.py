@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import Factory, asdict, frozen
 
@@ -16,8 +16,10 @@ from ftsim.model.catalogue import (
     read_designs,
     stock_files,
 )
+from ftsim.model.changes import Change, Settings, changes_of, rule_settings
 from ftsim.model.design import Design
-from ftsim.model.files import locate, read_toml
+from ftsim.model.files import locate, read_toml, stand_in_note
+from ftsim.model.game_package import is_package
 from ftsim.model.loading import locate_scenario, rules_for, shipped_scenarios
 from ftsim.model.names import counted, find, nearest, suggest
 from ftsim.model.place import Place
@@ -26,14 +28,17 @@ from ftsim.model.rulebook import (
     editions,
     layers_of,
     load_rules,
-    rule_settings,
+    rule_stand_ins,
     shipped_rules,
 )
 from ftsim.model.rules import RuleSet
 from ftsim.model.scenario import DEFAULT_RULES, Scenario
 from ftsim.model.schema import keys_of
-from ftsim.model.settings import Changes, get
-from ftsim.model.shipyard import Build, build
+from ftsim.model.settings import get
+from ftsim.model.shipyard import Build, checked_build
+
+if TYPE_CHECKING:
+    from ftsim.doctrine.finding import Found
 
 
 @frozen(kw_only=True)
@@ -44,6 +49,7 @@ class Checked:
     kind: str
     rules: str | None = None
     summary: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     designs: dict[str, Build] = Factory(dict)
     refused: dict[str, str] = Factory(dict)
     """Ships that ftsim cannot play, each with the reason."""
@@ -66,6 +72,7 @@ class CheckResult:
         return {
             "files": [
                 {"file": f.name, "kind": f.kind, "rules": f.rules, "summary": list(f.summary)}
+                | {"notes": list(f.notes)}
                 for f in self.files
             ],
             "designs": {name: _design_json(built) for name, built in self.designs.items()},
@@ -95,10 +102,14 @@ def _design_json(built: Build) -> dict[str, Any]:
 @frozen
 class _Options:
     rules: str | Path | None
-    changes: Changes
+    changes: Settings
+
+    @property
+    def for_rules(self) -> list[Change]:
+        return [*changes_of(self.rules), *rule_settings(self.changes)]
 
 
-def check(*files: str | Path, rules: str | Path | None = None, set: Changes = None) -> CheckResult:
+def check(*files: str | Path, rules: str | Path | None = None, set: Settings = None) -> CheckResult:
     """Validate any files that ftsim reads, or shipped names, and price their designs.
 
     A design that is well formed but illegal is no error: its price lists the faults.
@@ -119,7 +130,7 @@ def _checker_for(name: str) -> _Checker:
         path = locate(name, shipped_scenarios(), "shipped name")
     except InputError as error:
         return _checker_by_name(name, error)
-    by_suffix = {".py": _doctrine, ".json": _design_file}
+    by_suffix = {".py": _doctrine, ".json": _scenario if is_package(path) else _design_file}
     return by_suffix.get(path.suffix.lower()) or _checker_by_keys(path)
 
 
@@ -127,7 +138,7 @@ def _checker_by_name(name: str, no_file: InputError) -> _Checker:
     stock = [design for file in stock_files() for design in read_designs(file).designs]
     if find(name, stock):
         return _stock_design
-    if {"+", "~"} & {*Path(name).name}:
+    if {"+", "~"} & {*name}:
         return _rule_set
     from ftsim.doctrine.finding import known_doctrines  # late, because it loads Numba
 
@@ -161,9 +172,11 @@ def _checker_by_keys(path: Path) -> _Checker:
 
 
 def _scenario(name: str, options: _Options) -> Checked:
-    from ftsim.study.match import prepare
+    from ftsim.study.draft import Request, draft_of
+    from ftsim.study.notes import idle_changes, stand_ins
 
-    match = prepare(name, options.rules, changes=options.changes)
+    match = draft_of(Request(name, changes_of(options.rules, None, options.changes)))
+    match.check_parameters()
     setup = match.setup
     _try_dice(setup.rules, {(m.type, m.class_) for m in setup.mounts if m.role == "weapon"})
     sides = [
@@ -176,6 +189,7 @@ def _scenario(name: str, options: _Options) -> Checked:
         kind="scenario",
         rules=setup.rules.name,
         summary=tuple(sides),
+        notes=(*idle_changes([match]), *setup.remarks, *setup.scenario.notes, *stand_ins([match])),
         designs=_built(setup.scenario.designs, setup.rules),
     )
 
@@ -186,8 +200,7 @@ def _design_file(name: str, options: _Options) -> Checked:
     if not file.designs:
         reasons = "".join(f"\n  {ship}: {why}" for ship, why in file.refused.items())
         raise InputError(f"{path}: has no design that ftsim can play.{reasons}")
-    settings = rule_settings(options.changes)
-    rules = rules_for(path, file.rules or DEFAULT_RULES, options.rules, settings)
+    rules = rules_for(path, file.rules or DEFAULT_RULES, options.for_rules)
     check_edition(file.rules, path, rules)
     designs = _built(file.designs, rules)
     fleets = [
@@ -201,6 +214,7 @@ def _design_file(name: str, options: _Options) -> Checked:
         kind="design file",
         rules=rules.name,
         summary=tuple(fleets),
+        notes=tuple(rule_stand_ins(rules)),
         designs=designs,
         refused=file.refused,
     )
@@ -212,10 +226,16 @@ def _stock_design(name: str, options: _Options) -> Checked:
     paths = [path for path in stock_files() if find(name, read_designs(path).designs)]
     path = max(paths, key=lambda path: path.parent.name == asked)
     file = read_designs(path)
-    rules = rules_for(path, str(file.rules), options.rules, rule_settings(options.changes))
+    rules = rules_for(path, str(file.rules), options.for_rules)
     catalogue = Catalogue(rules)
     designs = _built(dict([catalogue.look_up(name, Place())]), rules)
-    return Checked(name=name, kind="stock design", rules=rules.name, designs=designs)
+    return Checked(
+        name=name,
+        kind="stock design",
+        rules=rules.name,
+        designs=designs,
+        notes=tuple(rule_stand_ins(rules)),
+    )
 
 
 def _rule_set(name: str, options: _Options) -> Checked:
@@ -225,6 +245,9 @@ def _rule_set(name: str, options: _Options) -> Checked:
         default_first = sorted(editions(), key=lambda edition: edition != DEFAULT_RULES)
         bases = [options.rules] if options.rules else [*default_first]
     settings, lines, errors = rule_settings(options.changes), [], []
+    notes = [f"--rules is not used, since {name} is a whole rule set."] * bool(
+        options.rules and bases == [None]
+    )
     for base in bases:
         try:
             rules = load_rules(name, settings, layers_of(str(base)) if base else ())
@@ -235,26 +258,50 @@ def _rule_set(name: str, options: _Options) -> Checked:
             lines.append(f"does not work on {base}: {error}")
         else:
             lines.append(f"{rules.name}: {len(rules.weapons)} weapons, edition {rules.edition}")
+            notes += rule_stand_ins(rules)
     if len(errors) == len(bases):
         raise errors[0]
-    return Checked(name=name, kind="rule set", summary=tuple(lines))
+    return Checked(name=name, kind="rule set", summary=tuple(lines), notes=(*dict.fromkeys(notes),))
 
 
-def _doctrine(name: str, _: _Options) -> Checked:
+def _doctrine(name: str, options: _Options) -> Checked:
+    from ftsim.doctrine.finding import find_doctrine
     from ftsim.study.contract import check_doctrine
 
-    return Checked(name=name, kind="doctrine", summary=tuple(check_doctrine(name)))
+    found = find_doctrine(name, Place())
+    notes = [stand_in_note(file, "doctrine") for file in found.stand_ins]
+    if options.rules or options.changes:
+        notes.append("--rules and --set are not used, since a doctrine has trials of its own.")
+    if name.lower().endswith(".toml"):
+        return _variant(name, found, notes)
+    return Checked(name=name, kind="doctrine", summary=(*check_doctrine(name),), notes=(*notes,))
+
+
+def _variant(name: str, found: "Found", notes: list[str]) -> Checked:
+    """A data file, so its doctrine is read and not run."""
+    from ftsim.doctrine.describing import describe
+    from ftsim.study.draft import values_of
+
+    if (description := describe(found.source)).is_whole:
+        values_of(found, (), description.parameters)
+    else:
+        notes = [*notes, "Its parameters can be checked only by playing its doctrine."]
+    variant = found.variants[-1]
+    summary = f"Gives {counted(len(variant.parameters), 'parameter')} to {variant.doctrine}."
+    return Checked(name=name, kind="variant", summary=(summary,), notes=tuple(notes))
 
 
 def _study(name: str, options: _Options) -> Checked:
     from ftsim.study.study_file import check_study
 
-    summary = check_study(locate_scenario(name), {"rules": options.rules, "set": options.changes})
-    return Checked(name=name, kind="study", summary=(summary,))
+    summary, notes = check_study(
+        locate_scenario(name), {"rules": options.rules, "set": options.changes}
+    )
+    return Checked(name=name, kind="study", summary=(summary,), notes=tuple(notes))
 
 
 def _built(designs: Mapping[str, Design], rules: RuleSet) -> dict[str, Build]:
-    return {name: build(name, design, rules) for name, design in designs.items()}
+    return {name: checked_build(name, design, rules) for name, design in designs.items()}
 
 
 def _try_dice(rules: RuleSet, weapons: Iterable[tuple[str, int]]) -> None:

@@ -2,24 +2,38 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 from attrs import evolve, frozen
 
-from ftsim.model.files import read_toml
-from ftsim.model.loading import locate_scenario
-from ftsim.model.rulebook import Layer, layers_of, shipped_rules
+from ftsim.model.changes import Change, Changes
+from ftsim.model.effect import in_play, why_idle
+from ftsim.model.files import as_seen_from
+from ftsim.model.loading import read_scenario
+from ftsim.model.names import counted
+from ftsim.model.rulebook import (
+    Layer,
+    edition_of,
+    layers_of,
+    parts_of,
+    rules_seen_from,
+    shipped_rules,
+)
 from ftsim.model.scenario import DEFAULT_RULES
 from ftsim.model.settings import get
-from ftsim.study.answer import Answer, percent
-from ftsim.study.cases import Case, cases_of, check_size, rules_beside, side_in
-from ftsim.study.intervals import Estimate, paired_difference
-from ftsim.study.match import Match
+from ftsim.study.answer import Answer
+from ftsim.study.cases import Case, cases_of, check_size, side_in
+from ftsim.study.draft import Draft
+from ftsim.study.figures import percent, points
+from ftsim.study.intervals import Estimate, Z, paired_difference, z_among
 from ftsim.study.record import Record
 from ftsim.study.result import Result, notes_of
 from ftsim.study.sampler import sampling
 from ftsim.study.spec import Names, Options, Study, Variant, Variants, make_study
+
+_AS_WRITTEN = "as written"
 
 
 @frozen(kw_only=True)
@@ -35,6 +49,8 @@ class Difference:
     """In the side's win rate."""
     low: float
     high: float
+    is_clear: bool
+    """Whether the difference stands, allowing for the number of changes compared."""
     changed: float
     """The share of battles that had another winner."""
     pairing_gain: float | None
@@ -78,25 +94,27 @@ def compare(
     return answer(make_study("compare", scenarios, {**options, **own}), options)
 
 
-def matches_of(study: Study) -> list[Match]:
-    return [match for group in _groups(study) for _, match in group]
+def drafts_of(study: Study) -> list[Draft]:
+    return [draft for group in _groups(study) for _, draft in group]
 
 
 def answer(study: Study, options: Options) -> Comparison:
     groups = _groups(study)
-    matches = [[match for _, match in group] for group in groups]
+    drafts = [[draft for _, draft in group] for group in groups]
 
     def margin(records: Sequence[Record]) -> float:
         side = side_in(study, records[0].match)
         return max(difference_between(records[0], other, side).margin for other in records[1:])
 
-    with sampling(study, [match for group in matches for match in group], options) as sampler:
-        played = sampler.together(matches, margin)
-        cases = [
-            _measure(study, (group[0][0], records[0]), name, record, sampler.result(record), at)
-            for group, records in zip(groups, played, strict=True)
-            for at, ((name, _), record) in enumerate(zip(group, records, strict=True))
-        ]
+    with sampling(study, [draft for group in drafts for draft in group], options) as sampler:
+        played = sampler.together(drafts, margin)
+        z, cases = z_among(sum(len(group) - 1 for group in groups)), []
+        for group, records in zip(groups, played, strict=True):
+            ways = [
+                _Way(*way, each, sampler.result(each))
+                for way, each in zip(group, records, strict=True)
+            ]
+            cases += [_measure(ways[0], way, side_in(study, ways[0].draft), z) for way in ways]
         notes = notes_of([record for records in played for record in records])
         verdict = _verdict([case for case in cases if case.sentence], len(groups) > 1)
         return sampler.finish(
@@ -104,33 +122,40 @@ def answer(study: Study, options: Options) -> Comparison:
         )
 
 
-def _groups(study: Study) -> list[list[tuple[str, Match]]]:
+def _groups(study: Study) -> list[list[tuple[str, Draft]]]:
     """For each scenario, its cases by name."""
-    as_written = Variant(name="as written", place=study.place)
-    if not study.each_rule and len(study.rules) < 2 and len(study.variants) < 2:
-        # One change is compared with its absence.
-        if study.variants or study.set:
-            changed = study.variants or (Variant(set=study.set, place=study.place),)
-            study = evolve(
-                study, variants=(as_written, *changed), set=study.set if study.variants else {}
-            )
-        elif study.rules:
-            other = Variant(rules=study.rules[0], place=study.place)
-            study = evolve(study, rules=(), variants=(as_written, other))
-        else:
-            raise study.place.error(
-                "There is nothing to compare. Give --rules twice, a --set, or --each-rule."
-            )
-    elif len(study.rules) < 2 and _are_separate_changes(study.variants):
+    is_single = not study.each_rule and len(study.rules) < 2 and len(study.variants) < 2
+    if (
+        len(study.rules) < 2
+        and not study.each_rule
+        and study.variants
+        and (is_single or _are_separate_changes(study.variants))
+    ):
+        as_written = Variant(name=_AS_WRITTEN, place=study.place)
         study = evolve(study, variants=(as_written, *study.variants))
     groups = []
     for _, same in groupby(cases_of(study), lambda case: case.scenario):
         cases = list(same)
-        cases = _each_rule(study, cases) if study.each_rule else cases
+        if study.each_rule:
+            cases = _each_rule(study, cases)
+        elif len(cases) == 1:
+            cases = _without_and_with(study, cases[0])
         check_size(study, len(cases) * len(study.scenarios))
-        groups.append([(case.name, case.match()) for case in cases])
+        groups.append([(case.name, case.draft()) for case in cases])
         side_in(study, groups[-1][0][1])
     return groups
+
+
+def _without_and_with(study: Study, case: Case) -> list[Case]:
+    """One change is compared with its absence."""
+    changed = case.changes.by("--set") or case.changes.by("--rules")
+    if not changed:
+        raise study.place.error(
+            "There is nothing to compare. Give --rules twice, a --set, or --each-rule."
+        )
+    name = ", ".join(change.argument for change in changed) if study.set else study.rules[0]
+    rest = Changes(tuple(change for change in case.changes if change not in changed))
+    return [evolve(case, name=_AS_WRITTEN, changes=rest), evolve(case, name=name)]
 
 
 def _are_separate_changes(variants: Sequence[Variant]) -> bool:
@@ -144,10 +169,17 @@ def _each_rule(study: Study, cases: list[Case]) -> list[Case]:
     if len(study.variants) > 1:
         raise (study.place / "each_rule").error("takes one variant at most. Remove the rest.")
     *others, last = cases
-    whole = evolve(last, name=last.match().setup.rules.name)
-    spec = last.rules or _own_rules(last.scenario)
+    draft = last.draft()
+    whole, spec = evolve(last, name=draft.setup.rules.name), _whole_stack(last, draft)
+    shared = tuple(change for change in last.changes if change.address != ("", "rules"))
     without = [
-        evolve(whole, name=f"without {group}", rules=_leaving_out(spec, layer, group))
+        evolve(
+            whole,
+            name=f"without {group}",
+            changes=Changes(shared).under(
+                [Change("", _leaving_out(spec, layer, group), "--each-rule", "--rules")]
+            ),
+        )
         for layer in [layer for layer in layers_of(spec) if layer.groups][-1:]
         for group in layer.groups
     ]
@@ -159,75 +191,102 @@ def _each_rule(study: Study, cases: list[Case]) -> list[Case]:
     return [whole, *without, *others]
 
 
-def _own_rules(scenario: str) -> str:
-    path = locate_scenario(scenario)
-    return rules_beside(get(read_toml(path), "rules", DEFAULT_RULES), path.parent)
+def _whole_stack(case: Case, draft: Draft) -> str:
+    """The case's rules, with the scenario's own beneath them if they are only overlays."""
+    chosen = [str(change.value) for change in case.changes.by("--rules")]
+    if chosen and edition_of(layers_of(chosen[0])):
+        return chosen[0]
+    path = Path(draft.setup.files[0])
+    written = get(read_scenario(path), "rules", DEFAULT_RULES)
+    own = next((c.value for c in case.changes if c.address == ("", "rules")), written)
+    return "+".join([rules_seen_from(Path(), own, path.parent), *chosen])
 
 
 def _leaving_out(spec: str, layer: Layer, group: str) -> str:
     """`spec` with the group left out of that file, which it may name or only extend."""
-    shipped = {file: name for name, file in shipped_rules().items()}
     # A file that is already in the stack is not read again, so the parts can follow as they are.
-    parts = [part.strip() for part in spec.split("+")]
+    parts = [file + tail for file, tail in parts_of(spec)]
     at = next(at for at, part in enumerate(parts) if layer in layers_of(part))
-    own = parts[at] if layers_of(parts[at])[-1] == layer else shipped.get(layer.path, layer.path)
-    return "+".join([*parts[:at], f"{own}~{group}", *parts[at + (own == parts[at]) :]])
+    is_named = layers_of(parts[at])[-1] == layer
+    own = parts[at] if is_named else as_seen_from(Path(), layer.path, shipped_rules())
+    return "+".join([*parts[:at], f"{own}~{group}", *parts[at + is_named :]])
 
 
-def difference_between(base: Record, other: Record, side: int) -> Estimate:
-    was, now = base.halves(side) == 2, other.halves(side) == 2
-    gained, lost = np.count_nonzero(now & ~was), np.count_nonzero(was & ~now)
-    return paired_difference(int(gained), int(lost), len(was))
+def difference_between(base: Record, other: Record, side: int, z: float = Z) -> Estimate:
+    was, now = base.won(side), other.won(side)
+    gained, lost = np.count_nonzero(now > was), np.count_nonzero(was > now)
+    return paired_difference(int(gained), int(lost), len(was), z)
 
 
-def _measure(
-    study: Study, first: tuple[str, Record], name: str, record: Record, result: Result, at: int
-) -> Difference:
-    against, base = first
-    side = side_in(study, base.match)
-    change = difference_between(base, record, side) if at else Estimate(0, 0, 0)
+@frozen(eq=False)
+class _Way:
+    name: str
+    draft: Draft
+    record: Record
+    result: Result
+
+
+def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
+    base, record = first.record, way.record
+    change = Estimate(0, 0, 0) if way is first else difference_between(base, record, side)
     was, now = base.win_rate(side).value, record.win_rate(side).value
-    paired = (
-        float(np.mean((base.halves(side) == 2) != (record.halves(side) == 2))) - change.value**2
-    )
-    changed = float(np.mean(base.halves(0) != record.halves(0)))
-    who = f"{base.match.sides[side]}'s win rate"
-    points = f"{change.low * 100:+.1f} to {change.high * 100:+.1f} points"
-    lead = f"Going from {against} to {name}"
-    if not changed:
-        sentence = f"{lead} changed the winner of none of {record.battles:,} battles."
-    elif change.excludes(0):
-        sentence = (
-            f"{lead} {'raises' if now > was else 'lowers'} {who} from {percent(was)} to "
-            f"{percent(now)} (a change of {points})."
-        )
-    else:
-        sentence = (
-            f"{lead} makes no clear difference to {who}: {percent(was)} against {percent(now)} "
-            f"(a change of {points})."
-        )
+    paired = float(np.mean(base.won(side) != record.won(side))) - change.value**2
     return Difference(
-        scenario=result.scenario,
-        side=base.match.sides[side],
-        case=name,
-        against=against,
-        result=result,
+        scenario=way.draft.request.name,
+        side=first.draft.sides[side],
+        case=way.name,
+        against=first.name,
+        result=way.result,
         difference=change.value,
         low=change.low,
         high=change.high,
-        changed=changed,
+        is_clear=difference_between(base, record, side, z).excludes(0),
+        changed=float(np.mean(base.halves(0) != record.halves(0))),
         pairing_gain=(was * (1 - was) + now * (1 - now)) / paired if paired > 1e-12 else None,
-        sentence=sentence if at else "",
+        sentence="" if way is first else _sentence(first, way, side, z),
     )
 
 
+def _sentence(first: _Way, way: _Way, side: int, z: float) -> str:
+    base, record = first.record, way.record
+    lead = f"Going from {first.name} to {way.name}"
+    if in_play(first.draft.setup) == in_play(way.draft.setup):
+        return f"{lead} touches nothing in this battle: {_why_alike(first.draft, way.draft)}."
+    if np.array_equal(base.halves(0), record.halves(0)):
+        return f"{lead} changed the winner of none of {counted(record.battles, 'battle')}."
+
+    def told(side: int) -> tuple[bool, str]:
+        was, now = (percent(each.win_rate(side).value) for each in (base, record))
+        who, change = first.draft.sides[side], difference_between(base, record, side)
+        span = f"(a change of {points(change.low)} to {points(change.high)} points)"
+        if difference_between(base, record, side, z).excludes(0):
+            moves = "raises" if change.value > 0 else "lowers"
+            return True, f"{moves} {who}'s win rate from {was} to {now} {span}"
+        among = ", allowing for the number of changes compared" * change.excludes(0)
+        return False, (
+            f"makes no clear difference to {who}'s win rate{among}: {was} against {now} {span}"
+        )
+
+    (is_clear, ours), (is_clear_for_them, theirs) = told(side), told(1 - side)
+    return f"{lead} {ours}{f', but {theirs}' * (is_clear_for_them and not is_clear)}."
+
+
+def _why_alike(base: Draft, other: Draft) -> str:
+    if (base.setup.scenario, base.setup.rules) == (other.setup.scenario, other.setup.rules):
+        return "the two say the same"
+    changes = [change for change in other.request.changes if change not in base.request.changes]
+    reasons = (why_idle(change, other.setup) for change in changes or base.request.changes)
+    return ", and ".join(dict.fromkeys(reasons))
+
+
 def _verdict(differences: list[Difference], name_scenario: bool) -> str:
-    largest = max(differences, key=lambda case: abs(case.difference))
+    largest = max(differences, key=lambda case: (case.is_clear, abs(case.difference)))
     if len(differences) == 1:
         return largest.sentence
-    clear = sum(not case.low <= 0 <= case.high for case in differences)
-    where = f", in {largest.scenario}" * name_scenario
+    clear, where = sum(case.is_clear for case in differences), f", in {largest.scenario}"
+    sides = " or ".join(f"{side}'s" for side in dict.fromkeys(case.side for case in differences))
     return (
-        f"{clear} of {len(differences)} changes make a clear difference. The largest{where}: "
-        f"{largest.sentence}"
+        f"{clear or 'None'} of {len(differences)} changes make{'s' * (clear < 2)} a clear "
+        f"difference to {sides} win rate. The largest{' clear one' * bool(clear)} measured"
+        f"{where * name_scenario}: {largest.sentence}"
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ftsim.model.names import some_of
+from ftsim.model.names import counted, some_of
 from ftsim.study.record import Record
 
 
@@ -61,8 +61,18 @@ class Explanation:
     @property
     def ailments(self) -> list[str]:
         notes = []
-        if idle := [f"{w.name} ({w.side})" for w in self.weapons if not w.shots + w.defence_shots]:
-            notes.append(f"Never fired: {', '.join(idle)}. Check arcs, ranges and what it can hit.")
+        # A missile that was shot down on its way was fired all the same.
+        launched = {(flight.side, flight.name) for flight in self.flights if flight.launched}
+        idle = [
+            f"{weapon.name} ({weapon.side})"
+            for weapon in self.weapons
+            if not (weapon.shots + weapon.defence_shots or (weapon.side, weapon.name) in launched)
+        ]
+        if idle:
+            notes.append(
+                f"Never fired: {', '.join(idle)}, in {counted(self.battles, 'battle')}. Check "
+                "arcs, ranges and what it can hit."
+            )
         strays = [ship.name for ship in self.ships if ship.fates.get("left-the-table", 0) > 0.5]
         if strays:
             notes.append(

@@ -28,6 +28,11 @@ class Estimate:
         return not self.low <= value <= self.high
 
 
+def z_among(comparisons: int) -> float:
+    """Standard errors that leave a 5% chance of any false finding among this many (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - 0.025 / max(1, comparisons))
+
+
 def share(rate: float, battles: float) -> Estimate:
     """Wilson's interval, which stays honest near 0 and 1."""
     pull = Z * Z / battles
@@ -36,10 +41,10 @@ def share(rate: float, battles: float) -> Estimate:
     return Estimate(rate, max(0.0, min(rate, middle - arm)), min(1.0, max(rate, middle + arm)))
 
 
-def paired_difference(gained: int, lost: int, battles: int) -> Estimate:
+def paired_difference(gained: int, lost: int, battles: int, z: float = Z) -> Estimate:
     """The change in a win rate, from the battles that changed hands (Bonett and Price, 2012)."""
     up, down = (gained + 1) / (battles + 2), (lost + 1) / (battles + 2)
-    arm = Z * math.sqrt((up + down - (up - down) ** 2) / (battles + 2))
+    arm = z * math.sqrt((up + down - (up - down) ** 2) / (battles + 2))
     return Estimate(
         (gained - lost) / battles, max(-1.0, up - down - arm), min(1.0, up - down + arm)
     )

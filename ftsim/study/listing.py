@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from ftsim.dice.armoury import Armoury, Unit
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.catalogue import stock_designs
+from ftsim.model.changes import Settings, rule_settings
 from ftsim.model.design import Design, Fitting
-from ftsim.model.files import Raw, read_toml
+from ftsim.model.files import Raw, stand_in_note
 from ftsim.model.loading import load_setup, shipped_battles
 from ftsim.model.mounts import mount_of
 from ftsim.model.place import Place
@@ -23,14 +24,14 @@ from ftsim.model.rulebook import (
     edition_of,
     layers_of,
     load_rules,
-    rule_settings,
+    rule_stand_ins,
     shipped_rules,
 )
 from ftsim.model.rules import RuleSet
 from ftsim.model.scenario import DEFAULT_RULES
 from ftsim.model.schema import unstructure
-from ftsim.model.settings import Changes, get
-from ftsim.model.shipyard import build, design_facts
+from ftsim.model.settings import get
+from ftsim.model.shipyard import checked_build, design_facts
 
 Row = dict[str, Any]
 
@@ -42,9 +43,11 @@ class Listing:
     resolved: Raw | None = None
     """A rule set, or the weapons or designs asked for, as a file would hold them."""
     rules: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        shown = {} if self.resolved is None else {"resolved": self.resolved}
+        shown: dict[str, Any] = {} if self.resolved is None else {"resolved": self.resolved}
+        shown |= {"notes": list(self.notes)} if self.notes else {}
         return {**self.tables, **shown, **({"rule_sets": list(self.rules)} if self.rules else {})}
 
 
@@ -52,10 +55,14 @@ class Listing:
 class _Request:
     names: tuple[str, ...]
     specs: tuple[str, ...]
-    changes: Changes
+    changes: Settings
+    notes: list[str] = Factory(list)
 
-    def load(self, spec: str) -> RuleSet:
-        return load_rules(spec, rule_settings(self.changes), layers_of(DEFAULT_RULES))
+    def load(self, spec: str, under: str = DEFAULT_RULES, is_changed: bool = True) -> RuleSet:
+        settings = rule_settings(self.changes) if is_changed else []
+        rules = load_rules(spec, settings, () if edition_of(layers_of(spec)) else layers_of(under))
+        self.notes.extend(rule_stand_ins(rules))
+        return rules
 
     @property
     def rules(self) -> RuleSet:
@@ -72,7 +79,7 @@ def list_(
     topic: str | None = None,
     *names: str | Path,
     rules: str | Path | Sequence[str | Path] | None = None,
-    set: Changes = None,
+    set: Settings = None,
 ) -> Listing:
     """List "scenarios", "rules", "designs", "weapons", "systems" or "doctrines", or those named.
 
@@ -83,16 +90,26 @@ def list_(
     if topic is None and (specs or set):
         topic = "rules"
     if topic is None:
-        listings = (_TOPICS[each](request) for each in ("scenarios", "rules", "doctrines"))
-        return Listing({key: rows for each in listings for key, rows in each.tables.items()})
-    plural = topic if topic.lower().endswith("s") else f"{topic}s"
-    return _TOPICS[Place().choose(plural, _TOPICS, "list")](request)
+        topics = ["scenarios", "rules", "doctrines"]
+    else:
+        topics = [Place().choose(topic + "s" * (topic[-1:].lower() != "s"), _TOPICS, "list")]
+    if (set and topics[0] in ("scenarios", "doctrines")) or (specs and topics == ["doctrines"]):
+        option = "--set" if set else "--rules"
+        raise InputError(f"{option}: changes nothing in a list of {topics[0]}. Leave it out.")
+    listings = [_TOPICS[each](request) for each in topics]
+    tables = {key: rows for each in listings for key, rows in each.tables.items()}
+    return evolve(listings[0], tables=tables, notes=tuple(dict.fromkeys(request.notes)))
 
 
 def _scenarios(request: _Request) -> Listing:
     rows = []
     for name in request.chosen(shipped_battles(), "scenario"):
-        setup = load_setup(name)
+        try:
+            setup = load_setup(name)
+        except InputError as error:  # in the user's own file of that name
+            request.notes.append(f"{name} cannot be read. {error}")
+            continue
+        request.notes.extend(setup.remarks)
         if request.specs and request.rules.edition != setup.rules.edition:
             continue
         sides = {
@@ -111,7 +128,9 @@ def _scenarios(request: _Request) -> Listing:
 def _rules(request: _Request) -> Listing:
     specs = [*request.names, *request.specs] or [DEFAULT_RULES] * bool(request.changes)
     if not specs:
-        files = {name: Layer(path, read_toml(path)) for name, path in shipped_rules().items()}
+        files = {name: layers_of(name)[-1] for name in shipped_rules()}
+        own = {name: layer.path for name, layer in files.items() if not layer.is_shipped}
+        request.notes.extend(stand_in_note(path, f"rule set {n}") for n, path in own.items())
         return Listing({"rules": [_rule_file(name, layer) for name, layer in files.items()]})
     if len(specs) > 2:
         raise InputError("list rules shows one rule set, or how two differ. Name one or two.")
@@ -120,8 +139,7 @@ def _rules(request: _Request) -> Listing:
         return Listing(resolved=resolved(rules), rules=(rules.name,))
     # The settings and any bare overlay go on the second, so that the difference shows them.
     under = specs[0] if edition_of(layers_of(specs[0])) else DEFAULT_RULES
-    first = load_rules(specs[0], base=layers_of(DEFAULT_RULES))
-    second = load_rules(specs[1], rule_settings(request.changes), layers_of(under))
+    first, second = request.load(specs[0], is_changed=False), request.load(specs[1], under)
     rows = [difference._asdict() for difference in differences(first, second)]
     return Listing({"differences": rows}, rules=(first.name, second.name))
 
@@ -147,7 +165,7 @@ def _designs(request: _Request) -> Listing:
     names = request.chosen(in_order, f"{rules.edition} design")
     rows = []
     for name in names:
-        built = build(name, stock[name], rules)
+        built = checked_build(name, stock[name], rules)
         design = built.design
         rows.append(
             {
@@ -236,6 +254,7 @@ def _doctrines(request: _Request) -> Listing:
                 raise
             rows.append({"name": name, "about": f"Cannot be loaded. {error}", "parameters": {}})
             continue
+        request.notes.extend(stand_in_note(file, "doctrine") for file in found.stand_ins)
         tuned = {key: value for each in found.variants for key, value in each.parameters.items()}
         parameters = {
             key: {

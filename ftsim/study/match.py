@@ -9,70 +9,23 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ftsim.doctrine.finding import Found, find_doctrine
+from ftsim.doctrine.finding import Found
 from ftsim.doctrine.linking import address_of, hooks_needed
 from ftsim.doctrine.loading import Loaded, load
+from ftsim.doctrine.source import Source
 from ftsim.engine.meaning import engine_version
 from ftsim.engine.muster import Command
 from ftsim.engine.terms import Hook
-from ftsim.model.loading import load_setup, locate_scenario
-from ftsim.model.names import plain
-from ftsim.model.place import Place
+from ftsim.model.changes import Settings, changes_of
 from ftsim.model.scenario import Event, Side, Squadron
 from ftsim.model.schema import unstructure
-from ftsim.model.settings import Changes, as_mapping
-from ftsim.model.setup import Setup
-
-
-@frozen
-class Request:
-    """What the user asked for, from which the command that replays a battle is written."""
-
-    scenario: str
-    rules: str | None = None
-    doctrines: tuple[tuple[str, str], ...] = ()
-    changes: tuple[tuple[str, Any], ...] = ()
-    matchup: int | None = None
-    """If given, `scenario` is a folder of stored results."""
-
-    @property
-    def name(self) -> str:
-        return Path(self.scenario).name.removesuffix(".toml")
-
-    def arguments(self) -> list[str]:
-        words = [self.scenario, *(["--rules", self.rules] if self.rules else [])]
-        words += ["--matchup", str(self.matchup)] if self.matchup else []
-        for side, name in self.doctrines:
-            words += ["--doctrine", f"{side}={name}"]
-        for key, value in self.changes:
-            words += ["--set", f"{key}={as_toml(value)}"]
-        return words
-
-
-def as_toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(k)} = {as_toml(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(as_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False, default=str)  # TOML also has dates
+from ftsim.study.draft import Draft, Request, draft_of
 
 
 @frozen(eq=False, slots=False)
-class Match:
-    request: Request
-    setup: Setup
-    doctrines: Mapping[str, Found]
-    """By the name that the scenario uses."""
+class Match(Draft):
     plain: bool = False
     """Run every doctrine as plain Python."""
-
-    @property
-    def sides(self) -> list[str]:
-        return [force.name for force in self.setup.forces]
-
-    @property
-    def doctrine_names(self) -> dict[str, str]:
-        return {f.name: self.doctrines[f.side.doctrine].name for f in self.setup.forces}
 
     @property
     def is_trusted(self) -> bool:
@@ -105,25 +58,8 @@ class Match:
         self, side: Side, holder: Squadron | Event | None
     ) -> tuple[str, dict[str, float]]:
         """The doctrine of a side, squadron or event, and the value of each of its parameters."""
-        name = holder.doctrine if holder and holder.doctrine else side.doctrine
-        found, scenario = self.doctrines[name], self.setup.scenario
-        layers = [(variant.parameters, variant.place / "parameters") for variant in found.variants]
-        layers += [
-            (values, scenario.place / "doctrines" / key)
-            for key, values in scenario.doctrines.items()
-            if plain(key) == plain(found.name)
-        ]
-        if not (holder and holder.doctrine):
-            layers.append((side.parameters, side.place / "parameters"))
-        if holder:
-            layers.append((holder.parameters, holder.place / "parameters"))
-        declared = load(found.source).parameters
-        values = {key: parameter.default for key, parameter in declared.items()}
-        for given, place in layers:
-            for key, value in given.items():
-                (place / key).choose(key, declared, "parameter", f" of {found.name}")
-                values[key] = declared[key].check(value, place / key)
-        return name, values
+        name = side.doctrine_of(holder)
+        return name, self.values(side, holder, load(self.doctrines[name].source).parameters)
 
     def commission(self, side: Side, holder: Squadron | Event | None) -> Command:
         name, values = self.parameters(side, holder)
@@ -145,43 +81,29 @@ class Match:
         return Match, (self.request, self.setup, self.doctrines, self.plain), {"key": self.key}
 
 
-def holders_in(setup: Setup) -> list[tuple[Side, Squadron | Event | None]]:
-    """Everything that can have a doctrine, with its side."""
-    sides = [force.side for force in setup.forces]
-    return [
-        *((side, holder) for side in sides for holder in (None, *side.ships)),
-        *((setup.ships_in(e)[0].side, e) for e in setup.scenario.events if e.doctrine),
-    ]
+def ready(draft: Draft, loaded: dict[Source, Source] | None = None) -> Match:
+    """Run the doctrines' files. `loaded` holds those that the same study has run already."""
+    if isinstance(draft, Match):
+        return draft
+    loaded = {} if loaded is None else loaded
+    doctrines: dict[str, Found] = {}
+    for name, found in draft.doctrines.items():
+        if found.source not in loaded:
+            loaded[found.source] = load(found.source, afresh=not found.source.is_built_in).source
+        doctrines[name] = evolve(found, source=loaded[found.source])
+    match = Match(draft.request, draft.setup, doctrines)
+    for side, holder in match.holders:
+        match.parameters(side, holder)
+    return match
 
 
 def prepare(
     scenario: str | Path,
     rules: str | Path | None = None,
     doctrines: Mapping[str, str | Path] | None = None,
-    changes: Changes = None,
+    changes: Settings = None,
     plain: bool = False,
 ) -> Match:
     """Read and check everything that a battle needs."""
-    chosen = {side: str(name) for side, name in (doctrines or {}).items()}
-    changed = as_mapping(changes)
-    request = Request(
-        str(scenario), str(rules) if rules else None, tuple(chosen.items()), tuple(changed.items())
-    )
-    setup = load_setup(scenario, rules, chosen, changed)
-    folder = locate_scenario(scenario).parent
-    found: dict[str, Found] = {}
-    for side, holder in holders_in(setup):
-        owner = holder if holder and holder.doctrine else side
-        name = str(owner.doctrine)
-        if name not in found:
-            on_command_line = name in chosen.values()
-            place = Place("--doctrine") if on_command_line else owner.place / "doctrine"
-            entry = find_doctrine(name, place, Path() if on_command_line else folder)
-            loaded = load(entry.source, afresh=not entry.source.is_built_in)
-            found[name] = evolve(entry, source=loaded.source)
-    for name in setup.scenario.doctrines:
-        find_doctrine(name, setup.scenario.place / "doctrines" / name, folder)
-    match = Match(request, setup, found, plain)
-    for side, holder in holders_in(setup):
-        match.parameters(side, holder)
-    return match
+    match = ready(draft_of(Request(str(scenario), changes_of(rules, doctrines, changes))))
+    return evolve(match, plain=plain)

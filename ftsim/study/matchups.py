@@ -13,7 +13,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 from scipy.optimize import linprog
 
-from ftsim.study.intervals import Estimate, Halves, mean_and_error, mean_score
+from ftsim.study.intervals import Estimate, Halves, mean_and_error, mean_score, z_among
 
 Game = tuple[str, str, Halves]
 """The doctrine on the first side, the one on the second, and the first side's scores."""
@@ -31,6 +31,8 @@ class Standing:
     tier: int
     score: Estimate
     """Against all the others, a draw being a half."""
+    wins: Estimate
+    """The same with a draw as nothing. Ranks go by this, so that hiding earns no place."""
     rating: float
     """On the Elo scale, about 0."""
     nash: float
@@ -64,6 +66,27 @@ def nash_mix(scores: NDArray[np.float64]) -> tuple[list[float], float]:
     return mix, value
 
 
+def safest(
+    names: Sequence[str], won: Sequence[Sequence[Halves]]
+) -> tuple[dict[str, float], tuple[str, ...]]:
+    """The Nash mix of a side's doctrines by its wins, a row for each, and any doubt about it.
+
+    If a doctrine flown alone, other than the mix itself, is not clearly less safe, the second
+    value names all that are in the running.
+    """
+    rates = np.array([[halves.mean() / 2 for halves in row] for row in won])
+    mix = nash_mix(rates)[0]
+    worst = int(np.argmin(np.array(mix) @ rates))
+    as_mixed = [(row[worst], weight) for row, weight in zip(won, mix, strict=True) if weight]
+    close = set()
+    for at, name in enumerate(names):
+        lead, error = mean_and_error([*as_mixed, (won[at][int(np.argmin(rates[at]))], -1.0)])
+        if mix[at] < 1 and lead <= z_among(len(names)) * error:
+            close.add(name)
+    shares = dict(zip(names, mix, strict=True))
+    return shares, tuple(name for name in names if close and (name in close or shares[name]))
+
+
 def standings_of(case: str, games: Sequence[Game]) -> Standings:
     names = list(dict.fromkeys(first for first, _, _ in games))
     met: dict[tuple[str, str], list[Halves]] = defaultdict(list)
@@ -81,19 +104,23 @@ def standings_of(case: str, games: Sequence[Game]) -> Standings:
         matrix * battles + 0.5 * (battles > 0), max_iter=10_000, tol=1e-6
     )
     wins = _significant_wins(names, met)
-    tiers, mix = _tiers(wins), nash_mix(matrix)[0]
-    overall = {
-        a: mean_score(_evenly([h for b in names if b != a for h in met[a, b]])) for a in names
-    }
-    ranked = sorted(names, key=lambda name: -overall[name].value)
+    won = {pair: [halves & 2 for halves in each] for pair, each in met.items()}
+    rates = [[mean_score(_evenly(won[a, b])).value for b in names] for a in names]
+    tiers, mix = _tiers(wins), nash_mix(np.array(rates))[0]
+    overall, victories = (
+        {a: mean_score(_evenly([h for b in names if b != a for h in by[a, b]])) for a in names}
+        for by in (met, won)
+    )
+    ranked = sorted(names, key=lambda name: (-victories[name].value, -overall[name].value))
     return Standings(
         case=case,
         doctrines=tuple(
             Standing(
                 doctrine=name,
-                rank=1 + sum(o.value > overall[name].value + 1e-9 for o in overall.values()),
+                rank=1 + sum(o.value > victories[name].value + 1e-9 for o in victories.values()),
                 tier=tiers[name],
                 score=overall[name],
+                wins=victories[name],
                 rating=round(float(ratings[names.index(name)]) * _ELO, 1),
                 nash=mix[names.index(name)],
                 beats=tuple(other for other in ranked if wins.has_edge(name, other)),

@@ -1,5 +1,6 @@
 """`new`: a commented file to start from."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from ftsim.model.files import DATA
 from ftsim.model.place import Place
 from ftsim.model.rulebook import edition_of, layers_of, shipped_rules
 from ftsim.model.scenario import DEFAULT_RULES
+from ftsim.study.outputs import write_whole
+from ftsim.study.shell import command_line
 
 _STARTERS = DATA / "starters"
 
@@ -26,7 +29,7 @@ _KINDS = {
     "scenario": _Kind(".toml", "ftsim run {path}"),
     "designs": _Kind(".toml", "ftsim check {path}"),
     "rules": _Kind(".toml", "ftsim odds lance --rules {path}"),
-    "doctrine": _Kind(".py", "ftsim run duel --doctrine blue={name}", "ai"),
+    "doctrine": _Kind(".py", "ftsim run duel --doctrine {name}", "ai"),
     "study": _Kind(".toml", "ftsim rerun {path}"),
 }
 
@@ -49,15 +52,11 @@ def new(kind: str, name: str | Path | None = None, *, rules: str | None = None) 
     kind = Place().choose(kind, _KINDS, "kind of file")
     path = _path_for(_KINDS[kind], str(name or f"my-{kind}").strip())
     text = _starter(kind, rules)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError as error:
-        raise InputError(f"{error.filename}: already exists. Give another name.") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-    return NewFile(path, _KINDS[kind].next_step.format(path=_quoted(path), name=_quoted(path.stem)))
+    if os.path.lexists(path):
+        raise InputError(f"{path}: already exists. Give another name.")
+    write_whole(path, text.encode())
+    words = {"path": command_line([str(path)]), "name": command_line([f"blue={path.stem}"])}
+    return NewFile(path, _KINDS[kind].next_step.format(**words))
 
 
 def _path_for(kind: _Kind, name: str) -> Path:
@@ -83,8 +82,3 @@ def _starter(kind: str, rules: str | None) -> str:
     edition = str(edition_of(layers_of(spec := "+".join(shipped))))
     text = (_STARTERS / edition / f"{kind}.toml").read_text(encoding="utf-8")
     return text.replace(f'= "{edition}"', f'= "{spec}"', 1)
-
-
-def _quoted(word: str | Path) -> str:
-    """Double quotes, which every shell knows."""
-    return f'"{word}"' if " " in str(word) else str(word)

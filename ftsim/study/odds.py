@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,20 +17,22 @@ from ftsim.dice.pools import MOST_DICE, TooLargeError
 from ftsim.dice.volley import volleys_of
 from ftsim.errors import InputError
 from ftsim.model.bands import FINEST
+from ftsim.model.changes import Change, Settings, rule_settings
 from ftsim.model.design import MOST_THRUST, Design
+from ftsim.model.effect import dice_in_play
 from ftsim.model.formula import Facts, Number, exact
 from ftsim.model.names import find, nearest, plain
 from ftsim.model.place import Place
-from ftsim.model.rulebook import editions, layers_of, load_rules, rule_settings
+from ftsim.model.rulebook import editions, layers_of, load_rules, rule_stand_ins
 from ftsim.model.rules import Mass, RuleSet
 from ftsim.model.scenario import DEFAULT_RULES, Tech
 from ftsim.model.schema import Between, structure
-from ftsim.model.settings import Changes
 from ftsim.model.setup import EPSILON
 from ftsim.model.shipyard import build
 from ftsim.model.weapons import by_any_name
 from ftsim.study.listing import usual_price
 from ftsim.study.odds_result import Curve, Defence, Odds, Shot
+from ftsim.study.outputs import Output, check_outputs
 
 Against = Literal["ships", "fighters", "missiles", "salvos"]
 Kind = Literal["warship", "merchant", "station"]
@@ -77,22 +80,25 @@ def odds(
     arcs: int | None = None,
     tech_hit: int = 0,
     tech_damage: int = 0,
-    set: Changes = None,
+    set: Settings = None,
+    outputs: Sequence[Output] = (),
 ) -> Odds:
     """The exact odds of one or more weapons, under one or more rule sets.
 
     `mass`, `thrust`, `screens`, `armour` and `kind` describe the target; `station` is the firer.
     Without `range`, the result covers every range and, unless one is named, every defence.
+    `outputs` are files that the caller will write.
     """
     given = {key: value for key, value in locals().items() if value is not None}
     question = _read_question(given)
     names = [weapon] if isinstance(weapon, str) else list(dict.fromkeys(weapon))
     if not names:
         raise InputError("name a weapon, as in: ftsim odds a-battery. See ftsim list weapons.")
-    specs = [rules] if isinstance(rules, str | Path) else rules or [DEFAULT_RULES]
-    base = layers_of(DEFAULT_RULES)
-    rule_sets = [load_rules(str(spec), rule_settings(set), base) for spec in dict.fromkeys(specs)]
-    found, notes = [], []
+    named = [rules] if isinstance(rules, str | Path) else rules or [DEFAULT_RULES]
+    specs, changes = list(dict.fromkeys(map(str, named))), rule_settings(set)
+    rule_sets = _rule_sets(specs, changes)
+    check_outputs(outputs, [file for each in rule_sets for file in each.files])
+    found, notes = [], [note for each in rule_sets for note in rule_stand_ins(each)]
     for name in names:
         matches = [(each, _look_up(name, each)) for each in rule_sets]
         if not any(match for _, match in matches):
@@ -105,15 +111,33 @@ def odds(
     ranges = _ranges(mounts) if question.range is None else [_snapped(question.range)]
     notes += [note for mount in mounts for note in mount.notes()]
     curves = tuple(curve for mount in mounts for curve in mount.curves(ranges))
+    notes += _idle_changes(specs, changes, {name for _, name, _ in found})
     caption = _caption(question, mounts[0].against)
     return Odds(curves, caption, question.range, tuple(dict.fromkeys(notes)))
+
+
+def _rule_sets(specs: Sequence[str], changes: Sequence[Change]) -> list[RuleSet]:
+    return [load_rules(spec, changes, layers_of(DEFAULT_RULES)) for spec in specs]
+
+
+def _idle_changes(specs: Sequence[str], changes: list[Change], weapons: set[str]) -> Iterator[str]:
+    def bearing(rules: RuleSet) -> tuple[Any, ...]:
+        hulls = (rules.hull, rules.classes, rules.kinds, rules.damage, rules.arcs)
+        return dice_in_play(rules, weapons & rules.weapons.keys(), *hulls)
+
+    whole = _rule_sets(specs, changes)
+    for change in changes:
+        with suppress(InputError):  # if the rules cannot do without it, it takes effect
+            others = _rule_sets(specs, [other for other in changes if other is not change])
+            if others != whole and [*map(bearing, others)] == [*map(bearing, whole)]:
+                yield f"{change} touches nothing in these odds."
 
 
 def _read_question(given: dict[str, Any]) -> _Question:
     options = {
         key.rstrip("_"): value
         for key, value in given.items()
-        if key not in ("weapon", "rules", "set")
+        if key not in ("weapon", "rules", "set", "outputs")
     }
     try:
         return structure(options, _Question, Place())

@@ -33,10 +33,6 @@ class Record:
         self.tallies: Tallies = Counter()
         self._halves = np.zeros(0, np.int8)
 
-    def make_room(self, battles: int) -> None:
-        if self.paired and battles > len(self._halves):
-            self._halves = np.pad(self._halves, (0, battles - len(self._halves)))
-
     def add(self, rows: Integers) -> None:
         self.battles += len(rows)
         self.unfought += int(np.sum((rows[:, FIRST_SHOT] == 0) & (rows[:, REASON] != Reason.EXIT)))
@@ -45,6 +41,9 @@ class Record:
         self.lengths += np.bincount(rows[:, TURNS], minlength=len(self.lengths))
         self.totals += rows.sum(axis=0)
         if self.paired:
+            if (end := int(rows[-1, BATTLE]) + 1) > len(self._halves):
+                # Room is made as battles come in, and not for a billion that were only asked for.
+                self._halves = np.pad(self._halves, (0, end + end // 4 - len(self._halves)))
             self._halves[rows[:, BATTLE]] = HALVES[rows[:, WINNER]]
 
     def wins(self, side: int) -> int:
@@ -58,7 +57,12 @@ class Record:
         return max(self.win_rate(0).margin, self.win_rate(1).margin)
 
     def halves(self, side: int) -> Halves:
-        return 2 - self._halves if side else self._halves
+        first_side = self._halves[: self.battles]
+        return 2 - first_side if side else first_side
+
+    def won(self, side: int) -> Halves:
+        """As `halves`, but a draw earns nothing."""
+        return self.halves(side) & 2
 
     def total(self, column: str, side: int | None = None) -> int:
         if side is None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -13,13 +14,15 @@ from ftsim.engine.clock import Arena, BattleFaultError
 from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
 from ftsim.engine.terms import NOBODY
 from ftsim.errors import DoctrineError, InputError
+from ftsim.model.changes import Settings
 from ftsim.model.loading import locate_scenario
 from ftsim.model.place import Place
-from ftsim.model.settings import Changes
 from ftsim.study.faults import explain
 from ftsim.study.jobs import Job, watched
-from ftsim.study.match import Match
-from ftsim.study.notes import notes_on
+from ftsim.study.manifest import files_of
+from ftsim.study.match import Match, ready
+from ftsim.study.notes import idle_changes, notes_on
+from ftsim.study.outputs import Output, check_outputs
 from ftsim.study.record import BATTLE, REASONS, WINNER
 from ftsim.study.recording import Record, Recorder
 from ftsim.study.run import only_case
@@ -82,21 +85,25 @@ def replay(
     battle: int = 0,
     rules: str | Path | None = None,
     doctrines: Doctrines = None,
-    set: Changes = None,
+    set: Settings = None,
     winner: str | None = None,
     matchup: int | None = None,
     jobs: int | None = None,
     progress: bool = True,
+    outputs: Sequence[Output] = (),
 ) -> Replay:
     """Battle number `battle` of a run, or with `winner` the first from there that this side wins.
 
     `scenario` may be a folder of stored rows, of which `matchup` picks one match. With `jobs=0`
-    doctrines run in this process, for a debugger.
+    doctrines run in this process, for a debugger. `outputs` are files that the caller will write.
     """
     if not (hasattr(battle, "__index__") and 0 <= battle <= _LAST_BATTLE):
         raise InputError(f"--battle: must be a whole number from 0 to {_LAST_BATTLE:,}.")
     options: Any = {"seed": seed, "rules": rules, "doctrines": doctrines, "set": set}
     match, seed, notes = _match_of(scenario, matchup, options)
+    is_stored = match.request.matchup is not None
+    named = files_of(Path(scenario)) if is_stored else [locate_scenario(scenario)]
+    check_outputs(outputs, [*match.files, *named])
     with Workers(jobs, progress=progress) as workers:
         job = Job(match, seed, int(battle), 1, explain=False)
         if winner is not None:
@@ -122,7 +129,8 @@ def _match_of(
             )
         return stored_match(scenario, matchup, options["doctrines"])
     study = make_study("run", scenario, options)
-    return only_case(study, "replay").match(), study.seed, []
+    draft = only_case(study, "replay").draft()
+    return ready(draft), study.seed, idle_changes([draft])
 
 
 def _is_a_folder(name: str | Path) -> bool:

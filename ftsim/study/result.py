@@ -7,8 +7,10 @@ from attrs import frozen
 
 from ftsim.engine.deployment import SIDE_COLUMNS
 from ftsim.engine.terms import Reason
-from ftsim.study.answer import Answer, percent
+from ftsim.model.names import counted
+from ftsim.study.answer import Answer
 from ftsim.study.explanation import Explanation
+from ftsim.study.figures import percent
 from ftsim.study.intervals import share
 from ftsim.study.notes import notes_on
 from ftsim.study.record import DRAW, REASONS, Record
@@ -121,11 +123,11 @@ def _verdict(record: Record) -> str:
     names, rate = record.match.sides, record.win_rate(ahead)
     drawn = record.wins(DRAW) / record.battles
     if drawn == 1:
-        return f"All {record.battles:,} battles were drawn."
+        return f"Neither side won any of {counted(record.battles, 'battle')}: all were drawn."
     decided = record.wins(ahead) + record.wins(behind)
     is_clear = share(record.wins(ahead) / decided, decided).excludes(0.5)
     return (
-        f"{names[ahead]} wins {percent(rate.value)} of {record.battles:,} battles "
+        f"{names[ahead]} wins {percent(rate.value)} of {counted(record.battles, 'battle')} "
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
         f"{percent(record.win_rate(behind).value)}"
         + (f"; {percent(drawn)} are drawn." if drawn else ".")
@@ -137,13 +139,13 @@ def ailments(record: Record) -> list[str]:
     notes = []
     if (timed_out := record.endings[DRAW, Reason.TIME_OUT] / record.battles) > _SICK:
         notes.append(
-            f"{percent(timed_out)} of battles ran out of turns undecided. Raise turns, start the "
-            'fleets closer, or set goal = "points".'
+            f"{percent(timed_out)} of battles ran out of turns undecided. Raise turns, or start "
+            "the fleets closer."
         )
     if (unfought := record.unfought / record.battles) > _SICK:
         notes.append(
-            f"In {percent(unfought)} of battles no ship was ever fired on: the fleets never met. "
-            "Check their places, courses, speeds and doctrines."
+            f"In {percent(unfought)} of battles no ship was ever fired on, as if the fleets never "
+            "met. Check their places, courses, speeds and doctrines."
         )
     return notes
 

@@ -7,9 +7,9 @@ from attrs import evolve
 
 from ftsim.errors import InputError
 from ftsim.study.cases import Case, cases_of
+from ftsim.study.draft import Draft
 from ftsim.study.explanation import explain
 from ftsim.study.jobs import Job
-from ftsim.study.match import Match
 from ftsim.study.record import Record
 from ftsim.study.result import Result
 from ftsim.study.sampler import sampling
@@ -33,14 +33,15 @@ def only_case(study: Study, command: str) -> Case:
     return case
 
 
-def matches_of(study: Study) -> list[Match]:
-    return [only_case(study, "run").match()]
+def drafts_of(study: Study) -> list[Draft]:
+    return [only_case(study, "run").draft()]
 
 
 def answer(study: Study, options: Options) -> Result:
-    [match] = matches_of(study)
-    with sampling(study, [match], options) as sampler:
-        [record] = sampler.each([match])
+    drafts = drafts_of(study)
+    with sampling(study, drafts, options) as sampler:
+        [record] = sampler.each(drafts)
+        match = record.match
         result = sampler.result(record)
         if sampler.store:
             # Stored rows hold no tallies, so the first battles are played again for theirs.

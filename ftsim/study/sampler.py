@@ -8,10 +8,16 @@ from typing import TYPE_CHECKING, TypeVar
 
 from attrs import evolve
 
+from ftsim.doctrine.source import Source
+from ftsim.model.loading import scenario_stand_ins
 from ftsim.study.answer import Answer
+from ftsim.study.draft import Draft
 from ftsim.study.intervals import Z
 from ftsim.study.jobs import Job
-from ftsim.study.match import Match
+from ftsim.study.manifest import files_of
+from ftsim.study.match import Match, ready
+from ftsim.study.notes import idle_changes
+from ftsim.study.outputs import check_outputs
 from ftsim.study.record import Record
 from ftsim.study.result import Result, result_of
 from ftsim.study.saving import save_study
@@ -26,22 +32,33 @@ Margin = Callable[[Sequence[Record]], float]
 
 
 class Sampler:
-    def __init__(self, study: Study, workers: Workers, store: "Store | None") -> None:
-        self.study, self.workers, self.store = study, workers, store
+    def __init__(self, study: Study, workers: Workers) -> None:
+        self.study, self.workers = study, workers
+        self.store: Store | None = None
+        self.notes: list[str] = []
+        """On the question, to go before the answer's own."""
+        self._sources: dict[Source, Source] = {}
+        self._matches: dict[Draft, Match] = {}
         self._records: dict[str, Record] = {}
 
-    def each(self, matches: Sequence[Match]) -> list[Record]:
+    def match(self, draft: Draft) -> Match:
+        """A study runs each doctrine's file once, so that an edit midway changes nothing."""
+        if draft not in self._matches:
+            self._matches[draft] = ready(draft, self._sources)
+        return self._matches[draft]
+
+    def each(self, matches: Sequence[Draft]) -> list[Record]:
         """Play each match until its own win rates are known well enough."""
         groups = self.together([[match] for match in matches], lambda group: group[0].margin)
         return [group[0] for group in groups]
 
-    def together(self, groups: Sequence[Sequence[Match]], margin: Margin) -> list[list[Record]]:
+    def together(self, groups: Sequence[Sequence[Draft]], margin: Margin) -> list[list[Record]]:
         """Play the same battles of every match in a group, until the group's margin is met.
 
         The count for each round comes from the rounds before it alone, so it does not depend on
         the workers, nor on what was stored.
         """
-        records = [[self._record(match) for match in group] for group in groups]
+        records = [[self._record(self.match(draft)) for draft in group] for group in groups]
         precision = self.study.precision
         # Enough that a result seen only a few times in a round is not mistaken for never.
         first = _rounded(2 * Z * Z / precision) if precision else self.study.n or DEFAULT_BATTLES
@@ -65,10 +82,17 @@ class Sampler:
         )
 
     def finish(self, answer: A) -> A:
-        answer = evolve(answer, question=self.study.title)
+        answer = evolve(answer, question=self.study.title, notes=(*self.notes, *answer.notes))
         if self.store:
+            # A gap may lie beyond the battles that this answer needed.
+            matches = [record.match for record in self._records.values()]
+            gaps = [(match, gap) for match in matches for gap in self.store.gaps(match)]
+            jobs = [Job(m, self.study.seed, gap.start, len(gap), explain=False) for m, gap in gaps]
+            for at, played in self.workers.play(jobs):
+                self.store.add(jobs[at].match, played.rows)
             answer = evolve(answer, folder=str(self.store.folder))
             self.store.conclude(answer)
+            answer = evolve(answer, notes=(*answer.notes, *self.store.notes))
         return answer
 
     def _record(self, match: Match) -> Record:
@@ -82,7 +106,6 @@ class Sampler:
             self.store.enter([record.match for record in targets])
         jobs: list[tuple[Record, Job]] = []
         for record, count in targets.items():
-            record.make_room(count)
             missing = [range(record.battles, count)]
             if self.store:
                 missing = self.store.load(record.match, missing[0], record.add)
@@ -106,19 +129,29 @@ def _rounded(battles: float) -> int:
 
 
 @contextmanager
-def sampling(study: Study, matches: Sequence[Match], options: Options) -> Iterator[Sampler]:
-    """`matches` are those known at the outset, by which stored rows are recognised."""
+def sampling(
+    study: Study, drafts: Sequence[Draft], options: Options, asked: Sequence[Draft] = ()
+) -> Iterator[Sampler]:
+    """`drafts` are those known at the outset, by which stored rows are recognised.
+
+    `asked` are the same as the user asked for them, if they were then refilled.
+    """
+    out, overwrite = options.get("out"), options.get("overwrite", False)
+    workers = Workers(options.get("jobs"), options.get("scheduler"), options.get("progress", True))
+    sampler = Sampler(study, workers)
+    matches = [sampler.match(draft) for draft in drafts]
+    sampler.notes += scenario_stand_ins(study.file) if study.file else []
+    sampler.notes += idle_changes(asked or drafts)
+    inputs: list[str | Path] = [file for match in matches for file in match.files]
+    inputs += [*filter(None, [study.file]), *(files_of(Path(out)) if out else ())]
+    outputs = options.get("outputs", ())
     if save := options.get("save"):
-        save_study(study, Path(save), options.get("overwrite", False))
+        save_study(study, Path(save), overwrite, outputs, inputs)
+    check_outputs(outputs, inputs)
     with ExitStack() as stack:
-        workers = Workers(
-            options.get("jobs"), options.get("scheduler"), options.get("progress", True)
-        )
         stack.enter_context(workers)
-        store = None
-        if options.get("out") or study.command == "tournament":
+        if out or study.command == "tournament":
             from ftsim.study.store import opened  # polars is slow to import
 
-            out, overwrite = options.get("out"), options.get("overwrite", False)
-            store = stack.enter_context(opened(study, matches, out, overwrite))
-        yield Sampler(study, workers, store)
+            sampler.store = stack.enter_context(opened(study, matches, out, overwrite))
+        yield sampler

@@ -1,20 +1,23 @@
 """A study: a question about battles, as a command, a Python call or a study file states it."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict, get_origin
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, field, frozen
 
 from ftsim.errors import InputError
-from ftsim.model.files import Raw, read_toml
-from ftsim.model.loading import locate_scenario
-from ftsim.model.names import find, plain
+from ftsim.model.changes import Settings, setting, split_setting
+from ftsim.model.files import Raw, is_file
+from ftsim.model.loading import locate_scenario, read_scenario
+from ftsim.model.names import find, nearest, plain
 from ftsim.model.place import Place, place_field
-from ftsim.model.schema import Between, checked_table, structure
-from ftsim.model.settings import MOST_DEPTH, Changes, as_mapping, get
+from ftsim.model.schema import Between, checked_table, is_table, keys_of, structure
+from ftsim.model.settings import MOST_DEPTH, get, parse_value
+from ftsim.study.outputs import Output
 
 DEFAULT_SEED = 1
 DEFAULT_BATTLES = 2000
@@ -39,6 +42,8 @@ _OWN_KEYS: dict[str, tuple[str, ...]] = {
     "labels": ("sweep", "balance"),
     "budget": ("balance",),
 }
+_SETTING = re.compile(r"""(?:(?<!\w)'[^']*'|"[^"]*"|[^;])+""")
+"""Up to a semicolon that is not in quotes."""
 _PLURALS = {
     "scenario": "scenarios",
     "doctrine": "doctrines",
@@ -52,7 +57,7 @@ class Options(TypedDict, total=False):
 
     rules: Names
     doctrines: Doctrines
-    set: Changes
+    set: Settings
     n: int | None
     precision: float | str | None
     seed: int | None
@@ -62,9 +67,11 @@ class Options(TypedDict, total=False):
     overwrite: bool
     save: str | Path | None
     progress: bool
+    outputs: Sequence[Output]
+    """Files that the caller will write afterwards, to be checked before any battle."""
 
 
-HOW_TO_PLAY = ("jobs", "scheduler", "out", "overwrite", "save", "progress")
+HOW_TO_PLAY = ("jobs", "scheduler", "out", "overwrite", "save", "progress", "outputs")
 """The options that cannot change an answer, and so are no part of a study."""
 
 
@@ -99,6 +106,9 @@ class Study:
     precision: Annotated[float, Between(0.0001, 0.25)] | None = None
     seed: Annotated[int, Between(0, 2**63 - 1)] = DEFAULT_SEED
     place: Place = place_field()
+    given: Mapping[str, Any] = field(factory=dict, eq=False)
+    """What the caller stated, as against what a study file did."""
+    variant_option: str = field(default="--variant", eq=False)
 
     @property
     def file(self) -> Path | None:
@@ -108,7 +118,7 @@ class Study:
 def study_in(name: str | Path) -> tuple[Raw, Path] | None:
     """The table of a study file, or None if `name` is a scenario."""
     path = locate_scenario(name)
-    raw = read_toml(path)
+    raw = read_scenario(path)
     return None if get(raw, "command") is None else (raw, path)
 
 
@@ -118,7 +128,9 @@ def make_study(command: Command | None, scenarios: Names, given: Mapping[str, An
     if not names:
         raise InputError("Name a scenario or a study file. `ftsim list` shows the shipped ones.")
     stated = {k: v for k, v in given.items() if k not in HOW_TO_PLAY and not _is_unset(v)}
-    stated = _repeats_as_variants(stated) if command == "compare" else stated
+    repeats = _repeats(stated.get("set")) if command == "compare" else []
+    if are_variants := bool(repeats) and "variants" not in stated:
+        stated |= {"set": [s for s in stated["set"] if s not in repeats], "variants": repeats}
     origins: dict[Any, str] = {}
     raw, place = {"command": command, "scenarios": names}, Place()
     if found := study_in(names[0]):
@@ -129,11 +141,12 @@ def make_study(command: Command | None, scenarios: Names, given: Mapping[str, An
         origins |= {(plain(key),): "" for key in stated}
     elif command is None:
         raise InputError(f'{names[0]}: is not a study file. It needs a line like command = "run".')
-    if stated.keys() & {"n", "precision"}:
-        raw = {key: value for key, value in raw.items() if key not in ("n", "precision")}
     stated = _tidy(stated, Place(), in_file=False)
-    raw |= stated | {"set": dict(raw.get("set") or {}) | stated.get("set", {})}
-    study = structure(raw, Study, place)
+    study = evolve(
+        structure(_overridden(raw, stated), Study, place),
+        given=stated,
+        variant_option="--set" if are_variants else "--variant",
+    )
     if command not in (None, study.command):
         raise (place / "command").error(f"is {study.command}. Run it with ftsim {study.command}.")
     for key, commands in _OWN_KEYS.items():
@@ -153,11 +166,21 @@ def _repeats(texts: Any) -> list[str]:
     return [text for text in listed if keys[plain(text.partition("=")[0])] > 1]
 
 
-def _repeats_as_variants(stated: Raw) -> Raw:
-    repeats = _repeats(stated.get("set"))
-    if not repeats or "variants" in stated:
-        return stated
-    return stated | {"set": [s for s in stated["set"] if s not in repeats], "variants": repeats}
+def _overridden(written: Raw, stated: Raw) -> Raw:
+    """A study file's keys under the caller's, which leave its other settings and sides alone."""
+    outdated = ["n", "precision"] * bool(stated.keys() & {"n", "precision"})
+    outdated += ["labels"] * ("vary" in stated)
+    raw = {key: value for key, value in written.items() if key not in outdated} | stated
+    raw["set"] = dict(written.get("set") or {}) | stated.get("set", {})
+    if all(_are_texts(each.get("doctrines")) for each in (written, stated)):
+        sides = [split_doctrine(text)[0] for text in stated["doctrines"]]
+        kept = [t for t in written["doctrines"] if find(split_doctrine(t)[0], sides) is None]
+        raw["doctrines"] = kept * all(sides) + stated["doctrines"]
+    return raw
+
+
+def _are_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(text, str) for text in value)
 
 
 def _is_unset(value: Any) -> bool:
@@ -185,7 +208,7 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
         elif key == "doctrines":
             value = doctrine_texts(value)
         elif key == "precision":
-            value = _precision(value, here)
+            value = _precision(value, here, in_file)
         elif key == "variants":
             listed = value if isinstance(value, list | tuple) else [value]
             value = [_variant(one, here / at, in_file) for at, one in enumerate(listed)]
@@ -198,7 +221,9 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
 def _variant(written: Any, place: Place, in_file: bool) -> Raw:
     """Text is settings joined by semicolons."""
     if isinstance(written, str):
-        return {"set": _settings(written.split(";"), place, flatten=False, as_text=False)}
+        return {
+            "set": _settings(_SETTING.findall(written) or [""], place, flatten=False, as_text=False)
+        }
     if len(place.path) > 2:
         raise place.error("a variant cannot have variants. Remove it.")
     return _tidy(written, place, in_file)
@@ -206,8 +231,9 @@ def _variant(written: Any, place: Place, in_file: bool) -> Raw:
 
 def split_doctrine(text: str) -> tuple[str, str]:
     """The side, which is empty if none is named, and the doctrine."""
-    side, _, name = text.rpartition("=")
-    return side.strip(), name.strip()
+    side, equals, name = text.partition("=")
+    is_bare = not equals or is_file(Path(text.strip()))
+    return ("", text.strip()) if is_bare else (side.strip(), name.strip())
 
 
 def doctrine_texts(value: Any) -> Any:
@@ -221,31 +247,47 @@ def doctrine_texts(value: Any) -> Any:
     ]
 
 
-def _settings(value: Any, place: Place, flatten: bool, as_text: bool) -> Raw:
+def _settings(value: Any, place: Place, flatten: bool, as_text: bool, stem: str = "") -> Raw:
+    """By whole key. `stem` is the key of the table that holds these."""
     if not isinstance(value, Mapping):
         texts = structure(_names(value), tuple[str, ...], place)
         if repeats := _repeats(texts):
             raise place.error(f"gives a key twice: {' and '.join(repeats[:2])}. Keep one.")
-        if bare := [text for text in texts if "=" not in text]:
-            raise place.error(f'"{bare[0]}" needs a value. Write KEY=VALUE, as in turns=12.')
-        if not as_text:
-            return as_mapping(texts)
-        return {key.strip(): values for key, _, values in (text.partition("=") for text in texts)}
+        pairs = (split_setting(text, place) for text in texts)
+        return {key: text if as_text else parse_value(text) for key, text in pairs}
     if len(place.path) > MOST_DEPTH:
         raise place.error("is nested too deeply.")
     flat: Raw = {}
-    for key, item in value.items():
+    for name, item in value.items():
+        key = stem + name
         # TOML reads a.b = 1 as a table within a table. In quotes, "a.b" sets a whole value.
-        if flatten and isinstance(item, dict) and "." not in key:
-            inner = _settings(item, place / key, flatten, as_text)
-            flat |= {f"{key}.{rest}": leaf for rest, leaf in inner.items()}
+        is_nested = flatten and isinstance(item, dict) and "." not in name
+        if is_nested and not (as_text and _names_values(key, item)):
+            entries = _settings(item, place / name, flatten, as_text, f"{key}.")
         else:
-            flat[find(key, flat) or key] = list(item) if isinstance(item, tuple | range) else item
+            entries = {key: list(item) if isinstance(item, tuple | range) else item}
+        if twice := entries.keys() & flat.keys():
+            raise place.error(f"gives a key twice: {min(twice)}. Keep one.")
+        flat |= entries
     return flat
 
 
-def _precision(value: Any, place: Place) -> Any:
-    """A share, or text with a per cent sign."""
+def _names_values(key: str, table: Raw) -> bool:
+    """Whether a table in `vary` names the values of `key`, and is not keys within it."""
+    try:
+        kind = setting(key, None).kind
+    except InputError:
+        return False
+    if key == "rules":
+        return all(isinstance(item, str) for item in table.values())
+    if is_table(kind):
+        return not any(nearest(name, keys_of(kind), 0.8) for name in table)
+    is_numbered = get_origin(kind) is tuple and all(map(str.isdecimal, table))
+    return not (kind is None or get_origin(kind) is dict or is_numbered)
+
+
+def _precision(value: Any, place: Place, in_file: bool) -> Any:
+    """Text with a per cent sign or, from Python, a share."""
     text = str(value).strip()
     try:
         number = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
@@ -253,4 +295,8 @@ def _precision(value: Any, place: Place) -> Any:
         number = 0
     if not 0.0001 <= number <= 0.25:
         raise place.error(f'must be from "0.01%" to "25%", with the % sign, not "{text[:60]}".')
+    if "%" not in text and (in_file or isinstance(value, str)):
+        raise place.error(
+            f'does {text} mean "{number:g}%" or "{number * 100:g}%"? Write it with the % sign.'
+        )
     return number

@@ -19,8 +19,9 @@ from ftsim.study import manifest as layout
 from ftsim.study.answer import Answer
 from ftsim.study.manifest import Manifest, Matchup, part_path, parts_in, read_manifest
 from ftsim.study.match import Match
+from ftsim.study.outputs import write_whole
 from ftsim.study.parts import decode, encode
-from ftsim.study.saving import command_for, write_whole
+from ftsim.study.saving import command_for
 from ftsim.study.spec import Study
 from ftsim.version import __version__
 

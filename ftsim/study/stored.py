@@ -9,6 +9,7 @@ from attrs import evolve
 from ftsim.doctrine.finding import Found, Variant, find_doctrine
 from ftsim.doctrine.loading import load
 from ftsim.errors import InputError
+from ftsim.model.changes import changes_of
 from ftsim.model.loading import check_doctrine_name
 from ftsim.model.place import Place
 from ftsim.model.rule_checks import check_rules
@@ -17,8 +18,9 @@ from ftsim.model.scenario import Parameters, Scenario
 from ftsim.model.schema import structure
 from ftsim.model.setup import set_up
 from ftsim.study import manifest as layout
+from ftsim.study.draft import Request
 from ftsim.study.manifest import part_path, parts_in, read_manifest, read_stored_json
-from ftsim.study.match import Match, Request
+from ftsim.study.match import Match
 from ftsim.study.spec import Doctrines, doctrine_texts, split_doctrine
 
 if TYPE_CHECKING:
@@ -85,7 +87,9 @@ def stored_match(
         side = next((s for s, side in scenario.sides.items() if side.doctrine == name), "SIDE")
         found[name] = _doctrine(entry, files.get(name), side, place / "doctrines" / name)
     match = Match(
-        Request(str(folder), doctrines=chosen, matchup=matchup), set_up(scenario, rules), found
+        Request(str(folder), changes_of(doctrines=dict(chosen)), matchup),
+        set_up(scenario, rules),
+        found,
     )
     changed = ["ftsim's engine"] * (match.inputs["engine"] != stored.engine) + [
         f'The doctrine "{entry["name"]}"'

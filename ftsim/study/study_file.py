@@ -1,22 +1,24 @@
 """Running and checking study files, whatever their command."""
 
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Unpack
 
+from ftsim.doctrine.describing import describe
 from ftsim.errors import InputError
+from ftsim.model.loading import scenario_stand_ins
 from ftsim.model.names import counted
 from ftsim.study.answer import Answer
-from ftsim.study.spec import Options, Study, make_study, study_in
+from ftsim.study.draft import Draft
+from ftsim.study.notes import idle_changes, stand_ins
+from ftsim.study.spec import Options, make_study, study_in
 
 
 def rerun(file: str | Path, **options: Unpack[Options]) -> Answer:
     """Answer the question in a study file. `options` override what the file says."""
-    return answer(make_study(None, file, options), options)
-
-
-def answer(study: Study, options: Options) -> Answer:
+    study = make_study(None, file, options)
     given: Answer = import_module(f"ftsim.study.{study.command}").answer(study, options)
     return given
 
@@ -32,8 +34,13 @@ def study_files(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def check_study(path: Path, options: Options) -> str:
-    """Read everything that the study would play, and say what it is."""
+def check_study(path: Path, options: Options) -> tuple[str, list[str]]:
+    """Read everything that the study would play, and say what it is, with any notes."""
     study = make_study(None, path, options)
-    count = len(import_module(f"ftsim.study.{study.command}").matches_of(study))
-    return f"a {study.command} of {counted(count, 'matchup')}"
+    drafts: list[Draft] = import_module(f"ftsim.study.{study.command}").drafts_of(study)
+    descriptions = cache(describe)
+    for draft in drafts:
+        draft.check_parameters(descriptions)
+    remarks = dict.fromkeys(remark for draft in drafts for remark in draft.setup.remarks)
+    notes = [*scenario_stand_ins(path), *idle_changes(drafts), *remarks, *stand_ins(drafts)]
+    return f"a {study.command} of {counted(len(drafts), 'matchup')}", notes

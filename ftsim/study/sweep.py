@@ -1,15 +1,20 @@
 """`sweep`: the win rate over a grid of one or two keys."""
 
 import math
-from itertools import product
+from collections.abc import Sequence
+from itertools import groupby, product
 from typing import Any, Unpack
 
 from attrs import frozen
 
-from ftsim.study.answer import Answer, percent
-from ftsim.study.axes import axes_of
+from ftsim.model.effect import in_play, why_idle
+from ftsim.model.settings import value_text
+from ftsim.study.answer import Answer
+from ftsim.study.axes import Axis, axes_of
 from ftsim.study.cases import cases_of, check_size, label_of, side_in
-from ftsim.study.match import Match, as_toml
+from ftsim.study.draft import Draft
+from ftsim.study.figures import percent
+from ftsim.study.intervals import share, z_among
 from ftsim.study.result import Result, notes_of
 from ftsim.study.sampler import sampling
 from ftsim.study.spec import Names, Options, Study, Variants, Vary, make_study
@@ -38,7 +43,7 @@ class Sweep(Answer):
         return [
             {"scenario": point.result.scenario, "case": point.case}
             | {
-                key: v if isinstance(v, int | float | str) else as_toml(v)
+                key: v if isinstance(v, int | float | str) else value_text(v)
                 for key, v in point.values.items()
             }
             | point.result.row_for(point.side)
@@ -59,60 +64,72 @@ def sweep(
     return answer(make_study("sweep", scenarios, {**options, **own}), options)
 
 
-def matches_of(study: Study) -> list[Match]:
-    return [match for *_, match in _grid(study)]
+def drafts_of(study: Study) -> list[Draft]:
+    return [draft for *_, draft in _grid(study)[1]]
 
 
-def _grid(study: Study) -> list[tuple[str, dict[str, Any], Match]]:
-    axes, cases = axes_of(study, 2), cases_of(study)
+def _grid(study: Study) -> tuple[list[Axis], list[tuple[str, dict[str, Any], Draft]]]:
+    cases = cases_of(study)
+    axes = axes_of(study, cases[0], 2)
     check_size(study, len(cases) * math.prod(len(axis.values) for axis in axes))
     grid = []
     for case in cases:
         for places in product(*(range(len(axis.values)) for axis in axes)):
-            changes: dict[str, Any] = {}
-            shown = {}
-            for axis, at in zip(axes, places, strict=True):
-                changes |= axis.changes(axis.values[at])
-                shown[axis.label] = axis.names[at]
-            match = case.match(changes)
-            side_in(study, match)
-            grid.append((label_of(study, case, match), shown, match))
-    return grid
+            chosen = list(zip(axes, places, strict=True))
+            draft = case.draft(c for axis, at in chosen for c in axis.changes(axis.values[at]))
+            side_in(study, draft)
+            shown = {axis.label: axis.names[at] for axis, at in chosen}
+            grid.append((label_of(study, case, draft), shown, draft))
+    return axes, grid
 
 
 def answer(study: Study, options: Options) -> Sweep:
-    grid = _grid(study)
-    matches = [match for *_, match in grid]
-    with sampling(study, matches, options) as sampler:
-        records = sampler.each(matches)
+    axes, grid = _grid(study)
+    drafts = [draft for *_, draft in grid]
+    with sampling(study, drafts, options) as sampler:
+        records = sampler.each(drafts)
         points = tuple(
             Point(
                 case=case,
                 values=values,
-                side=match.sides[side_in(study, match)],
+                side=draft.sides[side_in(study, draft)],
                 result=sampler.result(record),
             )
-            for (case, values, match), record in zip(grid, records, strict=True)
+            for (case, values, draft), record in zip(grid, records, strict=True)
         )
         return sampler.finish(
             Sweep(
-                verdict=_verdict(points),
+                verdict=_verdict(points, drafts),
                 notes=notes_of(records),
                 seed=study.seed,
-                axes={axis.label: axis.names for axis in axes_of(study, 2)},
+                axes={axis.label: axis.names for axis in axes},
                 points=points,
             )
         )
 
 
-def _verdict(points: tuple[Point, ...]) -> str:
-    several = len({point.case for point in points}) > 1
+def _verdict(points: Sequence[Point], drafts: Sequence[Draft]) -> str:
+    """A sentence for each case, since what differs between cases is not the key's doing."""
+    cases = groupby(zip(points, drafts, strict=True), lambda pair: pair[0].case)
+    sentences = {case: _sentence(*zip(*pairs, strict=True)) for case, pairs in cases}
+    return "\n".join(f"{case}: " * (len(sentences) > 1) + text for case, text in sentences.items())
 
+
+def _sentence(points: Sequence[Point], drafts: Sequence[Draft]) -> str:
     def told(point: Point) -> str:
-        where = [f"{key}={as_toml(value)}" for key, value in point.values.items()]
-        return f"{percent(point.win_rate)} ({', '.join([point.case] * several + where)})"
+        where = ", ".join(f"{key}={value_text(value)}" for key, value in point.values.items())
+        return f"{percent(point.win_rate)} ({where})"
 
     worst, best = (pick(points, key=lambda point: point.win_rate) for pick in (min, max))
-    if worst.win_rate == best.win_rate:
-        return f"{best.side} wins {percent(best.win_rate)} at every value: this changes nothing."
-    return f"{best.side}'s win rate runs from {told(worst)} to {told(best)}."
+    if worst.win_rate != best.win_rate:
+        z = z_among(math.comb(len(points), 2))
+        low, high = (share(p.win_rate, p.result.battles) for p in (worst, best))
+        noise = math.hypot(low.high - low.value, high.value - high.low) * z / z_among(1)
+        doubt = " A gap that small could be the dice." * (high.value - low.value <= noise)
+        return f"{best.side}'s win rate runs from {told(worst)} to {told(best)}.{doubt}"
+    rate, first = f"{best.side} wins {percent(best.win_rate)} at every value", drafts[0]
+    if any(in_play(draft.setup) != in_play(first.setup) for draft in drafts):
+        return f"{rate} tried."
+    varied = [change for change in first.request.changes if change.is_varied]
+    why = ", and ".join(dict.fromkeys(why_idle(change, first.setup) for change in varied))
+    return f"The values touch nothing in this battle: {why}. {rate}."

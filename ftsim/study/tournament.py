@@ -1,18 +1,20 @@
 """`tournament`: every doctrine against every other, in each scenario under each rule set."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
 from attrs import evolve, frozen
 
 from ftsim.doctrine.finding import known_doctrines
+from ftsim.model.changes import Change
 from ftsim.model.names import find, plain
-from ftsim.study.answer import Answer, percent
+from ftsim.model.place import Place
+from ftsim.study.answer import Answer
 from ftsim.study.cases import Case, cases_of, check_size
-from ftsim.study.match import Match
+from ftsim.study.draft import Draft
+from ftsim.study.figures import percent
 from ftsim.study.record import Record
 from ftsim.study.result import Result, notes_of
 from ftsim.study.sampler import sampling
@@ -34,9 +36,11 @@ class Grid:
     cells: tuple[tuple[int, ...], ...]
     """Places in Tournament.matchups."""
     nash: dict[str, dict[str, float]]
-    """By side, the mix of doctrines that leaves the enemy no better answer."""
+    """By side, the mix of doctrines that wins most against the enemy's best answer to it."""
+    rivals: dict[str, tuple[str, ...]]
+    """By side, the doctrines that the battles cannot tell from that mix. Empty if it is clear."""
     value: float
-    """The first side's score when both fly their mix."""
+    """The first side's win rate when both fly their mix."""
 
 
 @frozen(kw_only=True)
@@ -60,7 +64,7 @@ def tournament(scenarios: Names, **options: Unpack[Options]) -> Tournament:
     return answer(make_study("tournament", scenarios, options), options)
 
 
-def matches_of(study: Study) -> list[Match]:
+def drafts_of(study: Study) -> list[Draft]:
     return [match for _, rows in _pairings(study) for row in rows for match in row]
 
 
@@ -89,57 +93,57 @@ def answer(study: Study, options: Options) -> Tournament:
         )
 
 
-def _pairings(study: Study) -> list[tuple[Case, list[list[Match]]]]:
+def _pairings(study: Study) -> list[tuple[Case, list[list[Draft]]]]:
     cases = cases_of(study)
-    written = [case.match(doctrines={}) for case in cases]
-    every_side = list(dict.fromkeys(side for match in written for side in match.sides))
+    setups = [case.setup() for case in cases]
+    every_side = list(dict.fromkeys(side for setup in setups for side in setup.scenario.sides))
     entrants = []
-    for case, match in zip(cases, written, strict=True):
-        for side in filter(None, dict(case.doctrines)):
-            (study.place / "doctrines").choose(side, every_side, "side")
-        entrants.append([_entrants(case, side) for side in match.sides])
+    for case, setup in zip(cases, setups, strict=True):
+        for entrant in (entrant for entrant in case.entrants if entrant.key):
+            Place(entrant.origin).choose(entrant.key, every_side, "side")
+        entrants.append([_entrants(case, side) for side in setup.scenario.sides])
     check_size(study, sum(len(first) * len(second) for first, second in entrants))
     pairings = []
-    for case, match, (firsts, seconds) in zip(cases, written, entrants, strict=True):
-        flat = [
-            case.match(
-                doctrines={s: name for s, name in zip(match.sides, pair, strict=True) if name}
-            )
-            for pair in product(firsts, seconds)
-        ]
+    for case, setup, (firsts, seconds) in zip(cases, setups, entrants, strict=True):
+        flat = [case.draft(filter(None, pair)) for pair in product(firsts, seconds)]
         rows = [flat[at : at + len(seconds)] for at in range(0, len(flat), len(seconds))]
         _check_names_differ(study, [row[0] for row in rows], 0)
         _check_names_differ(study, rows[0], 1)
-        pairings.append((evolve(case, name=case.name or match.setup.rules.name), rows))
+        pairings.append((evolve(case, name=case.name or setup.rules.name), rows))
     return pairings
 
 
-def _entrants(case: Case, side: str) -> list[str]:
-    """An empty name is the scenario's own doctrine."""
-    names = [name for wanted, name in case.doctrines if not wanted or find(wanted, [side])]
-    spelt = [n for name in names for n in (known_doctrines() if plain(name) == "all" else [name])]
-    return list({plain(name): name for name in spelt}.values()) or [""]
+def _entrants(case: Case, side: str) -> list[Change | None]:
+    """None is the scenario's own doctrine."""
+    entrants: dict[str, Change | None] = {
+        name if {*name} & {*"./\\"} else plain(name): evolve(entrant, key=side, value=name)
+        for entrant in case.entrants
+        if not entrant.key or find(entrant.key, [side])
+        for name in (known_doctrines() if plain(entrant.value) == "all" else [entrant.value])
+    }
+    return list(entrants.values()) or [None]
 
 
-def _doctrine(match: Match, side: int) -> str:
+def _doctrine(match: Draft, side: int) -> str:
     return match.doctrine_names[match.sides[side]]
 
 
-def _check_names_differ(study: Study, matches: list[Match], side: int) -> None:
+def _check_names_differ(study: Study, matches: list[Draft], side: int) -> None:
     names = [_doctrine(match, side) for match in matches]
     if twice := [name for name in names if names.count(name) > 1]:
         raise (study.place / "doctrines").error(f'two are called "{twice[0]}". Rename one file.')
 
 
 def _grid(case: Case, cells: tuple[tuple[int, ...], ...], records: list[Record]) -> Grid:
-    from ftsim.study.matchups import nash_mix  # scipy and networkx are slow to import
+    from ftsim.study.matchups import safest  # scipy and networkx are slow to import
 
     match = records[cells[0][0]].match
     rows = tuple(_doctrine(records[row[0]].match, 0) for row in cells)
     columns = tuple(_doctrine(records[at].match, 1) for at in cells[0])
-    scores = np.array([[records[at].halves(0).mean() / 2 for at in row] for row in cells])
-    (ours, value), (theirs, _) = nash_mix(scores), nash_mix(1 - scores.T)
-    mixes = dict(zip(rows, ours, strict=True)), dict(zip(columns, theirs, strict=True))
+    ours, our_rivals = safest(rows, [[records[at].won(0) for at in row] for row in cells])
+    theirs, their_rivals = safest(
+        columns, [[records[at].won(1) for at in column] for column in zip(*cells, strict=True)]
+    )
     return Grid(
         scenario=match.request.name,
         case=case.name,
@@ -147,8 +151,13 @@ def _grid(case: Case, cells: tuple[tuple[int, ...], ...], records: list[Record])
         rows=rows,
         columns=columns,
         cells=cells,
-        nash=dict(zip(match.sides, mixes, strict=True)),
-        value=value,
+        nash=dict(zip(match.sides, (ours, theirs), strict=True)),
+        rivals=dict(zip(match.sides, (our_rivals, their_rivals), strict=True)),
+        value=sum(
+            ours[first] * theirs[second] * records[at].win_rate(0).value
+            for first, row in zip(rows, cells, strict=True)
+            for second, at in zip(columns, row, strict=True)
+        ),
     )
 
 
@@ -183,36 +192,47 @@ def _verdict(
     if len(grids) == 1:
         return _best_for_each_side(grids[0])
     several = len({grid.scenario for grid in grids}) > 1
-    scores = "; ".join(
-        f"{grid.sides[0]} scores {percent(grid.value)}"
+    rates = "; ".join(
+        f"{grid.sides[0]} wins {percent(grid.value)}"
         + f" in {grid.scenario}" * several
         + f" under {grid.case}"
         for grid in grids
     )
-    return f"When both sides pick their best doctrines, {scores}."
+    if len(results) == len(grids):
+        return f"{rates}."
+    return f"When each side flies whichever of its entrants did best in these battles, {rates}."
 
 
 def _best_for_each_side(grid: Grid) -> str:
     choices = [
-        f"{side}'s safest choice is {mix_in_words(mix)}"
+        choice_in_words(side, mix, grid.rivals[side])
         for side, mix in grid.nash.items()
         if len(mix) > 1
     ]
-    return f"{', and '.join(choices)}. {grid.sides[0]} then scores {percent(grid.value)}."
+    return (
+        f"{'. '.join(choices)}. With each side flying what did best in these battles, "
+        f"{grid.sides[0]} wins {percent(grid.value)}."
+    )
 
 
-def mix_in_words(mix: Mapping[str, float]) -> str:
+def choice_in_words(side: str, mix: Mapping[str, float], rivals: Sequence[str]) -> str:
+    if rivals:
+        return f"{side} has no clearly safest choice among {', '.join(rivals)}"
     used = sorted(filter(mix.get, mix), key=lambda name: -mix[name])
-    if len(used) == 1:
-        return used[0]
-    return f"a mix ({', '.join(f'{name} in {mix[name]:.0%}' for name in used)} of its battles)"
+    shares = ", ".join(f"{name} in {percent(mix[name], 0)}" for name in used)
+    return (
+        f"{side}'s safest choice is {f'a mix ({shares} of its battles)' if used[1:] else used[0]}"
+    )
 
 
 def _best(standings: "Standings") -> str:
     best, *rest = standings.doctrines
+    if not best.wins.value:
+        return f"Under {standings.case}, no doctrine won a battle against another."
+    level = "".join(f", as does {other.doctrine}" for other in rest if other.rank == 1)
     rivals = [other.doctrine for other in rest if other.doctrine not in best.beats]
     lead = f"does not clearly beat {', '.join(rivals)}" if rivals else "clearly beats every other"
     return (
-        f"Under {standings.case}, {best.doctrine} scores highest, {percent(best.score.value)}, "
-        f"and {lead}."
+        f"Under {standings.case}, {best.doctrine} wins most, {percent(best.wins.value)} of its "
+        f"battles against the others{level}, and {lead}."
     )

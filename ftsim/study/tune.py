@@ -12,20 +12,24 @@ from attrs import asdict, evolve, frozen
 from ftsim.doctrine.finding import USER_FOLDER, Found, find_doctrine
 from ftsim.doctrine.loading import load
 from ftsim.doctrine.parameters import Declared
+from ftsim.doctrine.source import Source
 from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
 from ftsim.errors import InputError
+from ftsim.model.changes import Change, Settings
 from ftsim.model.names import plain
 from ftsim.model.place import Place
-from ftsim.model.settings import Changes
-from ftsim.study.answer import Answer, percent
+from ftsim.model.settings import key_text
+from ftsim.study.answer import Answer
+from ftsim.study.cases import Case
+from ftsim.study.figures import percent, points
 from ftsim.study.gathering import rows_of
 from ftsim.study.intervals import Estimate, Halves, Z, mean_and_error, mean_score
 from ftsim.study.jobs import Job
-from ftsim.study.match import Match
-from ftsim.study.notes import notes_on
-from ftsim.study.record import HALVES, WINNER
+from ftsim.study.match import Match, ready
+from ftsim.study.notes import idle_changes, notes_on
+from ftsim.study.outputs import Kind, Output, check_outputs
+from ftsim.study.record import WINNER
 from ftsim.study.run import only_case
-from ftsim.study.saving import write_whole
 from ftsim.study.search import Values, search
 from ftsim.study.spec import Doctrines, make_study
 from ftsim.study.workers import Workers
@@ -34,13 +38,14 @@ _MOST_GENERATIONS, _MOST_BATTLES = 10_000, 1_000_000
 _SEARCH_SEEDS = 1 << 40
 """The search flips this bit of the seed, so that it never rolls the dice of an ordinary run."""
 _HULL_WEIGHT = 0.05
-"""Hull lost breaks ties, so that the search can climb where every candidate loses or wins."""
+"""Harm done breaks ties, so that the search can climb where every candidate loses or wins."""
+_VARIANT = Kind("a variant")
 _FINAL_ROUNDS = 5
 
 
 @frozen(kw_only=True)
 class Gain:
-    """Scores count a draw as half a win. Each has its 95% interval."""
+    """Win rates, in which a draw earns nothing. Each has its 95% interval."""
 
     before: Estimate
     after: Estimate
@@ -81,7 +86,7 @@ def tune(
     doctrines: Doctrines = None,
     against: str | Path | Iterable[str | Path] | None = None,
     rules: str | Path | None = None,
-    set: Changes = None,
+    set: Settings = None,
     only: str | Iterable[str] | None = None,
     generations: int = 20,
     n: int = 200,
@@ -103,20 +108,30 @@ def tune(
     given = {"rules": rules, "doctrines": doctrines, "set": set, "seed": seed}
     study = make_study("run", scenario, given)
     case = only_case(study, "tune")
-    usual = case.match()
-    side = Place("--side").choose(side or usual.sides[0], usual.sides, "side")
-    ours, chosen = usual.sides.index(side), dict(usual.request.doctrines)
-    enemy = usual.sides[1 - ours]
-    kept = {key: name for key, name in chosen.items() if plain(key) != plain(enemy)}
-    opponents = {name: case.match(doctrines=kept | {enemy: name}) for name in _listed(against)}
-    opponents = opponents or {usual.doctrine_names[enemy]: usual}
-
-    key, start = usual.parameters(usual.setup.forces[ours].side, None)
+    sides = list(case.setup().scenario.sides)
+    side = Place("--side").choose(side or sides[0], sides, "side")
+    ours = sides.index(side)
+    opponents = _opponents(case, sides[1 - ours], _listed(against))
+    usual = next(iter(opponents.values()))
+    own = usual.setup.forces[ours].side
+    if not own.fighters and all(squadron.doctrine for squadron in own.ships):
+        raise InputError(
+            f"--side: every squadron of {side} names a doctrine of its own, so the side's flies "
+            "nothing. Remove one of those from the scenario, and give it with --doctrine."
+        )
+    for squadron in (s for s in own.ships if s.parameters and not s.doctrine):
+        raise (squadron.place / "parameters").error(
+            "would override the tuned ones here, but not where the variant is used. Move them to "
+            "the side, or give the squadron a doctrine of its own."
+        )
+    key, start = usual.parameters(own, None)
     found = usual.doctrines[key]
     free = _free_parameters(found, _listed(only))
     varied = _name_of_code(found)
-    path = _path_for(out, found.name, varied)
-    _check_is_free(path, overwrite)
+    output = Output("--out", _path_for(out, found.name, varied), _VARIANT, overwrite)
+    read = [file for match in opponents.values() for file in match.files]
+    check_outputs([output], [*read, *filter(None, [study.file])])
+    notes = (*idle_changes([*opponents.values()]), *notes_on(*opponents.values()))
 
     with Workers(jobs, scheduler, progress) as workers:
         bench = _Bench(list(opponents.values()), ours, workers)
@@ -129,19 +144,16 @@ def tune(
         finalists = [start, *search(free, start, judge, generations, study.seed)]
         best = finalists[int(np.argmax(judge(finalists, _FINAL_ROUNDS)))]
         searched = bench.battles
-        before, after = bench.halves([start, best], study.seed, fresh)
+        before, after = bench.wins([start, best], study.seed, fresh)
 
     gain = _gain(before, after)
     title, rule_set = usual.setup.scenario.name, usual.setup.rules.name
     against_whom = " and ".join(opponents)
     about = f"{varied} tuned for {side} in {title}, under {rule_set}, against {against_whom}"
-    _check_is_free(path, overwrite)
-    write_whole(
-        path, tomli_w.dumps({"about": about, "doctrine": varied, "parameters": best}).encode()
-    )
+    output.write(tomli_w.dumps({"about": about, "doctrine": varied, "parameters": best}).encode())
     return Tuning(
         verdict=_verdict(found.name, gain, fresh * len(opponents), best != start),
-        notes=tuple(notes_on(usual)),
+        notes=notes,
         scenario=usual.request.name,
         rules=rule_set,
         side=side,
@@ -156,8 +168,18 @@ def tune(
         battles=fresh,
         search_seed=search_seed,
         search_battles=searched,
-        path=str(path),
+        path=str(output.path),
     )
+
+
+def _opponents(case: Case, enemy: str, names: list[str]) -> dict[str, Match]:
+    """The match against each, by its name."""
+    loaded: dict[Source, Source] = {}
+    drafts = {n: case.draft([Change(enemy, n, "--against", "--doctrine")]) for n in names}
+    if not drafts:
+        draft = case.draft()
+        drafts = {draft.doctrine_names[enemy]: draft}
+    return {name: ready(draft, loaded) for name, draft in drafts.items()}
 
 
 class _Bench:
@@ -171,10 +193,10 @@ class _Bench:
         ]
         self.battles = 0
 
-    def halves(self, candidates: Sequence[Values], seed: int, battles: int) -> list[list[Halves]]:
+    def wins(self, candidates: Sequence[Values], seed: int, battles: int) -> list[list[Halves]]:
         """By candidate, then by opponent."""
         played = self._rows(candidates, seed, 0, battles)
-        return [[self._halves(rows) for rows in each] for each in played]
+        return [[self._won(rows) for rows in each] for each in played]
 
     def scores(
         self, candidates: Sequence[Values], seed: int, first: int, battles: int
@@ -182,15 +204,17 @@ class _Bench:
         played = self._rows(candidates, seed, first, battles)
         return [self._score(np.concatenate(each)) for each in played]
 
-    def _halves(self, rows: Integers) -> Halves:
-        first_side = HALVES[rows[:, WINNER]]
-        return 2 - first_side if self._side else first_side
+    def _won(self, rows: Integers) -> Halves:
+        return np.where(rows[:, WINNER] == self._side, 2, 0).astype(np.int8)
 
     def _score(self, rows: Integers) -> float:
+        """Keeping its own hull counts only for a side that wins by living. Others would hide."""
         first = len(COLUMNS) + SIDE_COLUMNS.index("hull_lost")
         lost = rows[:, first :: len(SIDE_COLUMNS)].mean(axis=0) / self._hulls
-        lead = lost[1 - self._side] - lost[self._side]
-        return float(self._halves(rows).mean() / 2 + _HULL_WEIGHT * lead)
+        goal = self._matches[0].setup.forces[self._side].side.goal
+        wins_by_living = bool(goal.exit or goal.hold_out or goal.protect)
+        lead = lost[1 - self._side] - wins_by_living * lost[self._side]
+        return float(self._won(rows).mean() / 2 + _HULL_WEIGHT * lead)
 
     def _rows(
         self, candidates: Sequence[Values], seed: int, first: int, battles: int
@@ -206,17 +230,16 @@ class _Bench:
 
     def _with(self, match: Match, values: Values) -> Match:
         """The same ships and code. Nothing is read or compiled again."""
-        setup, forces = match.setup, list(match.setup.forces)
-        force = forces[self._side]
-        side = evolve(force.side, parameters=values)
-        forces[self._side] = evolve(force, side=side)
-        scenario = evolve(setup.scenario, sides=setup.scenario.sides | {force.name: side})
+        setup, request, name = match.setup, match.request, match.sides[self._side]
+        side = evolve(setup.scenario.sides[name], parameters=values)
+        scenario = evolve(setup.scenario, sides=setup.scenario.sides | {name: side})
+        forces = (evolve(f, side=side) if f.name == name else f for f in setup.forces)
         # So that the command in an error replays this very candidate.
-        changes = (*match.request.changes, (f'sides."{force.name}".parameters', values))
+        changes = request.changes.under([Change(key_text("sides", name, "parameters"), values)])
         return evolve(
             match,
             setup=evolve(setup, scenario=scenario, forces=tuple(forces)),
-            request=evolve(match.request, changes=changes),
+            request=evolve(request, changes=changes),
         )
 
 
@@ -231,12 +254,12 @@ def _gain(before: list[Halves], after: list[Halves]) -> Gain:
 def _verdict(name: str, result: Gain, battles: int, has_changed: bool) -> str:
     before, gain = percent(result.before.value), result.gain
     if not has_changed:
-        return f"The search found nothing better than {name} as it is, which scores {before}."
+        return f"The search found nothing better than {name} as it is, which wins {before}."
     doubt = "" if gain.low > 0 else " That is no clear gain: try a larger -n or more --generations."
     return (
-        f"Tuning takes {name} from {before} to {percent(result.after.value)} on {battles:,} fresh "
-        f"battles: {100 * gain.value:+.1f} points ({100 * gain.low:+.1f} to "
-        f"{100 * gain.high:+.1f}).{doubt}"
+        f"Tuning takes {name}'s win rate from {before} to {percent(result.after.value)} on "
+        f"{battles:,} fresh battles: {points(gain.value)} points ({points(gain.low)} to "
+        f"{points(gain.high)}).{doubt}"
     )
 
 
@@ -284,8 +307,3 @@ def _path_for(out: str | Path | None, name: str, varied: str) -> Path:
             f'--out: "{varied}" is the doctrine itself. Give the variant another name.'
         )
     return path
-
-
-def _check_is_free(path: Path, overwrite: bool) -> None:
-    if path.exists() and not overwrite:
-        raise InputError(f"{path}: exists. Choose another name with --out, or add --overwrite.")

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 
 from ftsim.errors import InputError
 from ftsim.model.catalogue import read_designs
+from ftsim.model.changes import changes_of
 from ftsim.model.loading import load_setup
 from ftsim.model.rulebook import load_rules
 from ftsim.model.shipyard import build
@@ -303,13 +304,13 @@ def test_a_scenario_takes_ships_and_whole_fleets(read, tmp_path):
         sides.red.ships = [{ fleet = "ships.json", at = [0, 0] }]
     """)
     choice = "sides.red.ships[0].fleet_name"
-    blue, red = load_setup(path, changes={choice: "home"}).forces
+    blue, red = load_setup(path, changes_of(settings={choice: "home"})).forces
     assert [(ship.name, ship.x) for ship in red.ships] == [("Heron 1", -1.5), ("Heron 2", 1.5)]
     assert (blue.points, red.points) == (238, 476)
     with pytest.raises(InputError, match=r"several fleets\. Choose from: Home, Away"):
         load_setup(path)
     with pytest.raises(InputError, match='"Odd" cannot be played: ftsim does not play a flawed'):
-        load_setup(path, changes={choice: "away"})
+        load_setup(path, changes_of(settings={choice: "away"}))
 
 
 @settings(

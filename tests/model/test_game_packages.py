@@ -53,7 +53,6 @@ def save(tmp_path):
 def as_toml(save):
     def as_toml(content):
         raw = scenario_of(path := save(content))
-        del raw["notes"]
         path.with_suffix(".toml").write_text(tomli_w.dumps(raw), encoding="utf-8")
         return path.with_suffix(".toml")
 
@@ -181,3 +180,12 @@ def test_a_spoilt_package_is_a_sound_scenario_or_names_itself(as_toml, content):
         assert "game.json" in str(error)
     else:
         assert all(force.ships for force in load_setup(path).forces)
+
+
+def test_a_package_is_run_checked_and_replayed_as_its_scenario(cli, save, as_toml):
+    path, written = save(game()), as_toml(game())
+    result = cli("run", path, "-n", 20, "--json")
+    assert result["sides"] == cli("run", written, "-n", 20, "--json")["sides"]
+    assert "Continuum" in result["notes"][0]
+    assert "a valid scenario" in cli("check", path)
+    assert "Turn 1" in cli("replay", path)

@@ -10,11 +10,12 @@ import pytest
 from ftsim.errors import InputError
 from ftsim.model import rules as rule_keys
 from ftsim.model import weapons as weapon_keys
+from ftsim.model.changes import changes_of, rule_settings
 from ftsim.model.design import Design, Fitting
 from ftsim.model.files import PACKAGE, shipped_folder
 from ftsim.model.loading import load_setup
 from ftsim.model.rule_text import as_toml, differences, resolved
-from ftsim.model.rulebook import layers_of, load_rules, rule_settings, shipped_rules
+from ftsim.model.rulebook import layers_of, load_rules, shipped_rules
 from ftsim.model.schema import keys_of
 from ftsim.model.shipyard import build
 from ftsim.study.odds import odds
@@ -234,7 +235,7 @@ def test_a_wrong_setting(setting, message):
 def test_an_overlay_needs_something_under_it():
     with pytest.raises(InputError, match=r"Write ft2\+railgun-4d6"):
         load_rules("railgun-4d6")
-    assert load_setup("duel", "railgun-4d6").rules.name == "ft2+railgun-4d6"
+    assert load_setup("duel", changes_of("railgun-4d6")).rules.name == "ft2+railgun-4d6"
 
 
 @pytest.mark.parametrize(
@@ -242,7 +243,7 @@ def test_an_overlay_needs_something_under_it():
 )
 def test_designs_keep_to_their_edition(scenario, rules):
     with pytest.raises(InputError, match="another edition"):
-        load_setup(scenario, rules)
+        load_setup(scenario, changes_of(rules))
 
 
 def test_nothing_that_plays_names_a_rule_set_or_a_weapon():

@@ -7,6 +7,7 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 
 from ftsim.errors import InputError
+from ftsim.model.changes import changes_of
 from ftsim.model.loading import load_setup, shipped_battles
 from tests.model.mangling import mangled
 
@@ -48,7 +49,7 @@ def load(tmp_path):
     def load(text=PLAIN, changes=None, rules=None):
         path = tmp_path / "battle.toml"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return load_setup(path, rules, changes=changes)
+        return load_setup(path, changes_of(rules, None, changes))
 
     return load
 
@@ -64,7 +65,7 @@ def test_a_shipped_scenario_loads_with_legal_ships(name):
     assert not setup.notes
     assert all(built.price.legal for built in setup.builds)
     if setup.rules.edition == "ft2":
-        assert load_setup(name, "ft3-alt").rules.name == "ft3-alt"
+        assert load_setup(name, changes_of("ft3-alt")).rules.name == "ft3-alt"
 
 
 @pytest.mark.parametrize(
@@ -238,9 +239,10 @@ def test_a_spoilt_scenario_loads_or_names_its_file(load, raw):
 
 def test_refit_plays_each_stock_design_as_its_legal_refit():
     stock, refitted = (
-        load_setup("fleet-action", "ft3-alt", None, {"refit": refit}) for refit in (False, True)
+        load_setup("fleet-action", changes_of("ft3-alt", None, {"refit": refit}))
+        for refit in (False, True)
     )
     assert not all(built.price.legal for built in stock.builds)
     assert all(ship.build.price.legal for force in refitted.forces for ship in force.ships)
     with pytest.raises(InputError, match="refit: fleet-book has no refits"):
-        load_setup("fleet-book-line", changes={"refit": True})
+        load_setup("fleet-book-line", changes_of(settings={"refit": True}))

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import ftsim
+from ftsim.model.changes import changes_of
 from ftsim.study.cases import cases_of
 from ftsim.study.refill import refill
 from ftsim.study.spec import make_study
@@ -165,7 +166,7 @@ def test_a_fleet_from_a_file_is_refilled_a_ship_at_a_time(here):
     )
     case, dearer = cases_of(make_study("run", mirror, {}))[0], {"weapons.twin-battery.points": 15}
     # Six boats at 49 points buy 5.35 at 55.
-    fleets = refill(case, dearer, {"red": 294}).matches
+    fleets = refill(case.draft(changes_of(settings=dearer)), {"red": 294}).matches
     shares = Counter()
     for match, share in fleets:
         shares[len(match.setup.forces[1].ships)] += share

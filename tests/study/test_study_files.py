@@ -104,6 +104,6 @@ VALUES = st.recursive(
 def test_any_study_file_is_read_or_clearly_refused(here, command, keys):
     (here / "q.toml").write_text(tomli_w.dumps({"command": command, "scenarios": "duel"} | keys))
     try:
-        assert "matchup" in check_study(here / "q.toml", {})
+        assert "matchup" in check_study(here / "q.toml", {})[0]
     except ftsim.InputError as error:
         assert "q.toml" in str(error)

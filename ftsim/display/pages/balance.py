@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
+from ftsim.study.figures import percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +22,9 @@ def page(answer: Json) -> Page:
         )
         for even in cases
     ]
-    label = f"Score of {cases[0]['side']}, a draw as a half"
+    label = (
+        f"Score of {' or '.join(dict.fromkeys(even['side'] for even in cases))}, a draw as a half"
+    )
     chart = Chart(
         "Where the fight is even", lambda: line_chart("", key, label, series, percent=True)
     )
@@ -55,12 +58,14 @@ def _trials(even: Json) -> Table:
         (
             f"{trial['value']:g}",
             with_span(**trial["score"]),
+            *([percent(trial["drawn"])] if "drawn" in first else ()),
             *(f"{points:,.0f}" for points in trial["points"].values()),
             *(f"{ships:.2f}" for ships in trial["ships"].values()),
         )
         for trial in even["trials"]
     ]
-    columns = ["Value", f"{even['side']} scores", *(f"{side} points" for side in first["points"])]
+    columns = ["Value", f"{even['side']} scores", *["Draws"] * ("drawn" in first)]
+    columns += [f"{side} points" for side in first["points"]]
     columns += [f"{side} ships" for side in first["ships"]]
     caption = "A draw scores a half." + bool(first["ships"]) * (
         " Fleets are refilled to their budget: 9.4 ships is 9 in 60% of battles and 10 in 40%."

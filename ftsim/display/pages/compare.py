@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
-from ftsim.study.answer import percent
+from ftsim.study.figures import percent, points
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,8 +20,9 @@ def page(answer: Json) -> Page:
         *(_table([case for case in cases if case["scenario"] == name]) for name in scenarios),
         Chart("Changes", lambda: _changes(cases, len(scenarios) > 1)),
     ]
-    battles = cases[0]["result"]["battles"]
-    title = f"Comparison on the same dice: {battles:,} battles each, seed {answer['seed']}"
+    counts = sorted({case["result"]["battles"] for case in cases})
+    battles = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
+    title = f"Comparison on the same dice: {battles} battles each, seed {answer['seed']}"
     return Page(title, answer["verdict"], blocks)
 
 
@@ -35,8 +36,8 @@ def _table(cases: list[Json]) -> Table:
         (
             case["case"],
             with_span(*_own(case)),
-            f"{case['difference'] * 100:+.1f}" * bool(case["sentence"]),
-            f"{case['low'] * 100:+.1f} to {case['high'] * 100:+.1f}" * bool(case["sentence"]),
+            points(case["difference"]) * bool(case["sentence"]),
+            f"{points(case['low'])} to {points(case['high'])}" * bool(case["sentence"]),
             percent(case["result"]["draws"] / case["result"]["battles"]),
             f"{case['result']['mean_turns']:.1f}",
         )
@@ -47,10 +48,10 @@ def _table(cases: list[Json]) -> Table:
     return Table(cases[0]["result"]["title"], columns, rows, 1, caption)
 
 
-def _dots(points: list[tuple[Json, tuple[float, float, float]]], several: bool) -> list[Series]:
+def _dots(found: list[tuple[Json, tuple[float, float, float]]], several: bool) -> list[Series]:
     """A row for each case, or with several scenarios a row for each and a colour for each case."""
     lines: dict[str, list[tuple[str, float, float, float]]] = {}
-    for case, estimate in points:
+    for case, estimate in found:
         row = f"{case['scenario']} ({case['side']})" if several else case["case"]
         lines.setdefault(case["case"] * several, []).append((row, *estimate))
     return [Series(name, *zip(*dots, strict=True)) for name, dots in lines.items()]
@@ -69,10 +70,10 @@ def _rates(cases: list[Json], several: bool) -> "Figure":
 
 
 def _changes(cases: list[Json], several: bool) -> "Figure":
-    points = [
+    changes = [
         (case, (case["difference"] * 100, case["low"] * 100, case["high"] * 100))
         for case in cases
         if case["sentence"]
     ]
     label = f"Change in win rate from {cases[0]['case']}, in percentage points"
-    return dot_chart("", label, _dots(points, several), 0, percent=False)
+    return dot_chart("", label, _dots(changes, several), 0, percent=False)

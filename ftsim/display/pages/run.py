@@ -5,17 +5,19 @@ from typing import Any
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, span
-from ftsim.study.answer import percent
+from ftsim.study.figures import out_of_100, percent, short_of
 
 _MOST_SHIPS_NAMED = 24
 _ENDINGS = {
     "no-ships": "no enemy ship left",
     "exit": "got out",
-    "exit-stopped": "too few enemy ships could get out",
-    "target-destroyed": "destroyed its target",
+    "exit-stopped": "too few enemy ships got out",
+    "target-destroyed": "a named enemy ship was destroyed",
+    "target-fled": "a ship that the enemy had to protect fled",
     "broke": "the enemy broke",
     "held-out": "held out",
     "points": "on points",
+    "losses": "the enemy had lost more when the turns ran out",
     "time-out": "out of turns",
 }
 
@@ -47,8 +49,9 @@ def _sides(result: Json) -> Table:
             side["doctrine"],
             percent(side["win_rate"]),
             span(side["low"], side["high"]),
-            f"{side['ships_lost']:.1f} of {side['ships']}",
-            f"{side['points_lost']:,.0f} of {side['points']:,}",
+            f"{short_of(side['ships_lost'], 1, 0, side['ships'])} of {side['ships']}",
+            short_of(side["points_lost"], 0, 0, side["points"], style=",")
+            + f" of {side['points']:,}",
         )
         for name, side in result["sides"].items()
     ]
@@ -63,6 +66,7 @@ def _endings(result: Json) -> Table:
         "no-ships": "both fleets gone",
         "time-out": "out of turns",
         "points": "level on points",
+        "exit": "both sides got out",
     }
     rows = [
         (name, _ENDINGS[why], percent(count / result["battles"]))
@@ -70,7 +74,7 @@ def _endings(result: Json) -> Table:
         for why, count in reasons.items()
     ]
     rows += [
-        ("draw", drawn.get(why, f"both sides: {_ENDINGS[why]}"), percent(n / result["battles"]))
+        ("draw", drawn.get(why, "both sides were beaten at once"), percent(n / result["battles"]))
         for why, n in result["drawn_by"].items()
     ]
     return Table("How battles ended", ("Winner", "How", "Share"), rows, 2)
@@ -112,7 +116,7 @@ def _ships(ships: list[Json]) -> Table:
                 side,
                 name if len(group) == 1 else f"{name} (mean of {len(group)})",
                 max(causes, key=causes.__getitem__, default=""),
-                *(f"{shares.get(fate, 0):.1%}" for fate in fates),
+                *(f"{out_of_100(shares.get(fate, 0))}%" for fate in fates),
                 *(
                     f"{sum(s[key] for s in group) / len(group):.1f}"
                     for key in ("damage", "repairs")
@@ -120,7 +124,7 @@ def _ships(ships: list[Json]) -> Table:
             )
         )
     titles = [fate.replace("-", " ").capitalize() for fate in fates]
-    return Table("Ships", ("Side", "Ship", "Mostly lost to", *titles, "Damage", "Repairs"), rows, 3)
+    return Table("Ships", ("Side", "Ship", "Chief killer", *titles, "Damage", "Repairs"), rows, 3)
 
 
 def _mean_shares(tables: list[dict[str, float]]) -> dict[str, float]:
@@ -132,7 +136,7 @@ def _weapons(weapons: list[Json], has_flights: bool) -> Table:
     rows: list[list[Any]] = []
     for weapon in weapons:
         near, usual, far = weapon["usual_ranges"] or ("", "", "")
-        row = [weapon["side"], weapon["name"], f"{weapon['shots']:.1f}"]
+        row = [weapon["side"], weapon["name"], short_of(weapon["shots"], 1, 0)]
         row += [percent(weapon["hits"] / weapon["shots"]) if weapon["shots"] else ""]
         row += [f"{weapon['damage']:.1f}", f"{usual} ({near}-{far})" if weapon["shots"] else ""]
         rows.append(

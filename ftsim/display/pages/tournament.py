@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
 from ftsim.model.names import counted
-from ftsim.study.answer import percent
-from ftsim.study.tournament import mix_in_words
+from ftsim.study.figures import percent
+from ftsim.study.tournament import choice_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,16 +54,20 @@ def _standings(one: Json, with_matrix: bool) -> list[Block]:
         (
             str(entry["rank"]),
             entry["doctrine"],
+            with_span(**entry["wins"]) if "wins" in entry else "",
             with_span(**entry["score"]),
             str(entry["tier"]),
             f"{entry['rating']:+.0f}",
-            f"{entry['nash']:.0%}" if entry["nash"] else "",
+            percent(entry["nash"], 0) if entry["nash"] else "",
             str(len(entry["beats"])),
         )
         for entry in one["doctrines"]
     ]
-    columns = ("", "Doctrine", "Score", "Tier", "Rating", "Nash mix", "Clear wins")
-    caption = f"Side bias: whoever flies the first side scores {with_span(**bias)}."
+    columns = ("", "Doctrine", "Wins", "Score", "Tier", "Rating", "Nash mix", "Clear wins")
+    caption = (
+        "A score counts a draw as a half. Side bias: whoever flies the first side scores "
+        f"{with_span(**bias)}."
+    )
     shares = [[cell["value"] for cell in row.values()] for row in scores.values()]
     grid = Grid("", list(scores), list(scores), shares)
     matrix = estimates(
@@ -119,8 +123,10 @@ def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
 
 def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
     first, second = grid["sides"]
-    mixes = "; ".join(
-        f"{side}: {mix_in_words(mix)}" for side, mix in grid["nash"].items() if len(mix) > 1
+    choices = "".join(
+        f" {choice_in_words(side, mix, grid.get('rivals', {}).get(side, ()))}."
+        for side, mix in grid["nash"].items()
+        if len(mix) > 1
     )
     forces = ". ".join(
         f"{name}: {counted(side['ships'], 'ship')}, {side['points']:,} points"
@@ -135,7 +141,7 @@ def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
         [name for name, _ in best_first],
         grid["columns"],
         [cells for _, cells in best_first],
-        f"{forces}." + f" Safest choice for {mixes}." * bool(mixes),
+        f"{forces}.{choices}",
         in_terminal,
     )
 
