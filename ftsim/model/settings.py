@@ -57,7 +57,8 @@ def _inline(value: Any) -> str:
         return "[" + ", ".join(map(_inline, value)) + "]"
     if isinstance(value, str) and value.isprintable() and "'" not in value:
         return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False, default=str)  # TOML also has dates
+    # JSON's values are TOML's too, but for dates and this one character.
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", r"\u007f")
 
 
 def get(table: Any, key: str, default: Any = None) -> Any:

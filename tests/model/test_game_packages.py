@@ -183,7 +183,7 @@ def test_a_spoilt_package_is_a_sound_scenario_or_names_itself(as_toml, content):
 
 
 def test_a_package_is_run_checked_and_replayed_as_its_scenario(cli, save, as_toml):
-    path, written = save(game()), as_toml(game())
+    path, written = save(game(ANN, BOB)), as_toml(game(ANN, BOB))
     result = cli("run", path, "-n", 20, "--json")
     assert result["sides"] == cli("run", written, "-n", 20, "--json")["sides"]
     assert "Continuum" in result["notes"][0]

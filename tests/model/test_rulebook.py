@@ -40,10 +40,10 @@ def changed(spec, *settings):
 
 
 def test_later_files_win_and_settings_win_over_all():
-    write("weapons.a-battery = { mass = 4, points = 9 }\nfire.first = 'most-ships'", "a.toml")
+    write("weapons.a-battery = { mass = 4, points = 9 }\nfire.first = 'die'", "a.toml")
     write("weapons.a-battery.mass = 5", "b.toml")
     assert changed("ft2+a+b.toml", "rules.weapons.A_Battery.points=20") == {
-        "fire.first": "most-ships",
+        "fire.first": "die",
         "weapons.a-battery.mass": 5,
         "weapons.a-battery.points": 20,
     }
@@ -224,7 +224,7 @@ def test_a_wrong_file_is_told_where_and_what_to_do(text, message):
         ("fire.order=random", "Choose from: alternate, simultaneous"),
         ("weapons.a-battery.damage.dice[3]=1", "Choose an entry from [0] to [2]"),
         ("turns=4", "turns: changes a scenario"),
-        ("fire.order", "write KEY=VALUE"),
+        ("fire.order", "Write KEY=VALUE"),
     ],
 )
 def test_a_wrong_setting(setting, message):

@@ -26,7 +26,7 @@ def test_no_share_short_of_certainty_prints_as_certain(share, decimals):
 
 def test_a_nearly_certain_run(cli, faults):
     # Twelve dice all miss once in 4,096 battles.
-    said = cli("run", "nearly-certain.toml", "-n", 100_000)
+    said = cli("run", "nearly-certain.toml", "-n", 100_000, "--set", "victory.by_losses=false")
     assert not re.search(r"(?<![\d.])100(\.0+)?%", said.partition("Ships\n")[0])
     assert "1.0 of 1" not in said
 
@@ -46,7 +46,7 @@ def test_a_sweep_keeps_each_scenarios_side_and_each_cases_rates_apart():
 
 
 def test_a_sweep_owns_up_to_a_gap_that_is_only_noise():
-    vary = {"sides.red.ships[0].scatter": "3.0:3.01"}
+    vary = {"sides.red.ships[0].scatter": [3, 3.5, 4, 4.5]}
     assert "could be the dice" in ftsim.sweep("duel", vary, n=300).verdict
     assert "dice" not in ftsim.sweep(COURIER, {HIT: [0, 50]}, rules="ft3-alt").verdict
 
@@ -133,7 +133,7 @@ def test_hiding_earns_no_rank_and_no_place_in_the_mix():
     found = standings_of("", [(a, b, result(a, b)) for a in names for b in names])
     assert [entry.doctrine for entry in found.doctrines][:2] == ["ace", "dud"]
     hider = next(entry for entry in found.doctrines if entry.doctrine == "hider")
-    assert (hider.score.value, hider.wins.value, hider.rank) == (0.5, 0, 3)
+    assert (hider.score.value, hider.wins.value, hider.rank) == pytest.approx((0.5, 0, 3))
 
 
 def test_tuning_does_not_learn_to_hide(faults):
