@@ -6,41 +6,54 @@ from ftsim.display.charts import inline_svg
 from ftsim.display.page import Json, Text
 from ftsim.display.pages import page_of
 from ftsim.display.rendering import render
-from ftsim.display.spreadsheet import write_frames
+from ftsim.display.spreadsheet import ROWS, write_frames
 from ftsim.errors import InputError
 from ftsim.model.place import Place
 from ftsim.study import manifest as layout
-from ftsim.study.outputs import write_whole
-from ftsim.study.stored import parts, stored_answer
+from ftsim.study.outputs import Output, check_outputs
+from ftsim.study.shell import command_line
+from ftsim.study.stored import open_stored
 
 _COMMANDS = ("run", "tournament", "compare", "sweep", "balance")
 
 
 def report(
-    folder: str | Path, *, html: str | Path | None = None, csv: str | Path | None = None
+    folder: str | Path,
+    *,
+    html: str | Path | None = None,
+    csv: str | Path | None = None,
+    overwrite: bool = False,
 ) -> Path:
     """Write the page, by default as report.html in the folder. With `csv`, write every row there.
 
     Gives the page's path, or the spreadsheet's if only that was asked for.
     """
     folder = Path(folder)
-    if csv:
-        write_frames(parts(folder), Path(csv))
-        if not html:
-            return Path(csv)
-    path = Path(html or folder / layout.REPORT)
-    stored = stored_answer(folder)
+    stored = open_stored(folder)
+    sheet = Output("--csv", Path(csv), ROWS, overwrite) if csv else None
+    page = Output("--html", Path(html or folder / layout.REPORT), layout.PAGE, overwrite)
+    outputs = [page] * bool(html or not csv) + ([sheet] if sheet else [])
+    check_outputs(outputs, layout.files_of(folder, [output.path for output in outputs]))
+    # The page is made first, so that nothing is written if it cannot be.
+    text = _page(stored.answer(), folder, stored.manifest) if page in outputs else None
+    if sheet:
+        write_frames(stored.parts(), sheet)
+    if text:
+        page.write(text.encode())
+    return outputs[0].path
+
+
+def _page(stored: Json, folder: Path, manifest: layout.Manifest) -> str:
     try:
-        text = _render(stored, folder)
+        return _render(stored, folder, manifest)
     except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise InputError(
-            f"{folder / layout.ANSWER}: is damaged ({error!r}). Repeat the command that stored it."
+            f"{folder / layout.ANSWER}: is damaged ({error!r}). Restore it from a copy."
         ) from None
-    write_whole(path, text.encode())
-    return path
 
 
-def _render(stored: Json, folder: Path) -> str:
+def _render(stored: Json, folder: Path, manifest: layout.Manifest) -> str:
+    watch = ["ftsim", "replay", str(folder), "--matchup", "1", "--battle", "0"]
     command = Place(str(folder / layout.ANSWER)).choose(stored["command"], _COMMANDS, "command")
     page = page_of(command, stored["answer"])
     texts = [block for block in page.blocks if isinstance(block, Text)]
@@ -55,6 +68,6 @@ def _render(stored: Json, folder: Path) -> str:
         command=command,
         command_line=stored["command_line"],
         study=stored["study"],
-        folder=stored["answer"]["folder"],
-        manifest=layout.read_manifest(folder),
+        watch=command_line([*watch, "--html", "battle.html"]),
+        manifest=manifest,
     )

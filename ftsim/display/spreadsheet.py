@@ -1,11 +1,10 @@
 """CSV files that are safe to open in a spreadsheet."""
 
 import io
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ftsim.errors import FtsimError
+from ftsim.study.outputs import Kind, Output
 
 if TYPE_CHECKING:
     import polars as pl
@@ -13,27 +12,53 @@ if TYPE_CHECKING:
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
-def write_frames(frames: Iterable["pl.DataFrame"], path: Path) -> None:
+def _headed(what: str, *headers: str) -> Kind:
+    """By the whole header, so that a sheet to which the user has added a column is theirs."""
+    return Kind(what, ("\\A\ufeff(" + "|".join(headers) + ")\r?\n").encode())
+
+
+def _for_each_side(*columns: str) -> str:
+    return ",".join(f"{column}_{side}" for side in "ab" for column in columns)
+
+
+_TOTALS = "draw_rate,mean_turns,battles"
+_ONE_SIDE = f"side,win_rate,low,high,{_TOTALS}"
+_BOTH_SIDES = f"{_for_each_side('side', 'doctrine', 'win_rate', 'low', 'high')},{_TOTALS}"
+_VARIED = '([^,"\n]+|("[^"]*")+)'
+ROWS = _headed(
+    "a spreadsheet of battles",
+    f"matchup,scenario,rules,{_for_each_side('side', 'doctrine')},seed,battle,winner,reason,turns,"
+    f"unit_turns,first_shot,{_for_each_side('ships_lost', 'points_lost', 'hull_lost', 'escaped')}",
+)
+TABLE = _headed(
+    "a spreadsheet of an answer",
+    f"(matchup,case,)?scenario,rules,{_BOTH_SIDES}",
+    f"scenario,case,rules,{_ONE_SIDE},difference,difference_low,difference_high",
+    f"scenario,case,(({_VARIED},){{0,2}}rules|rules,{_VARIED}),{_ONE_SIDE}",
+    "case,side,key,even_at,even_low,even_high,value,score,low,high,points_a,points_b,battles",
+)
+
+
+def write_frames(frames: Iterable["pl.DataFrame"], output: Output) -> None:
+    output.write(_as_csv(frames))
+
+
+def _as_csv(frames: Iterable["pl.DataFrame"]) -> Iterator[bytes]:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
     import polars as pl
 
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            for at, frame in enumerate(frames):
-                names = pl.Series(frame.columns).str.replace(_FORMULA, "'$1").to_list()
-                safe = frame.with_columns(
-                    pl.col(pl.String).str.replace(_FORMULA, "'$1"), pl.col(pl.Float64).round(6)
-                )
-                safe.columns, text = names, io.BytesIO()
-                # The byte-order mark is how Excel knows that the file is UTF-8.
-                safe.write_csv(text, include_header=at == 0, include_bom=at == 0)
-                file.write(text.getbuffer())
-    except OSError as error:
-        raise FtsimError(f"{path}: cannot be written: {error.strerror}.") from None
+    for at, frame in enumerate(frames):
+        names = pl.Series(frame.columns).str.replace(_FORMULA, "'$1").to_list()
+        safe = frame.with_columns(
+            pl.col(pl.String).str.replace(_FORMULA, "'$1"), pl.col(pl.Float64).round(6)
+        )
+        safe.columns, text = names, io.BytesIO()
+        # The byte-order mark is how Excel knows that the file is UTF-8.
+        safe.write_csv(text, include_header=at == 0, include_bom=at == 0)
+        yield text.getvalue()
 
 
-def write_table(rows: list[dict[str, Any]], path: Path) -> None:
+def write_table(rows: list[dict[str, Any]], output: Output) -> None:
     import polars as pl
 
-    write_frames([pl.DataFrame(rows, infer_schema_length=None)], path)
+    write_frames([pl.DataFrame(rows, infer_schema_length=None)], output)

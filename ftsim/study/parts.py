@@ -3,18 +3,29 @@
 import io
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
 from ftsim.errors import InputError
+from ftsim.study.manifest import read_stored
 from ftsim.study.match import Match
 from ftsim.study.record import REASONS
+from ftsim.study.seals import BLANK
 
 _NUMBERS = [*COLUMNS, *(f"{column}_{side}" for side in "ab" for column in SIDE_COLUMNS)]
+_LABELS = ["scenario", "rules", "side_a", "doctrine_a", "side_b", "doctrine_b"]
+SCHEMA = pl.Schema(
+    (name, pl.String if name in (*_LABELS, "winner", "reason") else pl.Int64)
+    for name in ("matchup", *_LABELS, "seed", *_NUMBERS)
+)
+
+
+class DamagedPartError(InputError):
+    """The file is not Parquet."""
 
 
 def encode(rows: Integers, match: Match, matchup: int, seed: int) -> bytes:
+    """With a blank for its seal."""
     frame = pl.from_numpy(rows, schema=_NUMBERS, orient="row")
     labels = {"scenario": match.request.name, "rules": match.setup.rules.name}
     for letter, (side, doctrine) in zip("ab", match.doctrine_names.items(), strict=True):
@@ -29,35 +40,25 @@ def encode(rows: Integers, match: Match, matchup: int, seed: int) -> bytes:
         pl.all(),
     )
     file = io.BytesIO()
-    frame.write_parquet(file, compression_level=1, statistics=False)
+    frame.write_parquet(
+        file, compression_level=1, statistics=False, metadata={"ftsim": BLANK.decode()}
+    )
     return file.getvalue()
 
 
 def read_part(path: Path) -> pl.DataFrame:
     try:
-        return pl.read_parquet(path.read_bytes())
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise _damaged(path, error) from None
+        return pl.read_parquet(read_stored(path))
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        raise DamagedPartError(f"{path}: is damaged. Repeat the command that stored it.") from None
 
 
-def decode(path: Path, match: Match, battles: range) -> Integers:
+def decode(path: Path, match: Match) -> Integers:
     first, second = match.sides
-    try:
-        frame = read_part(path).select(_NUMBERS)
-        frame = frame.with_columns(
-            pl.col("winner").replace_strict({first: 0, second: 1, None: -1}),
-            pl.col("reason").replace_strict(REASONS, range(len(REASONS))),
-        )
-        rows: Integers = frame.cast(pl.Int64).to_numpy(order="c")
-    except pl.exceptions.PolarsError as error:
-        raise _damaged(path, error) from None
-    if not np.array_equal(rows[:, 0], np.arange(battles.start, battles.stop)):
-        raise _damaged(path, "it does not hold the battles that its name says")
-    return rows
-
-
-def _damaged(path: Path, why: object) -> InputError:
-    return InputError(
-        f"{path}: is damaged: {str(why).splitlines()[0]}. Delete it and repeat the command that "
-        "stored it, which plays those battles again."
+    frame = read_part(path).select(_NUMBERS)
+    frame = frame.with_columns(
+        pl.col("winner").replace_strict({first: 0, second: 1, None: -1}),
+        pl.col("reason").replace_strict(REASONS, range(len(REASONS))),
     )
+    rows: Integers = frame.cast(pl.Int64).to_numpy(order="c")
+    return rows

@@ -1,28 +1,29 @@
 """Keeping a study's rows, so that repeating the command goes on from where it stopped."""
 
-import hashlib
-import json
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from attrs import asdict, evolve
-from filelock import FileLock, Timeout
 
 from ftsim.engine.deployment import Integers
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.schema import unstructure
 from ftsim.study import manifest as layout
 from ftsim.study.answer import Answer
-from ftsim.study.manifest import Manifest, Matchup, part_path, parts_in, read_manifest
+from ftsim.study.folder import clear, held, remove, sign, sweep_drafts
+from ftsim.study.manifest import Manifest, Matchup, part_path, read_manifest
 from ftsim.study.match import Match
 from ftsim.study.outputs import write_whole
 from ftsim.study.parts import decode, encode
 from ftsim.study.saving import command_for
+from ftsim.study.seals import hash_of, sealed_json, sealed_part
 from ftsim.study.spec import Study
+from ftsim.study.stretches import in_words, joined, listed, without
+from ftsim.study.survey import survey_of
 from ftsim.version import __version__
 
 RESULTS = Path("results")
@@ -34,10 +35,23 @@ class Store:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self._manifest = folder, manifest
         self._numbers = {matchup.key: at + 1 for at, matchup in enumerate(manifest.matchups)}
-        self._parts = parts_in(folder)
+        self._found = survey_of(folder, manifest)
+        self._parts = {number: list(parts) for number, parts in self._found.sound.items()}
+        self._lost = dict(self._found.lost)
+        """What the folder is still to get back, unless this run has played it."""
+        self.notes: list[str] = []
+        """What was wrong with the folder, and what came of it. `conclude` writes them."""
         self._match: Match | None = None
         self._waiting: list[Integers] = []
         self._since = time.monotonic()
+
+    def discard_damage(self) -> None:
+        """The manifest goes first, so that what is lost is still known after a kill."""
+        self.record()
+        for path in self._found.altered:
+            remove(path)
+        if self._found.is_answer_altered:
+            remove(self.folder / layout.ANSWER)
 
     def number(self, match: Match) -> int:
         return self._numbers[match.key]
@@ -51,8 +65,8 @@ class Store:
                 matchup = Matchup(
                     key=match.key,
                     arguments=match.request.arguments(),
-                    scenario=_hash(scenario),
-                    rules=_hash(rules),
+                    scenario=hash_of(scenario),
+                    rules=hash_of(rules),
                     doctrines=match.inputs["doctrines"],
                     engine=match.inputs["engine"],
                 )
@@ -60,19 +74,34 @@ class Store:
                 matchups.append(matchup)
                 self._numbers[match.key] = len(matchups)
         self._manifest = evolve(self._manifest, matchups=tuple(matchups), inputs=inputs)
-        _write_json(self.folder / layout.MANIFEST, asdict(self._manifest))
+        self.record()
+
+    def record(self) -> None:
+        """Write the manifest, with the battles that the folder should hold."""
+        matchups = []
+        for number, matchup in enumerate(self._manifest.matchups, 1):
+            due = joined([*self._parts.get(number, ()), *self._lost.get(number, ())])
+            matchups.append(evolve(matchup, battles=[[s.start, s[-1]] for s in due]))
+        self._manifest = evolve(self._manifest, matchups=tuple(matchups))
+        write_whole(self.folder / layout.MANIFEST, sealed_json(asdict(self._manifest)))
+
+    def gaps(self, match: Match) -> list[range]:
+        """The battles that the folder once held of this match, and still lacks."""
+        self.flush()
+        return self._lacking(self.number(match))
+
+    def _lacking(self, number: int) -> list[range]:
+        return without(self._lost.get(number, ()), self._parts.get(number, ()))
 
     def load(self, match: Match, wanted: range, take: Callable[[Integers], None]) -> list[range]:
         """Hand over the wanted rows that are stored, and give the stretches that are not."""
-        number, missing, start = self.number(match), [], wanted.start
-        for part in sorted(self._parts.get(number, ()), key=lambda part: part.start):
-            held = range(max(start, part.start), min(wanted.stop, part.stop))
-            if held:
-                rows = decode(part_path(self.folder, number, part), match, part)
-                take(rows[held.start - part.start : held.stop - part.start])
-                missing.append(range(start, held.start))
-                start = held.stop
-        return [*missing, range(start, wanted.stop)]
+        number = self.number(match)
+        parts = sorted(self._parts.get(number, ()), key=lambda part: part.start)
+        for part in parts:
+            if both := range(max(wanted.start, part.start), min(wanted.stop, part.stop)):
+                rows = decode(part_path(self.folder, number, part), match)
+                take(rows[both.start - part.start : both.stop - part.start])
+        return without([wanted], parts)
 
     def add(self, match: Match, rows: Integers) -> None:
         if self._waiting and (
@@ -89,24 +118,45 @@ class Store:
         if self._match and self._waiting:
             rows, self._waiting = np.concatenate(self._waiting), []
             number, battles = self.number(self._match), range(rows[0, 0], rows[-1, 0] + 1)
-            content = encode(rows, self._match, number, self._manifest.seed)
-            write_whole(part_path(self.folder, number, battles), content)
+            path, seed = part_path(self.folder, number, battles), self._manifest.seed
+            content = encode(rows, self._match, number, seed)
+            write_whole(path, sealed_part(content, path.name, self._match.key, seed))
             self._parts.setdefault(number, []).append(battles)
         self._since = time.monotonic()
 
     def conclude(self, answer: Answer) -> None:
+        self.flush()
+        self.notes = self._account_of_damage()
+        # What this run did not play is no part of its answer, and must not bar its report.
+        self._lost = {}
+        self.record()
         manifest = self._manifest
-        stored = {"command": manifest.command, "command_line": manifest.command_line}
-        stored |= {"study": manifest.study, "answer": answer.to_json()}
-        _write_json(self.folder / layout.ANSWER, stored)
+        stored = {
+            "command": manifest.command,
+            "command_line": manifest.command_line,
+            "study": manifest.study,
+            "seed": manifest.seed,
+            "matchups": [matchup.key for matchup in manifest.matchups],
+            "answer": answer.to_json(),
+        }
+        write_whole(self.folder / layout.ANSWER, sealed_json(stored))
 
-
-def _hash(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
-
-
-def _write_json(path: Path, value: Any) -> None:
-    write_whole(path, json.dumps(value).encode())
+    def _account_of_damage(self) -> list[str]:
+        found = self._found
+        dropped = {number: self._lacking(number) for number in found.lost}
+        played = {number: without(lost, dropped[number]) for number, lost in found.lost.items()}
+        notes = {
+            "Parts that were damaged, altered or out of place were deleted": listed(
+                [str(path) for path in found.altered]
+            ),
+            "Stored battles were missing or altered, and were played again": in_words(played),
+            "Stored battles that this answer does not use were missing or altered, and are left "
+            "out of the rows": in_words(dropped),
+            "The stored answer was damaged or altered, and was worked out again": (
+                str(self.folder / layout.ANSWER) * found.is_answer_altered
+            ),
+        }
+        return [f"{what}: {which}." for what, which in notes.items() if which]
 
 
 @contextmanager
@@ -116,7 +166,7 @@ def opened(
     """With no `out`, the folder is named after the inputs, so that other inputs get another."""
     founders = tuple(sorted({match.key for match in matches}))
     name = study.file.stem if study.file else matches[0].request.name
-    folder = Path(out or RESULTS / f"{name}-{_hash([founders, study.seed])[:8]}")
+    folder = Path(out or RESULTS / f"{name}-{hash_of([founders, study.seed])[:8]}")
     fresh = Manifest(
         format=layout.FORMAT,
         ftsim=__version__,
@@ -126,57 +176,40 @@ def opened(
         study=unstructure(study),
         founders=founders,
     )
-    with _locked(folder):
-        store = Store(folder, _carried_on(folder, fresh, matches, overwrite))
+    with held(folder, overwrite):
+        if overwrite:
+            clear(folder)
+        store = Store(folder, _carried_on(folder, fresh, matches))
+        sign(folder)
+        sweep_drafts(folder)
+        store.discard_damage()
         try:
             yield store
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, FtsimError):
             with suppress(FtsimError):
                 store.flush()
+            with suppress(FtsimError):
+                store.record()
             raise
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, however that happens."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise FtsimError(
-            f"{folder}: another run is writing here. Wait for it, or choose another --out."
-        ) from None
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot hold results: {error.strerror}. Choose another folder with --out."
-        ) from None
-    with lock:
-        yield
-
-
-def _carried_on(folder: Path, fresh: Manifest, matches: Sequence[Match], clear: bool) -> Manifest:
+def _carried_on(folder: Path, fresh: Manifest, matches: Sequence[Match]) -> Manifest:
     """The manifest to go on with. A study may grow, but nothing that it has stored may change."""
-    if not (folder / layout.MANIFEST).exists():
-        if parts_in(folder) or (folder / layout.ANSWER).exists():
-            raise InputError(f"{folder}: has results but no manifest. Choose another --out.")
+    rows = folder / layout.ROWS
+    if rows.is_symlink() or (rows.exists() and not rows.is_dir()):
+        raise InputError(f"{rows}: is not an ordinary folder. Move it away, or add --overwrite.")
+    is_begun = any(os.path.lexists(folder / name) for name in (layout.MANIFEST, layout.ANSWER))
+    if not (is_begun or layout.parts_in(folder)):
         return fresh
     old = read_manifest(folder)
-    for pattern in (".*.draft", f"{layout.ROWS}/.*.draft"):
-        for draft in folder.glob(pattern):
-            draft.unlink()
-    if clear:
-        # The manifest goes last, so that a kill part-way leaves no row without one.
-        parts = (
-            part_path(folder, n, part) for n, held in parts_in(folder).items() for part in held
-        )
-        for path in (folder / layout.ANSWER, folder / layout.REPORT, *parts):
-            path.unlink(missing_ok=True)
-        return fresh
-    if change := _change(old, fresh, matches):
+    remedy = "Choose another folder with --out, or add --overwrite to replace them."
+    if not old.is_of_this_engine:
         raise InputError(
-            f"{folder}: holds results from other inputs: {change}. Choose another folder with "
-            "--out, or add --overwrite to replace them."
+            f"{folder}: ftsim's engine has changed since these results were stored, so no battles "
+            f"can be added to them, though report and replay still open them. {remedy}"
         )
+    if change := _change(old, fresh, matches):
+        raise InputError(f"{folder}: holds results from other inputs: {change}. {remedy}")
     return evolve(fresh, matchups=old.matchups, inputs=old.inputs)
 
 
@@ -193,9 +226,8 @@ def _change(old: Manifest, fresh: Manifest, matches: Sequence[Match]) -> str:
     if now is None:
         return f"they include {' '.join(stored.arguments)}"
     for what, was, is_now in (
-        ("ftsim's engine has", stored.engine, now["engine"]),
-        ("the scenario has", stored.scenario, _hash(now["scenario"])),
-        ("the rules have", stored.rules, _hash(now["rules"])),
+        ("the scenario has", stored.scenario, hash_of(now["scenario"])),
+        ("the rules have", stored.rules, hash_of(now["rules"])),
     ):
         if was != is_now:
             return f"{what} changed"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ftsim.doctrine.finding import Found, Variant, find_doctrine
 from ftsim.doctrine.loading import load
@@ -19,43 +19,83 @@ from ftsim.model.schema import structure
 from ftsim.model.setup import set_up
 from ftsim.study import manifest as layout
 from ftsim.study.draft import Request
-from ftsim.study.manifest import part_path, parts_in, read_manifest, read_stored_json
+from ftsim.study.manifest import Manifest, part_paths, read_manifest
 from ftsim.study.match import Match
+from ftsim.study.shell import command_line
 from ftsim.study.spec import Doctrines, doctrine_texts, split_doctrine
+from ftsim.study.stretches import in_words, listed
+from ftsim.study.survey import Survey, survey_of
 
 if TYPE_CHECKING:
     import polars as pl
 
+_VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
+"""Its rule sets have no such table, and this is how its battles were judged."""
 
-def _paths(folder: Path) -> list[Path]:
+
+@frozen
+class Stored:
+    """A folder in which nothing is missing or altered."""
+
+    folder: Path
+    manifest: Manifest
+    survey: Survey
+
+    def parts(self) -> Iterator["pl.DataFrame"]:
+        """The rows a part at a time, since they might not fit in memory."""
+        from ftsim.study.parts import read_part
+
+        if not self.survey.sound:
+            raise self._unfinished("has no rows yet")
+        return map(read_part, part_paths(self.folder, self.survey.sound))
+
+    def answer(self) -> dict[str, Any]:
+        """The command, its command line, the study and the answer of the last run that finished."""
+        if self.survey.answer is None:
+            raise self._unfinished(f"the run did not finish, or its {layout.ANSWER} was deleted")
+        return self.survey.answer
+
+    def _unfinished(self, what: str) -> InputError:
+        return InputError(f"{self.folder}: {what}. {_remedy(self.folder, self.manifest)}")
+
+
+def open_stored(folder: Path) -> Stored:
     manifest = read_manifest(folder)
-    paths = [part_path(folder, n, part) for n, held in parts_in(folder).items() for part in held]
-    if not paths:
-        raise InputError(f"{folder}: has no rows yet. Repeat: {manifest.command_line}")
-    return paths
+    survey, faults = survey_of(folder, manifest), []
+    if survey.lost:
+        faults.append(f"Missing or altered: {in_words(survey.lost)}.")
+    altered = [*survey.altered, *[folder / layout.ANSWER] * survey.is_answer_altered]
+    if altered:
+        faults.append(f"Not as ftsim stored them: {listed([str(path) for path in altered])}.")
+    if survey.lost and not manifest.is_of_this_engine:
+        number, (first, *_) = min(survey.lost.items())
+        watch = ["ftsim", "replay", str(folder), "--matchup", str(number), "--battle"]
+        faults.append(f"To watch one of them: {command_line([*watch, str(first.start)])}")
+    if faults:
+        lines = [f"{folder}: the stored results are damaged.", *faults, _remedy(folder, manifest)]
+        raise InputError("\n".join(lines))
+    return Stored(folder, manifest, survey)
+
+
+def _remedy(folder: Path, manifest: Manifest) -> str:
+    if manifest.is_of_this_engine:
+        return f"To play only what is lacking, repeat: {manifest.repeat_in(folder)}"
+    return (
+        "ftsim's engine has changed since, so it cannot mend them. Restore the folder from a copy, "
+        "or replace it by playing every battle again, which may give other figures: "
+        f"{manifest.repeat_in(folder)} --overwrite"
+    )
 
 
 def rows(folder: str | Path) -> "pl.DataFrame":
     """Every stored battle, by matchup and then by number."""
     import polars as pl
 
-    return pl.concat(parts(Path(folder)))
-
-
-def parts(folder: Path) -> Iterator["pl.DataFrame"]:
-    """The same rows a part at a time, for when they might not fit in memory."""
-    from ftsim.study.parts import read_part
-
-    return map(read_part, _paths(folder))
+    return pl.concat(open_stored(Path(folder)).parts())
 
 
 def stored_answer(folder: Path) -> dict[str, Any]:
-    """The command, its command line, the study and the answer of the last run that finished."""
-    manifest = read_manifest(folder)
-    if not (folder / layout.ANSWER).is_file():
-        raise InputError(f"{folder}: the run did not finish. Repeat: {manifest.command_line}")
-    stored: dict[str, Any] = read_stored_json(folder / layout.ANSWER)
-    return stored
+    return open_stored(folder).answer()
 
 
 def stored_match(
@@ -74,7 +114,10 @@ def stored_match(
             f"--matchup: choose one from 1 to {len(manifest.matchups)}. The report lists them."
         )
     stored, inputs = manifest.matchups[matchup - 1], place / "inputs"
-    rules = structure(manifest.inputs.get(stored.rules), RuleSet, inputs / stored.rules)
+    written = manifest.inputs[stored.rules]
+    if manifest.format == 1:
+        written = written | {"victory": _VICTORY_IN_FORMAT_1}
+    rules = structure(written, RuleSet, inputs / stored.rules)
     check_rules(rules, set(rules.switches))
     scenario = structure(manifest.inputs.get(stored.scenario), Scenario, inputs / stored.scenario)
     chosen = tuple(split_doctrine(text) for text in doctrine_texts(doctrines) or ())
@@ -91,6 +134,13 @@ def stored_match(
         set_up(scenario, rules),
         found,
     )
+    if manifest.format == 1:
+        # Its hashes of code were taken another way, so they cannot tell what has changed.
+        warning = (
+            "An earlier ftsim stored these rows. This battle is played by the rules stored with "
+            "them, but may differ from its row if a doctrine has changed since."
+        )
+        return match, manifest.seed, [warning]
     changed = ["ftsim's engine"] * (match.inputs["engine"] != stored.engine) + [
         f'The doctrine "{entry["name"]}"'
         for name, entry in match.inputs["doctrines"].items()

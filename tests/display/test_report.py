@@ -1,9 +1,12 @@
 import csv
+import html
 import re
 
 import pytest
 
 import ftsim
+from ftsim.display.spreadsheet import ROWS, TABLE
+from ftsim.study.shell import command_line
 from tests.browser import dump_dom
 from tests.study.known import COURIER, SPEED
 
@@ -59,3 +62,58 @@ def test_a_spreadsheet_gets_no_formula(cli, here, hostile):
     for name, count in (("answer.csv", 1), ("rows.csv", 100)):
         rows = list(csv.DictReader((here / name).read_text("utf-8-sig").splitlines()))
         assert [row["side_b"] for row in rows] == [f"'{FORMULA}"] * count
+
+
+@pytest.fixture
+def out(here):
+    return ftsim.run(COURIER, n=20, out="Tom's $results").folder
+
+
+def test_the_command_that_shows_a_battle_can_be_pasted(out):
+    page = html.unescape(ftsim.report(out).read_text())
+    assert f"<pre>{command_line(['ftsim', 'replay', out])} --matchup 1" in page
+
+
+@pytest.mark.parametrize("option", ["--html", "--csv"])
+def test_report_replaces_only_its_own_kind_unless_told(cli, here, out, option):
+    other = {"--html": "--csv", "--csv": "--html"}[option]
+    cli("report", out, other, "file")
+    theirs = (here / "file").read_bytes()
+    assert "--overwrite" in cli("report", out, option, "file", other, "second", status=2)
+    assert (here / "file").read_bytes() == theirs
+    assert not (here / "second").exists()
+    cli("report", out, option, "file", "--overwrite")
+    assert (here / "file").read_bytes() != theirs
+    cli("report", out, option, "file")
+
+
+@pytest.mark.parametrize("option", ["--html", "--csv"])
+def test_report_never_replaces_what_is_stored_or_its_other_output(cli, here, out, option):
+    parts = [f"rows/0001-{first:010}-{first + 19:010}.parquet" for first in (0, 20)]
+    for name in ("manifest.json", "answer.json", *parts):
+        assert "needs" in cli("report", out, option, f"{out}/{name}", "--overwrite", status=2)
+    assert "also given" in cli("report", out, "--html", "a", "--csv", "a", "--overwrite", status=2)
+    assert len(ftsim.rows(out)) == 20
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["run"],
+        ["tournament"],
+        ["compare", "--rules", "ft3-alt"],
+        ["sweep", "--vary", f"{SPEED},turns=20,30"],
+        ["sweep", "--vary", "rules=ft2,ft3-alt"],
+        ["sweep", "--vary", "rules=ft2,ft3-alt", "--vary", "turns=8,9"],
+        ["sweep", "--vary", f"{SPEED}=20,30", "--vary", "turns=8,9"],
+        ["balance", "--vary", f"{SPEED}=20:22"],
+    ],
+)
+def test_a_sheet_is_ftsims_until_the_user_adds_a_column(cli, here, words):
+    cli(words[0], COURIER, *words[1:], "-n", 10, "--out", "out", "--csv", "table.csv")
+    cli("report", "out", "--csv", "rows.csv")
+    for kind, other, name in ((TABLE, ROWS, "table.csv"), (ROWS, TABLE, "rows.csv")):
+        path = here / name
+        assert (kind.includes(path), other.includes(path)) == (True, False)
+        path.write_bytes(path.read_bytes().replace(b"\n", b",mine\n"))
+        assert not kind.includes(path)

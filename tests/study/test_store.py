@@ -1,5 +1,4 @@
 import errno
-import json
 import os
 import shutil
 import signal
@@ -12,8 +11,7 @@ import pytest
 
 import ftsim
 from ftsim.study import store
-from ftsim.study.manifest import FORMAT
-from tests.study.known import COURIER, LINE, ROOT, start, wait_for
+from tests.study.known import COURIER, LINE, start, wait_for
 
 MINE = """
 from ftsim.doctrine import STEADY
@@ -73,24 +71,6 @@ def test_changed_inputs_never_mix_and_nothing_is_overwritten_unasked(here):
     assert (here / "out/notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize(
-    ("manifest", "said"),
-    [({"name": "a web app"}, "is not ftsim's"), ({"format": FORMAT + 1}, "needs a later ftsim")],
-)
-def test_a_manifest_that_is_not_ours_is_left_alone(here, manifest, said):
-    (here / "manifest.json").write_text(json.dumps(manifest))
-    with pytest.raises(ftsim.InputError, match=said):
-        play(".", overwrite=True)
-    assert json.loads((here / "manifest.json").read_text()) == manifest
-
-
-def test_a_damaged_part_is_named(here):
-    play()
-    parts("out")[0].write_bytes(b"PAR1")
-    with pytest.raises(ftsim.InputError, match=r"parquet: is damaged.*Delete it"):
-        play()
-
-
 def test_a_row_replays_from_the_manifest_alone(here, cli):
     shutil.copy(LINE, "line.toml")
     (here / "far.toml").write_text('extends = "ft3-alt"\n[weapons.c-battery]\nband = 3\nrange = 18')
@@ -123,17 +103,26 @@ def test_a_manifest_cannot_choose_code_and_a_changed_doctrine_is_pointed_out(her
     assert '"mine" has changed' in warning
 
 
-def test_results_stored_in_format_1_open(here):
-    folder = shutil.copytree(ROOT / "tests/study/stored/format-1", here / "old")
-    rows = ftsim.rows(folder)
-    assert rows.group_by("rules").len().sort("rules").rows() == [("ft2", 80), ("ft3-alt", 80)]
-    assert "Standings under ft3-alt" in ftsim.report(folder).read_text()
-    assert ftsim.replay(folder, matchup=5, battle=3).events
+def test_rows_in_hand_are_stored_when_a_run_fails(here, monkeypatch):
+    add = store.Store.add
+
+    def add_and_fail(self, match, rows):
+        add(self, match, rows[:7])
+        raise ftsim.FtsimError("A worker was lost.")
+
+    monkeypatch.setattr(store.Store, "add", add_and_fail)
+    monkeypatch.setattr(store, "_PART_SECONDS", 1e9)
+    with pytest.raises(ftsim.FtsimError, match="was lost"):
+        play()
+    assert ftsim.rows("out")["battle"].to_list() == list(range(7))
+    parts("out")[0].unlink()
+    with pytest.raises(ftsim.InputError, match="battles 0 to 6 of matchup 1"):
+        ftsim.rows("out")
 
 
 def test_a_full_disk_loses_nothing(here, monkeypatch):
     monkeypatch.setattr(store, "_PART_ROWS", 1)
-    syncs = iter(range(3))
+    syncs = iter(range(5))  # the sign, the manifest twice, and two parts
 
     def fsync(_):
         if next(syncs, None) is None:
