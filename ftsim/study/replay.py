@@ -102,7 +102,8 @@ def replay(
     options: Any = {"seed": seed, "rules": rules, "doctrines": doctrines, "set": set}
     match, seed, notes = _match_of(scenario, matchup, options)
     is_stored = match.request.matchup is not None
-    named = files_of(Path(scenario)) if is_stored else [locate_scenario(scenario)]
+    paths = [output.path for output in outputs]
+    named = files_of(Path(scenario), paths) if is_stored else [locate_scenario(scenario)]
     check_outputs(outputs, [*match.files, *named])
     with Workers(jobs, progress=progress) as workers:
         job = Job(match, seed, int(battle), 1, explain=False)

@@ -143,8 +143,9 @@ def sampling(
     sampler.notes += scenario_stand_ins(study.file) if study.file else []
     sampler.notes += idle_changes(asked or drafts)
     inputs: list[str | Path] = [file for match in matches for file in match.files]
-    inputs += [*filter(None, [study.file]), *(files_of(Path(out)) if out else ())]
     outputs = options.get("outputs", ())
+    inputs += filter(None, [study.file])
+    inputs += files_of(Path(out), [output.path for output in outputs]) if out else ()
     if save := options.get("save"):
         save_study(study, Path(save), overwrite, outputs, inputs)
     check_outputs(outputs, inputs)

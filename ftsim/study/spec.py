@@ -171,7 +171,10 @@ def _overridden(written: Raw, stated: Raw) -> Raw:
     outdated = ["n", "precision"] * bool(stated.keys() & {"n", "precision"})
     outdated += ["labels"] * ("vary" in stated)
     raw = {key: value for key, value in written.items() if key not in outdated} | stated
-    raw["set"] = dict(written.get("set") or {}) | stated.get("set", {})
+    settings = stated.get("set", {})
+    raw["set"] = {
+        k: v for k, v in written.get("set", {}).items() if not find(k, settings)
+    } | settings
     if all(_are_texts(each.get("doctrines")) for each in (written, stated)):
         sides = [split_doctrine(text)[0] for text in stated["doctrines"]]
         kept = [t for t in written["doctrines"] if find(split_doctrine(t)[0], sides) is None]

@@ -51,7 +51,7 @@ def test_output_that_cannot_hold_an_accent(here):
 
 
 def test_a_folder_in_place_of_a_file(cli):
-    assert "cannot be written" in cli("replay", COURIER, "--html", ".", status=2)
+    assert "not an ordinary file" in cli("replay", COURIER, "--html", ".", status=2)
 
 
 def test_a_name_that_the_locale_could_not_decode(cli):

@@ -59,7 +59,7 @@ def test_saving_never_overwrites(cli, here):
         ('variants = [{ doctrines = { red = "../evil" } }]', "is not a doctrine's name"),
         ("each_rule = true", "q.toml: each_rule: belongs to compare"),
         ("sed = 4", 'q.toml: sed: no key "sed". Did you mean "seed"?'),
-        ('rules = "ft4"', "q.toml: no rule set"),
+        ('rules = "ft4"', "q.toml: rules: no rule set"),
         ("variants = [{ set = { turns = 1996-11-30 } }]", "turns: must be a whole number"),
         ("set = { turns = 0 }", "q.toml: set: turns: must be"),
     ],
