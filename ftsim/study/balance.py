@@ -238,6 +238,15 @@ class _Search:
                 f"{caution} The fight cannot be told from even at any {others}value of {span} that "
                 "was tried."
             ).strip()
+        ahead = [trial.score.value > 0.5 for trial in decided if trial.score.excludes(0.5)]
+        if len(set(ahead)) == 1:
+            # On a flat curve, where the score happens to touch a half is only the dice.
+            level = [f"{trial.value:g}" for trial in decided if not trial.score.excludes(0.5)]
+            leader = self.ends[0].sides[self.ends[0].sides.index(side) ^ (not ahead[0])]
+            return (
+                f"No value of {span} that was tried clearly takes the lead from {leader}, though "
+                f"the fight cannot be told from even at {some_of(level, 4)}.{caution}"
+            )
         bounds = (
             f"{figure(low) if low is not None else f'{first.value:g} or less'} to "
             f"{figure(high) if high is not None else f'{last.value:g} or more'}"
@@ -254,7 +263,6 @@ class _Search:
             elif self.axis.is_whole or (a.score.excludes(0.5) and b.score.excludes(0.5)):
                 sentence += f" At the nearest values tried, {scores(a, b)}."
             break
-        ahead = [trial.score.value > 0.5 for trial in decided if trial.score.excludes(0.5)]
         if sum(a != b for a, b in pairwise(ahead)) > 1:
             sentence += " The lead changes hands more than once in this range: see the trials."
         return sentence + caution

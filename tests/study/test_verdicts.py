@@ -168,3 +168,9 @@ def test_a_design_is_called_illegal_only_under_rules_that_forbid_it(faults):
     Path("heavy.toml").write_text('extends = "ft2"\nweapons.a-battery.mass = 30')
     notes = ftsim.compare("weak.toml", rules=["heavy.toml", "ft3-alt"], n=1).notes
     assert "Not legal under heavy, and fought as they are: battleship." in notes[0]
+
+
+def test_a_score_that_only_touches_a_half_is_not_called_the_even_point():
+    # Two shots at 29% leave the Courier a chance of 50.4%, and at 50% a quarter.
+    said = ftsim.balance(COURIER, {HIT: "9:30"}, rules="ft3-alt", n=200).verdict
+    assert said.startswith(f"No value of {HIT} from 9 to 30")
