@@ -1,8 +1,8 @@
 """When a battle ends, and who has won."""
 
 from ftsim.engine.compiler import kernel
-from ftsim.engine.losses import share_lost
-from ftsim.engine.state import Battle, Ship, Side
+from ftsim.engine.losses import could_harm, has_fled, share_lost
+from ftsim.engine.state import Battle, Side
 from ftsim.engine.terms import NOBODY, Fate, Reason
 from ftsim.model.setup import EPSILON
 
@@ -32,12 +32,10 @@ def _has_ships(side: Side) -> bool:
 @kernel
 def _still_threatens(side: Side) -> bool:
     """Whether it has a missile or an armed fighter in flight that could harm an enemy ship."""
+    threatens = False
     for flight in side.flying:
-        for enemy in side.enemy.ships:
-            is_there = enemy.in_play or enemy.fate == Fate.NOT_ARRIVED
-            if is_there and not flight.homing and len(flight.odds[enemy.profile]) > 1:
-                return True
-    return False
+        threatens |= not flight.homing and could_harm(flight.odds, side.enemy)
+    return threatens
 
 
 @kernel
@@ -49,13 +47,6 @@ def _count_destroyed(battle: Battle, ship_ids: tuple[int, ...]) -> int:
 
 
 @kernel
-def _has_fled(ship: Ship) -> bool:
-    """By any way out but the one that its side's goal names."""
-    fate = ship.fate
-    return (fate == Fate.LEFT_THE_TABLE) | (fate == Fate.JUMPED) | (fate == Fate.WITHDRAWN)
-
-
-@kernel
 def _why_beaten(battle: Battle, side: Side) -> int:
     goal, enemy = side.goal, side.enemy
     hunted = enemy.goal.destroy
@@ -63,7 +54,7 @@ def _why_beaten(battle: Battle, side: Side) -> int:
     if is_hunted_down or _count_destroyed(battle, goal.protect):
         return Reason.TARGET_DESTROYED.value
     for ship_id in goal.protect:
-        if battle.rules.protected_must_stay and _has_fled(battle.ships[ship_id]):
+        if battle.rules.protected_must_stay and has_fled(battle.ships[ship_id]):
             return Reason.TARGET_FLED.value
     if not _has_ships(side):
         if not (_has_ships(enemy) and _still_threatens(side)):

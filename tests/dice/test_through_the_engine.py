@@ -253,9 +253,9 @@ def test_published_losses_of_one_big_ship_and_of_four_small(field):
 def test_who_fires_first(field):
     systems, deadly = markers(600)
     one, two = {"systems": systems}, {"systems": systems, "ship": {"count": 2}}
-    rows, _ = field.play("ft2", two, one, changes=deadly)
+    rows, _ = field.play("ft2", two, one, changes=deadly | {"fire.first": "die"})
     assert_chance(rows["blue.ships_lost"].mean(), F(1, 2))
-    rows, _ = field.play("ft2", two, one, changes=deadly | {"fire.first": "most-ships"})
+    rows, _ = field.play("ft2", two, one, changes=deadly)
     assert set(rows["blue.ships_lost"]) == {0}
     rows, _ = field.play("ft2", one, one, changes=deadly | {"fire.order": "simultaneous"})
     assert set(rows["blue.ships_lost"]) == set(rows["red.ships_lost"]) == {1}

@@ -6,6 +6,7 @@ import pytest
 
 from ftsim.errors import DoctrineError
 from tests.engine.battles import (
+    TABLE,
     about,
     book_ship,
     events,
@@ -78,6 +79,41 @@ def test_torpedoes_need_a_fire_control_of_their_own(lost, fired):
     assert len(logged(scenario(firer, hulk(at=(0, 9))), "fires")) == fired
 
 
+def book_shots(firer, changes=None, at=(0, 5)):
+    shots = logged(scenario(firer, book_ship(at=at), "fleet-book"), "fires", changes)
+    return sorted(shot["weapon"] for shot in shots)
+
+
+def test_fleet_book_torpedoes_need_one_fire_control_between_them():
+    arms = fit("beam", 1), fit("pulse-torpedo", count=2)
+    everything = ["beam-1", "pulse-torpedo", "pulse-torpedo"]
+    assert book_shots(book_ship(*arms)) == ["beam-1"]
+    assert book_shots(book_ship(*arms[::-1])) == everything[1:]
+    assert book_shots(book_ship(*arms, "fire-control")) == everything
+    shared = {"weapons.pulse-torpedo.fire_control": "shared"}
+    assert book_shots(book_ship(*arms), shared) == everything
+
+
+def test_a_fleet_book_scattergun_needs_no_fire_control():
+    blind = book_ship("scattergun", fit("beam", 1), lost=["fire-control"])
+    assert book_shots(blind) == ["scattergun"]
+    assert book_shots(blind, {"weapons.scattergun.fire_control": "shared"}) == []
+    assert book_shots(book_ship("scattergun", "pulse-torpedo")) == ["pulse-torpedo", "scattergun"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "changes", "fired"),
+    [
+        ({}, {}, ["scattergun"]),
+        ({}, {"weapons.scattergun.fires_aft": False}, []),
+        ({"kind": "station", "thrust": 0}, {}, ["beam-1", "scattergun"]),
+        ({"kind": "station", "thrust": 0}, {"kinds.station.fires_aft": False}, ["scattergun"]),
+    ],
+)
+def test_only_scatterguns_and_stations_fire_aft_in_the_fleet_book(keys, changes, fired):
+    assert book_shots(book_ship(fit("beam", 1), "scattergun", **keys), changes, (0, -5)) == fired
+
+
 SPLIT_FIRE = """
 def fire(view, ship):
     for weapon, enemy in zip(ship.weapons, view.enemies):
@@ -129,16 +165,36 @@ def test_a_ship_killed_first_fires_back_only_when_fire_is_simultaneous(changes, 
     )
 
 
-def test_the_side_with_most_ships_can_fire_first():
-    written = scenario(courier(), [courier(at=(0, 9), course=6), ship(at=(0, 99))])
-    assert fight(written, {"fire.first": "most-ships"}).mean("blue.ships_lost") == about(1 / 2)
+@pytest.mark.parametrize(
+    ("rules", "changes", "extra", "first"),
+    [
+        ("ft2", {}, {}, 0),
+        ("ft3-alt", {}, {}, 0),
+        ("ft2", {}, {"arrives": 2}, 1 / 2),
+        ("ft2", {}, {"speed": 200}, 1 / 2),  # it has left the table by then
+        ("ft2", {"fire.first": "die"}, {}, 1 / 2),
+        ("fleet-book", {}, {}, 1 / 2),
+        ("fleet-book", {"fire.first": "most-ships"}, {}, 0),
+    ],
+)
+def test_who_fires_first_when_red_has_one_ship_more(rules, changes, extra, first):
+    """The first of the two gunships to fire destroys the other."""
+    make = book_ship if rules == "fleet-book" else ship
+    deadly = {"weapons.gun": {"range": 9, "damage": {"score": 999}}}
+    red = [make("gun", at=(0, 9), course=6), make(at=(99, 99), **extra)]
+    written = scenario(make("gun"), red, rules, turns=2, table=TABLE)
+    assert fight(written, deadly | changes).mean("red.ships_lost") == about(first)
 
 
-def test_sides_alternate_and_a_ship_with_no_shot_keeps_its_sides_go():
+@pytest.mark.parametrize(
+    ("changes", "wanted"),
+    [({}, {(1, 4, 2, 5, 3)}), ({"fire.first": "die"}, {(1, 4, 2, 5, 3), (4, 1, 5, 2, 3)})],
+)
+def test_sides_alternate_and_a_ship_with_no_shot_keeps_its_sides_go(changes, wanted):
     blue = [hulk("c-battery", at=(0, -50)), hulk("c-battery", count=3)]
     written = scenario(blue, hulk("c-battery", at=(0, 9), course=6, count=2))
-    orders = {tuple(e["id"] for e in events(replay, "fires")) for replay in replays(written, n=12)}
-    assert orders == {(1, 4, 2, 5, 3), (4, 1, 5, 2, 3)}
+    battles = replays(written, changes, n=20)
+    assert {tuple(e["id"] for e in events(replay, "fires")) for replay in battles} == wanted
 
 
 def test_the_most_urgent_ship_fires_first():
@@ -183,7 +239,7 @@ def test_a_needle_hits_on_a_six():
     """It names nothing, so it takes a station's first system: its only fire control."""
     station = ship("c-battery", at=(0, 9), course=6, kind="station", thrust=0, mass=10)
     written = scenario([hulk("needle-beam"), ship(at=(0, -99))], station)
-    assert fight(written, {"fire.first": "most-ships"}).shots("red", "c-battery") == about(5 / 6)
+    assert fight(written).shots("red", "c-battery") == about(5 / 6)
 
 
 @pytest.mark.parametrize(

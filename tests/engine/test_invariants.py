@@ -25,6 +25,8 @@ RANGES = {
     "fleet-book": _SHARED | _BOOK | {"pulse-torpedo": 30, "needle-beam": 12, "scattergun": 6},
 }
 ONE_SHOT = {"submunition", "scattergun", "mkp"}
+OWN_FIRE_CONTROL = dict.fromkeys(RANGES, ("pulse-torpedo", "needle-beam"))
+OWN_FIRE_CONTROL["fleet-book"] = ("pulse-torpedo",)
 
 
 class Umpire:
@@ -40,6 +42,7 @@ class Umpire:
         for event in replay.events:
             if event["turn"] != self.turn:
                 self.turn, self.fired, self.aimed_at = event["turn"], Counter(), defaultdict(set)
+                self.goes = []
             self.seen[event["type"]] += 1
             getattr(self, event["type"].replace("-", "_"), lambda _: None)(event)
 
@@ -116,6 +119,8 @@ class Umpire:
         if not self.volley or self.volley[0] != (self.turn, event["phase"], firer):
             self.volley = (self.turn, event["phase"], firer), set(self.lost[firer])
             assert firer in self.in_play or event["phase"] == "point-defence"
+            if at_a_ship:
+                self.takes_its_go(firer, event["side"])
         mounts = self.working(firer, weapon)
         self.fired[firer, weapon] += 1
         self.spent[firer, weapon] += weapon in ONE_SHOT
@@ -132,18 +137,27 @@ class Umpire:
         assert self.fired[firer, weapon, event["target_id"]] <= len(bearing)
         apart = math.dist(self.places[firer], self.places[event["target_id"]])
         assert apart <= RANGES[self.rules][weapon] + SLACK
-        is_apart = self.rules != "fleet-book" and weapon in ("pulse-torpedo", "needle-beam")
-        self.aimed_at[firer].add((event["target_id"], is_apart and weapon))
+        if (self.rules, weapon) != ("fleet-book", "scattergun"):
+            is_apart = weapon in OWN_FIRE_CONTROL[self.rules]
+            self.aimed_at[firer].add((event["target_id"], is_apart and weapon))
         assert len(self.aimed_at[firer]) <= len(self.working(firer, "fire-control"))
+
+    def takes_its_go(self, firer, side):
+        """Under ft2 and ft3-alt the smaller side starts only if the larger has no shot at all."""
+        if not self.goes:
+            sides = Counter(self.ships[at]["side"] for at in self.in_play if at < len(self.ships))
+            self.alone = side if 2 * sides[side] < sides.total() else None
+        self.goes.append(firer)
+        assert self.goes.count(firer) == 1
+        if self.rules != "fleet-book" and self.alone:
+            assert side == self.alone
 
     def bears(self, firer, mount, target):
         (x, y), (target_x, target_y) = self.places[firer], self.places[target]
         angle = math.degrees(math.atan2(target_x - x, target_y - y)) - 30 * self.courses[firer]
         width, apart = 360 / len(self.arcs), math.hypot(target_x - x, target_y - y)
         blur = math.degrees(SLACK / max(apart, 1e-9))
-        may_fire_aft = self.rules != "fleet-book" and (
-            self.ships[firer]["kind"] == "station" or mount["name"] == "scattergun"
-        )
+        may_fire_aft = self.ships[firer]["kind"] == "station" or mount["name"] == "scattergun"
         return any(
             abs((angle - width * self.arcs.index(arc) + 180) % 360 - 180) <= width / 2 + blur
             for arc in mount["arcs"]

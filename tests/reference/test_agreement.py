@@ -24,7 +24,9 @@ def shipped(name, rules):
 
 def gaps_from_plain(written, slow_battles, battles=20_000):
     """For each figure, how many standard errors the two simulators are apart."""
-    ours, theirs = fight(written, n=battles), plain.run(written, written["rules"], slow_battles, 1)
+    # plain.py calls every battle that runs out of turns a draw.
+    ours = fight(written, {"victory.by_losses": False}, battles)
+    theirs = plain.run(written, written["rules"], slow_battles, 1)
     first, second = (side["wins"] for side in theirs["sides"].values())
     pairs = {
         "first side's wins": (ours.column("winner") == 0, first / slow_battles),
