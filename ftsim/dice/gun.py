@@ -3,10 +3,10 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from icepool import Die
 
@@ -15,26 +15,71 @@ from ftsim.dice.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
 from ftsim.model.bands import band_edges
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
-from ftsim.model.schema import names_read
+from ftsim.model.schema import keys_of, names_read
 from ftsim.model.weapons import HIT_FACTS, SHOT_FACTS, Attack
 
 T = TypeVar("T")
 _MOST_RESULTS = 200_000
 """Over all of one gun's tables."""
-_BONUS = Formula.of("bonus")
+_MOST_DAMAGE = 10**9
+_DICE = tuple(keys_of(Attack))
+_VARYING = frozenset([*HIT_FACTS, "bonus"])
 _Spread = tuple[tuple[int, int], ...]
 """A die's worths with their weights, in a form that can be a key."""
 _Branch = tuple[Fraction, int, bool, _Spread]
 """One result of the roll to hit: its chance, its hits, a burn-out, and what each hit does."""
 
 
+def facts_about(role: str, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of the names that are facts of the "firer", or of the "target"."""
+    return tuple(sorted(name for name in names if name.startswith(f"{role}.")))
+
+
+class _Reading:
+    """The names that each step of a shot reads. Attacks with the same dice share one."""
+
+    def __init__(self, attack: Attack, modifiers: tuple[Modifier, ...]) -> None:
+        bonuses = _bonuses(attack, modifiers)
+        self.bonus = names_read(*bonuses)
+        self.hit = names_read(attack.hit) | {"bonus"}
+        changes = (part for rule in modifiers for part in (rule.dice, rule.damage, rule.per_hit))
+        self.damage = names_read(
+            attack.damage, attack.second_roll, attack.per_hit, attack.armour, *changes
+        )
+        self.volley = names_read(*_volley_rules(attack, modifiers), attack.volley_armour)
+        self.table = attack.attacks.names | self.hit | self.damage | self.volley
+        self.names = self.table | self.bonus
+        self.reads = tuple(sorted(self.names.intersection(SHOT_FACTS) - {"class"}))
+        self.firer = facts_about("firer", self.names)
+        self.by_target = [at for at, bonus in enumerate(bonuses) if _is_by_target(bonus)]
+        """The places of the bonuses whose value is all that matters of the facts they read."""
+        others = (bonus for bonus in bonuses if not _is_by_target(bonus))
+        self.target = tuple(
+            map(Formula.of, facts_about("target", self.table | names_read(*others)))
+        )
+
+
+_reading_of = lru_cache(maxsize=1024)(_Reading)
+
+
+def _bonuses(attack: Attack, modifiers: tuple[Modifier, ...]) -> list[Formula]:
+    return [rule.hit for rule in modifiers if attack.hit and rule.hit]
+
+
+def _volley_rules(attack: Attack, modifiers: tuple[Modifier, ...]) -> list[Formula]:
+    return list(filter(None, [attack.volley, *(rule.volley for rule in modifiers)]))
+
+
+def _is_by_target(bonus: Formula) -> bool:
+    about_target = facts_about("target", bonus.names)
+    return 0 < len(about_target) == len(bonus.names.intersection(SHOT_FACTS))
+
+
 class _Stage(Generic[T]):
     """One step of a shot, worked out once for each set of the facts that its rules read."""
 
-    def __init__(self, work: Callable[[Facts], T], *rules: Any) -> None:
-        self._work = work
-        self.names = names_read(*rules)
-        self._keys = sorted(self.names.intersection([*HIT_FACTS, "bonus"]))
+    def __init__(self, work: Callable[[Facts], T], names: frozenset[str]) -> None:
+        self._work, self._keys = work, tuple(names & _VARYING)
         self._known: dict[tuple[Number | None, ...], T] = {}
 
     def __call__(self, facts: Facts) -> T:
@@ -51,26 +96,31 @@ class Gun:
         self.attack, self.facts = attack, facts
         self._results = 0
         self.edges = band_edges(attack, facts)
+        # A weapon's price, arcs and the like make no difference to its dice.
+        reading = _reading_of(Attack(**{key: getattr(attack, key) for key in _DICE}), modifiers)
+        self.reads, self.firer_reads = reading.reads, reading.firer
+        """The facts of a shot that can change its table, and the firer's among them."""
+        bonuses = _bonuses(attack, modifiers)
+        self.aspects = (*reading.target, *(bonuses[at] for at in reading.by_target))
+        """Targets for which these come to the same have the same tables."""
+        self.key = (
+            reading,
+            self.edges,
+            *((n, facts[n]) for n in sorted(reading.names & facts.keys())),
+        )
+        """Guns with the same key have the same tables, whichever rule sets they are from."""
         # Many targets come to the same bonus, and so share all the later work.
-        bonuses = [rule.hit for rule in modifiers if attack.hit]
-        self._bonus = _Stage(lambda shot: rolls.sum_of(bonuses, shot), *bonuses)
-        to_hit = [attack.hit, _BONUS]
-        to_damage = [attack.damage, attack.second_roll, attack.per_hit, attack.armour]
-        to_damage += [part for rule in modifiers for part in (rule.dice, rule.damage, rule.per_hit)]
-        self._volley_rules = list(filter(None, [attack.volley, *(r.volley for r in modifiers)]))
-        to_volley = [*self._volley_rules, attack.volley_armour]
+        self._bonus = _Stage(lambda shot: rolls.sum_of(bonuses, shot), reading.bonus)
+        self._volley_rules = _volley_rules(attack, modifiers)
         self._one_hit = _Stage(
-            lambda shot: tuple(rolls.one_hit(attack, modifiers, shot).items()), *to_damage
+            lambda shot: tuple(rolls.one_hit(attack, modifiers, shot).items()), reading.damage
         )
         self._ways = _Stage(
-            lambda shot: rolls.ways_to_hit(attack.hit, shot["bonus"], self._one_hit.names, shot),
-            *to_hit,
+            lambda shot: rolls.ways_to_hit(attack.hit, shot["bonus"], reading.damage, shot),
+            reading.hit,
         )
-        self._volley = _Stage(self._volley_tables, *to_volley)
-        self._table = _Stage(self._work_out, attack.attacks, *to_hit, *to_damage, *to_volley)
-        names = self._table.names | self._bonus.names
-        self.reads = tuple(sorted(names.intersection(SHOT_FACTS) - {"class"}))
-        """The facts of a shot that can change its table."""
+        self._volley = _Stage(self._volley_tables, reading.volley)
+        self._table = _Stage(self._work_out, reading.table)
 
     @property
     def reach(self) -> Number:
@@ -105,6 +155,10 @@ class Gun:
             raise attack.place.error(
                 "its dice have too many results to list. Use fewer dice, sides or re-rolls."
             ) from None
+        if table.chances[-1][0].damage > _MOST_DAMAGE:
+            raise attack.place.error(
+                f"can do more than {_MOST_DAMAGE:,} damage with one shot. Make it smaller."
+            )
         if table.hit and (self._volley_rules or attack.volley_armour):
             return Table(table.hit, table.chances, *self._volley(facts))
         return table

@@ -44,6 +44,9 @@ def _entry_point(function: Any, types: tuple[Any, ...]) -> Any:
     return function.compile(types)
 
 
+_address_of = cache(address_of)
+
+
 def _bind(function: Any, bound: tuple[Any, ...], *samples: Any) -> Callable[..., Any]:
     """Compile or load now, and skip Numba's look-up of the argument types on every call."""
     types = tuple(map(numba.typeof, (*bound, *samples)))
@@ -62,8 +65,7 @@ class Arena:
     ) -> None:
         self.muster = Muster(setup, commission, logging)
         most_bytes = 1 << 62 if batch_size else BATCH_BYTES
-        odds = self.muster.outfitter.tables.memory
-        self.memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes, odds)
+        self.memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
         addresses: Any = self.memory.addresses
         batch = Batch(battles=list(addresses), active=list(addresses))
         self._batch_memory = Memory(batch)
@@ -138,7 +140,7 @@ class Arena:
         }
         types = (numba.typeof(self.batch.battles[0]),)
         return {
-            name: address_of(phases[name][1], types)
+            name: _address_of(phases[name][1], types)
             for name in setup.rules.sequence
             if phases[name][0]
         }

@@ -45,7 +45,7 @@ Commission = Callable[[WrittenSide, Squadron | Event | None], Command]
 class Muster:
     def __init__(self, setup: Setup, commission: Commission, logging: bool) -> None:
         self.setup, self._commission = setup, commission
-        self.outfitter = Outfitter.of(setup)
+        self.outfitter = Outfitter(setup)
         self.names: list[str] = [ship.name for force in setup.forces for ship in force.ships]
         """Of ships and then flights, by id."""
         self.parts: list[list[Part]] = []
@@ -244,8 +244,9 @@ class Muster:
     def _desk(self, logging: bool) -> state.Desk:
         systems = sum(len(ship.systems) for ship in self._ships)
         no_shot, tally = self._rules.no_shot, state.WeaponTally(number=NOBODY, ranges=[])
+        guns = sum(bool(system.odds) for ship in self._ships for system in ship.systems)
         shots = [
-            state.Shot(odds=no_shot, tally=tally) for _ in range(systems + len(self._flights) + 1)
+            state.Shot(odds=no_shot, tally=tally) for _ in range(guns + len(self._flights) + 1)
         ]
         hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
         entries = 8 * systems + 50 * len(self._flights) + hulls
@@ -277,7 +278,7 @@ def _rules(setup: Setup, outfitter: Outfitter) -> state.Rules:
         arc_sines=tuple(round(math.sin(line), 14) for line in lines),
         arc_cosines=tuple(round(math.cos(line), 14) for line in lines),
         steps_per_unit=outfitter.tables.steps_per_unit,
-        no_shot=outfitter.tables.no_shot,
+        no_shot=outfitter.tables.shelf.no_shot,
         halted_pivot=rules.movement.halted_pivot,
         simultaneous=rules.fire.order == "simultaneous",
         most_ships_first=rules.fire.first == "most-ships",

@@ -3,13 +3,14 @@
 import hashlib
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from ftsim.dice.armoury import Unit
 from ftsim.engine.state import Craft, Design, Fit, FlightTally, OddsTable, WeaponTally
-from ftsim.engine.tables import Needs, Tables, Target, states_of, tables_for
+from ftsim.engine.tables import Combatant, Tables, states_of
 from ftsim.engine.terms import NOBODY, UNLIMITED, Covers, Kind, Role
 from ftsim.model.mounts import Fighter, Mount
 from ftsim.model.scenario import Tech
@@ -17,13 +18,16 @@ from ftsim.model.setup import Force, Setup
 from ftsim.model.shipyard import Build
 from ftsim.model.weapons import Weapon
 
+_ORDNANCE = Unit()
 
+
+@lru_cache(maxsize=4096)
 def key_of(*names: object) -> int:
     """A key for the dice that depends only on who rolls, so that rule sets share their luck."""
     return int.from_bytes(hashlib.sha256(repr(names).encode()).digest()[:8], signed=True)
 
 
-@frozen
+@frozen(eq=False)
 class Part:
     """One system of a design, as every ship of the design starts with it."""
 
@@ -38,27 +42,45 @@ class Part:
     defends: bool = False
 
 
-@define
-class Outfitter:
-    setup: Setup
-    tables: Tables
-    weapon_tallies: dict[tuple[str, str], WeaponTally] = Factory(dict)
-    flight_tallies: dict[tuple[str, str], FlightTally] = Factory(dict)
-    """Both by side and label."""
-    craft_names: dict[Craft, str] = Factory(dict)
-    _idle: WeaponTally = Factory(lambda: WeaponTally(number=NOBODY, ranges=[]))
+@frozen
+class _Gunnery:
+    """What all mounts of one weapon have in common, on ships that fire alike."""
 
-    @classmethod
-    def of(cls, setup: Setup) -> "Outfitter":
-        weapons, targets = zip(*(_needs(force, setup) for force in setup.forces), strict=True)
-        distinct = tuple(dict.fromkeys(targets[0] + targets[1]))
-        needs = Needs(setup.rules, frozenset(weapons[0] | weapons[1]), distinct)
-        return cls(setup, tables_for(needs))
+    table: OddsTable
+    by_state: tuple[OddsTable, ...]
+    in_flight: OddsTable
+    """Of the missile or salvo that it launches."""
+    reach: float
+    cover: float
+    flak: bool
+
+
+class Outfitter:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self._states = {
+            force: {b: states_of(b, setup.rules, force.side.tech) for b in force.builds}
+            for force in setup.forces
+        }
+        combatants = [each for pair in self._states.items() for each in _combatants(*pair)]
+        self.tables = Tables(setup.rules, combatants)
+        self._reach = self.tables.armoury.reach
+        self.weapon_tallies: dict[tuple[str, str], WeaponTally] = {}
+        self.flight_tallies: dict[tuple[str, str], FlightTally] = {}
+        """Both by side and label."""
+        self.craft_names: dict[Craft, str] = {}
+        self._idle = WeaponTally(number=NOBODY, ranges=[])
+        self._types = {name: number for number, name in enumerate(setup.rules.weapons, start=1)}
+        self._blind_arcs = setup.rules.arc_mask(setup.rules.fire.blind_arcs)
+        self._gunneries: dict[object, _Gunnery] = {}
+        self._standard_parts: dict[tuple[Role, int], Part] = {}
 
     def design(self, build: Build, force: Force) -> tuple[Design, list[Part]]:
-        design, states = build.design, states_of(build, self.setup.rules, force.side.tech)
+        design, states = build.design, self._states[force][build]
+        firers = tuple(self.tables.firer_of[state] for state in states)
+        whole = firers[states[-1].screens]  # no drive hits, and every screen up
         mounts = {
-            self._part(mount, at, build, force, states): mount
+            self._part(mount, at, build, force, firers, whole): mount
             for at, mount in enumerate(build.mounts)
             if mount.role not in ("structure", "repair-party")
         }
@@ -108,7 +130,7 @@ class Outfitter:
             ),
             profile=self.tables.profile_of["fighters", firer],
             blind_arcs=0,
-            type=self._type(guns),
+            type=self._types[guns],
             has_ordnance=fighter.ordnance is not None,
             fresh=self.tables.table(first, guns, 1, firer),
             guns=self.tables.table(guns, guns, 1, firer),
@@ -133,12 +155,25 @@ class Outfitter:
             (Role.FTL, build.design.has_ftl),
         ):
             for at in range(count):
-                fit = Fit(role=role, key=key_of(role.word, at), tally=self._idle)
-                yield Part(role.word, role.word, fit)
+                if (role, at) not in self._standard_parts:
+                    fit = Fit(role=role, key=key_of(role.word, at), tally=self._idle)
+                    self._standard_parts[role, at] = Part(role.word, role.word, fit)
+                yield self._standard_parts[role, at]
 
-    def _part(self, mount: Mount, at: int, build: Build, force: Force, states: list[Unit]) -> Part:
+    def _part(
+        self,
+        mount: Mount,
+        at: int,
+        build: Build,
+        force: Force,
+        firers: tuple[Unit, ...],
+        whole: Unit,
+    ) -> Part:
         if isinstance(mount.rule, Weapon):
-            return self._weapon(mount, mount.rule, key_of(at), build, force, states)
+            key = (mount.type, mount.class_, firers, whole)
+            if not (gunnery := self._gunneries.get(key)):
+                gunnery = self._gunneries[key] = self._gunnery(mount, mount.rule, firers, whole)
+            return self._weapon(mount, mount.rule, key_of(at), build, force, gunnery)
         role = Role.of(mount.role)
         fit = Fit(role=role, key=key_of(at), tally=self._idle)
         if mount.fighter and mount.size:
@@ -148,50 +183,65 @@ class Outfitter:
         shots = mount.size if role is Role.MAGAZINE else UNLIMITED
         return Part(mount.type, mount.label, fit, shots=shots)
 
+    def _gunnery(
+        self, mount: Mount, rule: Weapon, firers: tuple[Unit, ...], whole: Unit
+    ) -> _Gunnery:
+        name, size, flies = mount.type, mount.class_, rule.flight or rule.salvo
+        by_firer = {
+            by: self.tables.table(None if flies else name, name, size, by)
+            for by in dict.fromkeys(firers)
+        }
+        first = by_firer[firers[0]]
+        varies = any(table is not first for table in by_firer.values())
+        return _Gunnery(
+            table=first,
+            by_state=tuple(by_firer[by] for by in firers) if varies else (),
+            in_flight=self.tables.table(name, None, size, whole) if flies else (),
+            reach=self._reach(name, size, "ships", whole),
+            cover=max(self._reach(name, size, kind, whole) for kind in rule.defences),
+            flak=self.tables.armoury.fires_flak(name, size, whole),
+        )
+
     def _weapon(
-        self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, states: list[Unit]
+        self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, gunnery: _Gunnery
     ) -> Part:
-        rules, name, size = self.setup.rules, mount.type, mount.class_
-        whole = max(states, key=lambda state: (state.thrust, state.screens))
-        flies = rule.flight or rule.salvo
-        reach = self._reach(name, size, "ships", whole)
-        cover = max(self._reach(name, size, kind, whole) for kind in rule.defences)
-        tables = tuple(self.tables.table(None if flies else name, name, size, by) for by in states)
-        flak = self.tables.armoury.fires_flak(name, size, whole)
+        rules, name, flies = self.setup.rules, mount.type, rule.flight or rule.salvo
+        reach, cover = gunnery.reach, gunnery.cover
         fit = Fit(
             role=Role.WEAPON,
             key=key,
-            type=self._type(name),
+            type=self._types[name],
             reach=reach,
-            best_worth=self.tables.best_worth(tables[0]),
-            tables=tables if any(table is not tables[0] for table in tables) else (),
-            channel={"none": NOBODY, "shared": 0, "own": self._type(name)}[rule.fire_control],
+            best_worth=self.tables.best_worth(gunnery.table),
+            tables=gunnery.by_state,
+            channel={"none": NOBODY, "shared": 0, "own": self._types[name]}[rule.fire_control],
             names_a_system=any(
                 r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
             ),
-            covers=Covers.FLAK if flak else Covers.of(rule.covers),
+            covers=Covers.FLAK if gunnery.flak else Covers.of(rule.covers),
             cover_range=cover,
             defence_needs_fire_control=rule.defence_needs_fire_control,
             flights=_most_in_flight(rule),
             uses_magazine=bool(rule.salvo and rule.salvo.magazine),
             tally=self._tally(force, mount.label, reach),
         )
-        blind = 0 if rule.fires_aft or build.fires_aft else rules.arc_mask(rules.fire.blind_arcs)
+        blind = 0 if rule.fires_aft or build.fires_aft else self._blind_arcs
         return Part(
             name,
             mount.label,
             fit,
-            odds=tables[0],
+            odds=gunnery.table,
             arcs=rules.arc_mask(mount.arcs) & ~blind,
             shots=UNLIMITED if fit.uses_magazine else rule.shots or UNLIMITED,
-            craft=self._ordnance(mount, rule, fit, force, whole) if flies else None,
+            craft=self._ordnance(mount, rule, fit, force, gunnery.in_flight) if flies else None,
             fires_at_ships=reach > 0 and not flies,
             defends=cover > 0,
         )
 
-    def _ordnance(self, mount: Mount, rule: Weapon, fit: Fit, force: Force, firer: Unit) -> Craft:
+    def _ordnance(
+        self, mount: Mount, rule: Weapon, fit: Fit, force: Force, table: OddsTable
+    ) -> Craft:
         flight, salvo, rules = rule.flight, rule.salvo, self.setup.rules
-        table = self.tables.table(mount.type, None, mount.class_, firer)
         blind = flight is not None and not flight.attacks_astern
         craft = Craft(
             kind=Kind.SALVOS if salvo else Kind.MISSILES,
@@ -200,7 +250,7 @@ class Outfitter:
             turn=flight.turn if flight else 0,
             endurance=flight.turns if flight else 1,
             reach=fit.reach,
-            profile=self.tables.profile_of["salvos" if salvo else "missiles", Unit()],
+            profile=self.tables.profile_of["salvos" if salvo else "missiles", _ORDNANCE],
             blind_arcs=blind << len(rules.arcs) // 2,
             type=fit.type,
             has_ordnance=False,
@@ -214,16 +264,11 @@ class Outfitter:
         self.craft_names[craft] = "salvo" if salvo else mount.label
         return craft
 
-    def _reach(self, weapon: str, class_: int, against: str, firer: Unit) -> float:
-        gun = self.tables.armoury.gun(weapon, class_, against, firer)
-        return float(gun.reach) if gun else 0.0
-
-    def _type(self, weapon: str) -> int:
-        return 1 + list(self.setup.rules.weapons).index(weapon)
-
     def _tally(self, force: Force, label: str, reach: float) -> WeaponTally:
-        fresh = WeaponTally(number=len(self.weapon_tallies), ranges=[0] * (math.ceil(reach) + 2))
-        return self.weapon_tallies.setdefault((force.name, label), fresh)
+        tallies, key = self.weapon_tallies, (force.name, label)
+        if key not in tallies:
+            tallies[key] = WeaponTally(number=len(tallies), ranges=[0] * (math.ceil(reach) + 2))
+        return tallies[key]
 
     def _flight_tally(self, force: Force, label: str) -> FlightTally:
         return self.flight_tallies.setdefault((force.name, label), FlightTally(shot_down=[]))
@@ -247,27 +292,16 @@ def _fighter_unit(fighter: Fighter, tech: Tech) -> Unit:
     return Unit(screens=fighter.screens, tech=tech)
 
 
-def _fighters_in(force: Force) -> Iterator[Fighter]:
-    yield from (fighter for _, fighter in force.fighters)
+def _combatants(force: Force, states: dict[Build, list[Unit]]) -> Iterator[Combatant]:
+    """All that the force can fire with, or present as a target."""
+    fighters = [fighter for _, fighter in force.fighters]
     for build in force.builds:
-        yield from (mount.fighter for mount in build.mounts if mount.fighter)
-
-
-def _needs(force: Force, setup: Setup) -> tuple[set[tuple[str, int, Unit]], list[Target]]:
-    """The weapons that a force can fire, and the targets that it can present."""
-    weapons: set[tuple[str, int, Unit]] = set()
-    targets: list[Target] = []
-    for build in force.builds:
-        states = states_of(build, setup.rules, force.side.tech)
-        targets += [("ships", state) for state in states]
-        for mount in build.mounts:
-            if isinstance(mount.rule, Weapon):
-                weapons |= {(mount.type, mount.class_, state) for state in states}
-                targets += [("missiles", Unit())] * bool(mount.rule.flight)
-                targets += [("salvos", Unit())] * bool(mount.rule.salvo)
-    for fighter in _fighters_in(force):
-        unit = _fighter_unit(fighter, force.side.tech)
-        targets.append(("fighters", unit))
+        armed = [(m.type, m.class_, m.rule) for m in build.mounts if isinstance(m.rule, Weapon)]
+        yield Combatant("ships", states[build], [(name, class_) for name, class_, _ in armed])
+        yield from (Combatant("missiles", [_ORDNANCE]) for *_, rule in armed if rule.flight)
+        yield from (Combatant("salvos", [_ORDNANCE]) for *_, rule in armed if rule.salvo)
+        fighters += (mount.fighter for mount in build.mounts if mount.fighter)
+    for fighter in fighters:
         names = (fighter.weapon, fighter.spent_weapon, fighter.ordnance)
-        weapons |= {(name, 1, unit) for name in names if name}
-    return weapons, targets
+        unit = _fighter_unit(fighter, force.side.tech)
+        yield Combatant("fighters", [unit], [(name, 1) for name in names if name])

@@ -1,91 +1,86 @@
 """The odds of every weapon in a battle against every target that the battle can produce."""
 
 import math
-from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
-from itertools import accumulate
+from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import frozen
 
-from ftsim.dice.armoury import Armoury, Unit
+from ftsim.dice.armoury import Armoury, Unit, first_alike
 from ftsim.dice.gun import Gun
-from ftsim.dice.outcome import NO_SHOT, Table
-from ftsim.engine.memory.layout import Region, struct
-from ftsim.engine.memory.packing import Memory
-from ftsim.engine.state import GUIDE, Odds, OddsTable, Result
+from ftsim.dice.outcome import Table
+from ftsim.engine.shelf import Row, current_shelf
+from ftsim.engine.state import OddsTable
 from ftsim.errors import InputError
-from ftsim.model.formula import Facts, Number
+from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import RuleSet
 from ftsim.model.scenario import Tech
 from ftsim.model.shipyard import Build
 
 MOST_CELLS = 3_000_000
-_SYSTEM_WORTH = 3
-"""In hull boxes, for planning only."""
-
-Target = tuple[str, Unit]
-"""What it is fired at as ("ships", "fighters", "missiles" or "salvos"), and its facts."""
 
 
 def states_of(build: Build, rules: RuleSet, tech: Tech) -> list[Unit]:
     """The design after each number of drive hits, with each number of working screens."""
-    design = build.design
-    whole = Unit(
-        mass=design.mass,
-        rated_thrust=design.thrust,
-        armour=build.armour_levels,
-        armour_boxes=build.armour_boxes,
-        hull=sum(build.rows),
-        kind=design.kind,
-        tech=tech,
-    )
-    levels = range(min(design.screens, rules.damage.most_screens) + 1)
+    design, hull = build.design, sum(build.rows)
     return [
-        evolve(whole, thrust=thrust, screens=level) for thrust in build.thrusts for level in levels
+        Unit(
+            mass=design.mass,
+            thrust=thrust,
+            rated_thrust=design.thrust,
+            screens=level,
+            armour=build.armour_levels,
+            armour_boxes=build.armour_boxes,
+            hull=hull,
+            kind=design.kind,
+            tech=tech,
+        )
+        for thrust in build.thrusts
+        for level in range(min(design.screens, rules.damage.most_screens) + 1)
     ]
 
 
 @frozen
-class Needs:
-    rules: RuleSet = field(hash=False)
-    weapons: frozenset[tuple[str, int, Unit]]
-    """Each (name, class, firer) that will be asked for."""
-    targets: tuple[Target, ...]
+class Combatant:
+    """A design, or a type of fighter or missile."""
+
+    kind: str
+    """What it is fired at as: "ships", "fighters", "missiles" or "salvos"."""
+    states: Sequence[Unit]
+    weapons: Sequence[tuple[str, int]] = ()
+    """Each name and class that it will ask for a table of."""
 
 
-@struct(Region.FIXED)
-class _Shelf:
-    tables: tuple[OddsTable, ...]
+@frozen
+class _Profile:
+    """Stands for all the targets that no gun in the battle can tell apart."""
+
+    kind: str
+    target: Unit
+    aspects: dict[Formula, Number]
 
 
 class Tables:
-    def __init__(self, needs: Needs) -> None:
-        self.armoury = Armoury(needs.rules)
-        weapons, targets = needs.weapons, needs.targets
-        kinds = dict.fromkeys(kind for kind, _ in targets)
-        guns = {
-            self.armoury.gun(name, size, kind, by) for name, size, by in weapons for kind in kinds
-        }
-        edges = [edge for gun in guns if gun for edge in gun.edges]
-        self.steps_per_unit = math.lcm(*(Fraction(edge).denominator for edge in edges))
-        read = sorted({name for gun in guns if gun for name in gun.reads if "target." in name})
-        # Targets that no weapon can tell apart share a profile.
-        self._profiles: list[tuple[str, Facts]] = []
-        self.profile_of: dict[Target, int] = {}
-        numbers: dict[tuple[object, ...], int] = {}
-        for kind, unit in targets:
-            facts = unit.facts("target")
-            key = (kind, *(facts[name] for name in read))
-            if key not in numbers:
-                numbers[key] = len(self._profiles)
-                self._profiles.append((kind, facts))
-            self.profile_of[kind, unit] = numbers[key]
-        self._odds = cache(_odds)
-        self.no_shot = self._odds(NO_SHOT)
-        self._nothing = (self.no_shot,)
-        self._rows: dict[tuple[Gun, tuple[Number, ...]], tuple[Odds, ...]] = {}
-        self._tables: dict[tuple[object, ...], OddsTable] = {}
+    def __init__(self, rules: RuleSet, combatants: Sequence[Combatant]) -> None:
+        self.armoury, self.shelf = Armoury(rules), current_shelf()
+        self._kinds = list(dict.fromkeys(each.kind for each in combatants))
+        units = [unit for each in combatants for unit in each.states]
+        weapons = {name for each in combatants for name, _ in each.weapons}
+        choosing = self.armoury.facts_that_choose_a_gun(weapons)
+        by_kind = self._guns(combatants, first_alike(units, choosing))
+        guns = {gun for kind in self._kinds for gun in by_kind[kind]}
+        read = {name for gun in guns for name in gun.reads}
+        self.firer_of = first_alike(units, choosing | read)
+        """One unit stands for all that fire alike."""
+        self.steps_per_unit = math.lcm(*(edge.denominator for gun in guns for edge in gun.edges))
+        self._profiles: list[_Profile] = []
+        self.profile_of: dict[tuple[str, Unit], int] = {}
+        for kind in self._kinds:
+            targets = [unit for each in combatants if each.kind == kind for unit in each.states]
+            self._add_profiles(kind, targets, by_kind[kind])
+        self._rows: dict[object, Row] = {}
+        self._tables: dict[object, OddsTable] = {}
         self._best: dict[int, float] = {}
         self._cells = 0
 
@@ -93,50 +88,85 @@ class Tables:
         self, at_ships: str | None, at_flights: str | None, class_: int, by: Unit
     ) -> OddsTable:
         """For a mount or a flight that fires one weapon at ships, and one at everything else."""
-        guns = {}
-        for kind, _ in self._profiles:
-            if kind not in guns:
-                name = at_ships if kind == "ships" else at_flights
-                guns[kind] = self.armoury.gun(name, class_, kind, by) if name else None
-        firer = by.facts("firer")
-        read = (firer[name] for gun in guns.values() if gun for name in gun.reads if name in firer)
-        key = (*guns.values(), *read)
+        by = self.firer_of[by]
+        guns = {
+            kind: (gun, by.values_of(gun.firer_reads))
+            for kind in self._kinds
+            if (name := at_ships if kind == "ships" else at_flights)
+            and (gun := self.armoury.gun(name, class_, kind, by))
+        }
+        key = tuple(guns.items())
         if key not in self._tables:
             self._count(len(self._profiles))
-            self._tables[key] = tuple(
-                self._row(gun, {**firer, **target}) if (gun := guns[kind]) else self._nothing
-                for kind, target in self._profiles
+            rows = [
+                self._row(*guns[each.kind], by, each)
+                if each.kind in guns
+                else self.shelf.out_of_reach
+                for each in self._profiles
+            ]
+            table: Any = tuple(row.packed.address for row in rows)
+            self._tables[key] = table
+            self._best[id(table)] = max(
+                row.best_worth
+                for row, each in zip(rows, self._profiles, strict=True)
+                if each.kind == "ships"
             )
         return self._tables[key]
 
     def best_worth(self, table: OddsTable) -> float:
         """Of one of these tables, against any ship at any range."""
-        if id(table) not in self._best:
-            rows = (table[at] for at, (kind, _) in enumerate(self._profiles) if kind == "ships")
-            self._best[id(table)] = max(odds.worth for row in rows for odds in set(row))
         return self._best[id(table)]
 
-    @cached_property
-    def memory(self) -> Memory:
-        """The tables asked for so far, packed once for every arena that uses them."""
-        return Memory(_Shelf(tables=tuple(self._tables.values())))
+    def _guns(
+        self, combatants: Iterable[Combatant], firer_of: dict[Unit, Unit]
+    ) -> dict[str, list[Gun]]:
+        """Those that can fire at each kind of target."""
+        mounts = dict.fromkeys(
+            (weapon, firer)
+            for each in combatants
+            for firer in dict.fromkeys(firer_of[unit] for unit in each.states)
+            for weapon in each.weapons
+        )
+        return {
+            kind: [
+                gun
+                for (name, class_), firer in mounts
+                if (gun := self.armoury.gun(name, class_, kind, firer))
+            ]
+            for kind in self._kinds
+        }
 
-    def _row(self, gun: Gun, units: Facts) -> tuple[Odds, ...]:
-        key = (gun, tuple(units[name] for name in gun.reads if name in units))
+    def _add_profiles(self, kind: str, targets: list[Unit], guns: list[Gun]) -> None:
+        aspects = list(dict.fromkeys(aspect for gun in guns for aspect in gun.aspects))
+        columns = [self.armoury.measure(aspect, targets) for aspect in aspects]
+        numbers: dict[object, int] = {}
+        for target, *values in zip(targets, *columns, strict=True):
+            number = numbers.setdefault(tuple(values), len(self._profiles))
+            if number == len(self._profiles):
+                measured = dict(zip(aspects, values, strict=True))
+                self._profiles.append(_Profile(kind, target, measured))
+            self.profile_of[kind, target] = number
+
+    def _row(self, gun: Gun, firer_values: object, firer: Unit, profile: _Profile) -> Row:
+        aspects = map(profile.aspects.__getitem__, gun.aspects)
+        key = (gun.key, self.steps_per_unit, firer_values, *aspects)
         if key not in self._rows:
-            per_unit = 2 * self.steps_per_unit
-            row: list[Odds] = []
-            for edge in gun.edges:
-                steps = range(len(row), int(edge * per_unit) + 1)
-                if "range" in gun.reads:
-                    row += [self._odds(gun.table(Fraction(at, per_unit), units)) for at in steps]
-                else:
-                    row += [self._odds(gun.table(edge, units))] * len(steps)
-            self._count(len(row))
-            while row and row[-1] is self.no_shot:
-                row.pop()
-            self._rows[key] = (*row, self.no_shot)
+            row = self._rows[key] = self.shelf.row(
+                key,
+                lambda: self._by_step(gun, firer.facts("firer") | profile.target.facts("target")),
+            )
+            self._count(row.cells)
         return self._rows[key]
+
+    def _by_step(self, gun: Gun, units: Facts) -> Iterator[Table]:
+        per_unit, first = 2 * self.steps_per_unit, 0
+        for edge in gun.edges:
+            steps = range(first, int(edge * per_unit) + 1)
+            if "range" in gun.reads:
+                yield from (gun.table(Fraction(at, per_unit), units) for at in steps)
+            else:
+                yield from [gun.table(edge, units)] * len(steps)
+            first = steps.stop
 
     def _count(self, cells: int) -> None:
         self._cells += cells
@@ -145,34 +175,3 @@ class Tables:
                 f"{self.armoury.rules.name}: these weapons and designs need over {MOST_CELLS:,} "
                 "odds tables. Use fewer different designs, or shorter or whole-number ranges."
             )
-
-
-tables_for = lru_cache(maxsize=4)(Tables)
-"""The cells of a tournament or a sweep mostly need the same tables."""
-
-
-def _odds(table: Table) -> Odds:
-    up_to = [float(chance) for chance in accumulate(chance for _, chance in table.chances)]
-    effects = sum(
-        float(chance) * (o.knock_out + (7 - o.threshold_check if o.threshold_check else 0))
-        for o, chance in table.chances
-    )
-    results = tuple(
-        Result(
-            **o._asdict(),
-            number=at,
-            up_to=up_to[at],
-            harms=o.harms,
-            has_effect=bool(o.knock_out or o.threshold_check or o.burn_out),
-        )
-        for at, (o, _) in enumerate(table.chances)
-    )
-    return Odds(
-        hit=float(table.hit),
-        mean=float(table.mean),
-        worth=float(table.mean) + _SYSTEM_WORTH * effects,
-        guide=tuple(results[bisect_right(up_to, at / GUIDE)] for at in range(GUIDE)),
-        results=results,
-        volley=table.volley,
-        volley_armour=table.volley_armour,
-    )

@@ -81,3 +81,13 @@ def battle(random, rules, size, arms=(), doctrine="charge", mirrored=False, gap=
     blue = fleet(random, rules, size, arms, gap)
     red = turned_about(blue if mirrored else fleet(random, rules, size, arms, gap))
     return scenario(*({"ships": s, "doctrine": doctrine} for s in (blue, red)), rules, turns)
+
+
+def all_different(random, designs):
+    """A battle under ft3-alt in which no two ships have the same mass."""
+    guns = [*_GUNS["ft2"], fit("pulse-torpedo"), fit("railgun", 2), fit("pdaf")]
+    ships = [
+        ship(*guns, at=(at, at % 2 * 30), mass=mass, thrust=random.randint(1, 8), screens=at % 4)
+        for at, mass in enumerate(random.sample(range(4, 1000), designs))
+    ]
+    return scenario(ships[::2], ships[1::2], "ft3-alt")

@@ -40,7 +40,8 @@ class Ship:
     thrust: int = 0
     turn_limit: int = 0
     profile: int = 0
-    damage: int = 0
+    damage: Wide = 0
+    """All that it has taken, overkill too."""
     armour: int
     screens: int = 0
     fire_controls: int = 0

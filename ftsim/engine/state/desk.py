@@ -28,8 +28,8 @@ class Entry:
     happening: int = 0
     actor: int = 0
     target: int = 0
-    detail: int = 0
-    amount: int = 0
+    detail: Wide = 0
+    amount: Wide = 0
     count: int = 0
     distance: float = 0
 
