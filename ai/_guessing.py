@@ -10,9 +10,11 @@ from ftsim.doctrine import (
     at_range,
     bearing,
     best_range,
+    can_pivot,
     coast,
     distance,
     move_after,
+    nearest_order,
     pick_target,
     speed_to_hold,
     take_stance,
@@ -66,15 +68,14 @@ def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Mov
         ahead = move_after(foe, 0, 0)
         turn = bearing(travel(there, 0, float(there.speed)), ahead)
         speed = int(max(0.0, speed_to_hold(there, ahead, at_range(10.0)))) * (habit != HALTS)
-        if speed == there.speed == 0 and view.rules.halted_pivot:
+        if speed == there.speed and can_pivot(view.rules, speed):
             return move_after(there, turn, 0)
     if habit == KEEPS_RANGE and enemy.is_runner and enemy.side.goal.exit & EDGES:
         turn = turn_to_edge(enemy.side.goal.exit, there.course, 6)
         speed = there.speed + enemy.thrust
-    limit = min(enemy.turn_limit, max(0, enemy.thrust - there.speed) if habit == HALTS else 6)
-    turn = max(-limit, min(limit, turn))
-    spare = max(0, enemy.thrust - abs(turn))
-    return move_after(there, turn, max(-spare, min(spare, speed - there.speed)))
+    limit = max(0, enemy.thrust - there.speed) if habit == HALTS else 6
+    order = nearest_order(enemy, max(-limit, min(limit, turn)), speed - there.speed)
+    return move_after(there, order.turn, order.accelerate)
 
 
 def _review(view: View) -> None:

@@ -25,13 +25,14 @@ from ftsim.doctrine import (
     at_range,
     bearing,
     best_range,
+    can_pivot,
     chance,
     coast,
     distance,
     edge_risk,
     firepower,
+    has_missiles_aboard,
     inner_loop,
-    is_loaded,
     manoeuvre,
     move_after,
     move_of,
@@ -40,6 +41,7 @@ from ftsim.doctrine import (
     on_table,
     parameter,
     repair_by_worth,
+    run_in,
     should_hide,
     should_run,
     spare_thrust,
@@ -168,7 +170,7 @@ def play_on(
         turn = turn * min(1, limit) if option % 3 == 1 else turn * limit
         accelerate = (option // 3 - 1) * spare_thrust(ship, turn)
         if option == 9:
-            if move.speed or not view.rules.halted_pivot:
+            if not can_pivot(view.rules, move.speed):
                 break
             turn, accelerate = inward, 0
         after = move_after(move, turn, accelerate)
@@ -207,11 +209,9 @@ def helm(view: View, ship: Ship) -> Order:
     if len(view.enemies) == 0 or should_run(view, ship) or should_hide(view, ship):
         return manoeuvre(view, ship, nearest_enemy(view, ship), at_range(24.0))
     # The search weighs only guns, so it would never take a ship that has none into danger.
-    for launcher in ship.launchers:
-        if len(ship.weapons) == 0 and is_loaded(view, ship, launcher):
-            target = nearest_enemy(view, ship)
-            stance = at_range(18.0, top_speed=7.0 if target.thrust else 20.0)
-            return manoeuvre(view, ship, target, stance)
+    if len(ship.weapons) == 0 and has_missiles_aboard(view, ship):
+        target = nearest_enemy(view, ship)
+        return manoeuvre(view, ship, target, run_in(target, 18.0, 7.0, 20.0, 0.0))
     notes = view.notes
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
     impatience += value(view, CLOCK) * view.turn / view.turns

@@ -7,10 +7,11 @@ from ftsim.doctrine import (
     View,
     at_range,
     best_range,
-    is_loaded,
+    has_missiles_aboard,
     manoeuvre,
     parameter,
     pick_target,
+    run_in,
     value,
 )
 
@@ -23,17 +24,14 @@ CAUTION = parameter("caution", 0.5, 0, 2, "The weight on the target's fire, agai
 
 def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
-    wanted = best_range(view, ship, target, 0.2) - 1.5
     top_speed, caution = value(view, RUN_IN), value(view, CAUTION)
-    for flight in view.friendly_flights:
-        if flight.craft.kind == Kind.MISSILES:
-            wanted = max(wanted, value(view, WAIT_AT))
-            break
-    for launcher in ship.launchers:
-        if is_loaded(view, ship, launcher):
-            wanted = value(view, CLOSE_TO)
-            # A target that will not come to us has to be rushed, or its guns get too many turns.
-            if target.thrust == 0:
-                top_speed, caution = value(view, RUSH), 0.0
-    stance = at_range(wanted, caution=caution, top_speed=top_speed)
+    if has_missiles_aboard(view, ship):
+        stance = run_in(target, value(view, CLOSE_TO), top_speed, value(view, RUSH), caution)
+    else:
+        wanted = best_range(view, ship, target, 0.2) - 1.5
+        for flight in view.friendly_flights:
+            if flight.craft.kind == Kind.MISSILES:
+                wanted = max(wanted, value(view, WAIT_AT))
+                break
+        stance = at_range(wanted, caution=caution, top_speed=top_speed)
     return manoeuvre(view, ship, target, stance, quick=True)

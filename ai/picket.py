@@ -45,6 +45,7 @@ from ftsim.doctrine import (
     should_hide,
     should_run,
     sight,
+    spare_thrust,
     target_value,
     travel,
     turn_to_edge,
@@ -105,7 +106,7 @@ def draw_track(view: View, runner: Ship, fan: Fan, track: int) -> None:
     for _ in range(abs(SWERVES[track])):
         chance *= value(view, SWERVE)
     for turns in range(HORIZON):
-        move = move_after(move, turn, int(boost * (runner.thrust - abs(turn)) + 0.5))
+        move = move_after(move, turn, int(boost * spare_thrust(runner, turn) + 0.5))
         if beyond(view, move, EDGES) > 0:
             chance *= beyond(view, move, way_out) > 0
             break

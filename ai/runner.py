@@ -49,6 +49,7 @@ from ftsim.doctrine import (
     pick_target,
     should_run,
     sight,
+    spare_thrust,
     travel,
     turn_to_edge,
     value,
@@ -173,7 +174,7 @@ def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
 @inner_loop
 def onward(ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) -> Move:
     """The next move, with this share of the spare thrust spent on speed."""
-    accelerate = int(share * (ship.thrust - abs(turn)))
+    accelerate = int(share * spare_thrust(ship, turn))
     return move_after(move, turn, min(accelerate, max(0, gauntlet.top_speed - move.speed)))
 
 

@@ -8,6 +8,7 @@ from ftsim.doctrine import (
     at_range,
     bearing,
     best_range,
+    can_pivot,
     coast,
     distance,
     edge_risk,
@@ -34,7 +35,7 @@ def helm(view: View, ship: Ship) -> Order:
     best_fire = firepower(view, ship, target, wanted)
     is_content = firepower(view, ship, target, soon) > value(view, CONTENT) * best_fire
     has_duty = should_run(view, ship) or should_hide(view, ship)
-    if has_duty or not (is_content and view.rules.halted_pivot):
+    if has_duty or not (is_content and can_pivot(view.rules, 0)):
         return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
     best, most = STEADY, -1e9
     broadside = 0.1 + best_fire

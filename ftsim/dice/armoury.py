@@ -1,68 +1,16 @@
-"""The guns of a rule set, and the facts about a firer or a target that their tables depend on."""
+"""The guns of a rule set, and which of them a weapon uses against each kind of target."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
-from operator import attrgetter
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from ftsim.dice.gun import Gun, facts_about
+from ftsim.dice.gun import Gun
+from ftsim.dice.unit import Unit, facts_about
 from ftsim.model.bands import band_edges
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier, RuleSet
-from ftsim.model.scenario import Tech
-from ftsim.model.weapons import UNIT_FACTS, Attack, DamageRoll
-
-
-@frozen(cache_hash=True)
-class Unit:
-    """A firer or a target, as far as the dice care. A fighter or a missile has mass 0."""
-
-    mass: int = 0
-    thrust: int = 0
-    rated_thrust: int = 0
-    screens: int = 0
-    armour: int = 0
-    armour_boxes: int = 0
-    hull: int = 0
-    kind: str = ""
-    tech: Tech = Tech()
-
-    def facts(self, role: str) -> dict[str, Number]:
-        """`role` is "firer" or "target"."""
-        names = _FACTS[role]
-        return dict(zip(names, self.values_of(names), strict=True))
-
-    def values_of(self, names: tuple[str, ...]) -> tuple[Number, ...]:
-        """Of facts such as "firer.mass"."""
-        return _reader(names)(self)
-
-    warship = property(lambda self: self.kind == "warship")
-    merchant = property(lambda self: self.kind == "merchant")
-    station = property(lambda self: self.kind == "station")
-    tech_hit = property(lambda self: self.tech.hit)
-    tech_damage = property(lambda self: self.tech.damage)
-
-
-_FACTS = {
-    role: tuple(f"{role}.{name}" for name in (*UNIT_FACTS, "tech_hit", "tech_damage"))
-    for role in ("firer", "target")
-}
-
-
-@cache
-def _reader(names: tuple[str, ...]) -> Callable[[Unit], tuple[Number, ...]]:
-    facts = [name.partition(".")[2] for name in names]
-    if len(facts) > 1:
-        return attrgetter(*facts)
-    return lambda unit: (getattr(unit, facts[0]),) if facts else ()
-
-
-def first_alike(units: Iterable[Unit], names: Iterable[str]) -> dict[Unit, Unit]:
-    """For each unit, the first that is the same as a firer, as far as these facts go."""
-    read = _reader(facts_about("firer", names))
-    firsts: dict[object, Unit] = {}
-    return {unit: firsts.setdefault(read(unit), unit) for unit in units}
+from ftsim.model.weapons import Attack, DamageRoll
 
 
 class Armoury:
@@ -117,11 +65,10 @@ class Armoury:
     def measure(self, aspect: Formula, targets: Iterable[Unit]) -> list[Number]:
         """What one of a gun's aspects comes to for each target."""
         names = facts_about("target", aspect.names)
-        read = _reader(names)
         value_of = cache(
             lambda facts: aspect(self._switches | dict(zip(names, facts, strict=True)))
         )
-        return [value_of(read(target)) for target in targets]
+        return [value_of(target.values_of(names)) for target in targets]
 
     def _facts(self, class_: int, firer: Unit) -> Facts:
         return {**self._switches, "class": class_, **firer.facts("firer")}

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Generic, TypeVar
@@ -12,6 +12,7 @@ from icepool import Die
 
 from ftsim.dice import pools, rolls
 from ftsim.dice.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
+from ftsim.dice.unit import Unit, facts_about
 from ftsim.model.bands import band_edges
 from ftsim.model.formula import Facts, Formula, Number
 from ftsim.model.rules import Modifier
@@ -28,11 +29,6 @@ _Spread = tuple[tuple[int, int], ...]
 """A die's worths with their weights, in a form that can be a key."""
 _Branch = tuple[Fraction, int, bool, _Spread]
 """One result of the roll to hit: its chance, its hits, a burn-out, and what each hit does."""
-
-
-def facts_about(role: str, names: Iterable[str]) -> tuple[str, ...]:
-    """Those of the names that are facts of the "firer", or of the "target"."""
-    return tuple(sorted(name for name in names if name.startswith(f"{role}.")))
 
 
 class _Reading:
@@ -126,14 +122,15 @@ class Gun:
     def reach(self) -> Number:
         return self.edges[-1]
 
-    def table(self, distance: Number, units: Facts) -> Table:
-        """`units` holds the firer's and the target's facts."""
+    def table(self, distance: Number, firer: Unit, target: Unit) -> Table:
+        """The one choice of a table, for the engine, `odds` and `check` alike."""
         if distance > self.reach:
             return NO_SHOT
         # Between two whole numbers a formula sees the half, which keeps tables finite while every
         # comparison with a whole number stays exact.
         whole = math.floor(distance)
-        facts = {**self.facts, **units, "band": bisect_left(self.edges, distance) + 1}
+        facts = {**self.facts, **firer.facts("firer"), **target.facts("target")}
+        facts["band"] = bisect_left(self.edges, distance) + 1
         facts["range"] = whole if whole == distance else Fraction(2 * whole + 1, 2)
         facts["bonus"] = self._bonus(facts)
         return self._table(facts)

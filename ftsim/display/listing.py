@@ -5,7 +5,8 @@ from typing import Any
 
 from ftsim.display.terminal import print_table, print_text
 from ftsim.model.names import counted
-from ftsim.model.rule_text import as_toml, value_text
+from ftsim.model.rule_text import as_toml
+from ftsim.model.settings import toml_text
 from ftsim.study.listing import Listing, Row
 
 
@@ -41,7 +42,7 @@ def _rules(rows: list[Row], _: Listing) -> None:
     print_text("\nRule sets", "bold")
     for row in rows:
         print_text(f"{row['name']:20} {row['about']}")
-        switches = [f"{name}={value_text(value)}" for name, value in row["switches"].items()]
+        switches = [f"{name}={toml_text(value)}" for name, value in row["switches"].items()]
         for heading, words in (("switches", switches), ("groups", row["groups"])):
             if words:
                 print_text(f"{'':20} {heading}: {', '.join(words)}", "dim")
@@ -54,7 +55,7 @@ def _doctrines(rows: list[Row], listing: Listing) -> None:
         for name, each in row["parameters"].items() if len(listing.tables) == 1 else ():
             span = f" ({each['low']:g} to {each['high']:g})" * (type(each["default"]) is not bool)
             about = f": {each['about']}" * bool(each["about"])
-            print_text(f"    {name} = {value_text(each['default'])}{span}{about}", "dim")
+            print_text(f"    {name} = {toml_text(each['default'])}{span}{about}", "dim")
 
 
 def _designs(rows: list[Row], listing: Listing) -> None:
@@ -101,7 +102,7 @@ def _systems(rows: list[Row], listing: Listing) -> None:
 
 def _differences(rows: list[Row], listing: Listing) -> None:
     def shown(value: Any) -> str:
-        return "-" if value is None else value_text(value)
+        return "-" if value is None else toml_text(value)
 
     if rows:
         cells = [(row["key"], shown(row["first"]), shown(row["second"])) for row in rows]

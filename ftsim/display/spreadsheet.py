@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from ftsim.engine.columns import STORED
 from ftsim.study.outputs import Kind, Output
 
 if TYPE_CHECKING:
@@ -25,11 +26,7 @@ _TOTALS = "draw_rate,mean_turns,battles"
 _ONE_SIDE = f"side,win_rate,low,high,{_TOTALS}"
 _BOTH_SIDES = f"{_for_each_side('side', 'doctrine', 'win_rate', 'low', 'high')},{_TOTALS}"
 _VARIED = '([^,"\n]+|("[^"]*")+)'
-ROWS = _headed(
-    "a spreadsheet of battles",
-    f"matchup,scenario,rules,{_for_each_side('side', 'doctrine')},seed,battle,winner,reason,turns,"
-    f"unit_turns,first_shot,{_for_each_side('ships_lost', 'points_lost', 'hull_lost', 'escaped')}",
-)
+ROWS = _headed("a spreadsheet of battles", ",".join(STORED))
 TABLE = _headed(
     "a spreadsheet of an answer",
     f"(matchup,case,)?scenario,rules,{_BOTH_SIDES}",

@@ -35,19 +35,7 @@ from ftsim.doctrine.forecast import (
     nearest_enemy,
     target_value,
 )
-from ftsim.doctrine.moves import (
-    STEADY,
-    Move,
-    coast,
-    few_moves,
-    legal_moves,
-    move_after,
-    move_of,
-    on_table,
-    spare_thrust,
-    steer_for,
-    widest_turn,
-)
+from ftsim.doctrine.moves import on_table, steer_for
 from ftsim.doctrine.orders import (
     aim,
     assign,
@@ -71,8 +59,10 @@ from ftsim.doctrine.pilot import (
     Stance,
     at_range,
     best_range,
+    has_missiles_aboard,
     manoeuvre,
     pick_target,
+    run_in,
     speed_to_hold,
     take_stance,
 )
@@ -86,23 +76,27 @@ from ftsim.engine.geometry import (
     distance_squared,
     edges_crossed,
     is_within,
-    odds_at,
     offset,
     sight,
     step_of,
     towards,
+)
+from ftsim.engine.legal import can_place, flight_of, is_loaded, is_ready, needs_repair
+from ftsim.engine.movement import (
+    STEADY,
+    Move,
+    can_pivot,
+    coast,
+    few_moves,
+    legal_moves,
+    move_after,
+    move_of,
+    nearest_order,
+    spare_thrust,
     travel,
+    widest_turn,
 )
-from ftsim.engine.legal import (
-    can_place,
-    defence_odds,
-    flight_of,
-    is_loaded,
-    is_ready,
-    needs_repair,
-    shot_odds,
-    strike_odds,
-)
+from ftsim.engine.odds import defence_odds, odds_at, shot_odds, strike_odds
 from ftsim.engine.state import Flight, Odds, Ship, System, View
 from ftsim.engine.terms import BY_FTL, EAST, NOBODY, NORTH, SOUTH, WEST, Covers, Kind, Order, Role
 from ftsim.model.setup import EPSILON
@@ -144,6 +138,7 @@ __all__ = [
     "can_fight",
     "can_fire",
     "can_launch",
+    "can_pivot",
     "can_place",
     "chance",
     "coast",
@@ -173,6 +168,7 @@ __all__ = [
     "go_home",
     "goal_weight",
     "has_control_for",
+    "has_missiles_aboard",
     "hold_steady",
     "inner_loop",
     "is_armed",
@@ -186,6 +182,7 @@ __all__ = [
     "move_after",
     "move_of",
     "nearest_enemy",
+    "nearest_order",
     "needle_target",
     "needs_repair",
     "odds_at",
@@ -195,6 +192,7 @@ __all__ = [
     "pick_target",
     "prospects",
     "repair_by_worth",
+    "run_in",
     "share_fire",
     "shot_odds",
     "should_hide",

@@ -4,7 +4,8 @@ from ftsim.doctrine.forecast import boxes_left, is_armed
 from ftsim.doctrine.orders import can_defend, defend_against
 from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.geometry import is_within, sight
-from ftsim.engine.legal import defence_odds, flight_of, is_ready, shot_odds, strike_odds
+from ftsim.engine.legal import flight_of, is_ready
+from ftsim.engine.odds import defence_odds, shot_odds, strike_odds
 from ftsim.engine.state import Flight, Ship, System, View
 from ftsim.engine.terms import NOBODY, Covers, Kind
 

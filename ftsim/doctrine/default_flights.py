@@ -3,7 +3,6 @@
 from ftsim.doctrine.default_gunnery import needle_target
 from ftsim.doctrine.edges import LOST, edge_risk
 from ftsim.doctrine.forecast import boxes_left, nearest_enemy, target_value
-from ftsim.doctrine.moves import coast
 from ftsim.doctrine.orders import (
     can_launch,
     fly_towards,
@@ -14,17 +13,10 @@ from ftsim.doctrine.orders import (
     strike,
 )
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.geometry import (
-    Located,
-    Point,
-    bearing,
-    distance,
-    is_within,
-    odds_at,
-    towards,
-    travel,
-)
-from ftsim.engine.legal import can_place, flight_of, is_loaded, strike_odds
+from ftsim.engine.geometry import Located, Point, bearing, distance, is_within, towards
+from ftsim.engine.legal import can_place, flight_of, is_loaded
+from ftsim.engine.movement import coast, travel
+from ftsim.engine.odds import has_any_shot, odds_at, strike_odds
 from ftsim.engine.state import Flight, Ship, View
 from ftsim.engine.terms import NOBODY, Kind
 
@@ -116,7 +108,7 @@ def _waits_for_more(view: View, group: Flight, prey: Ship, goal: Point) -> bool:
         return False
     now, next_turn = 0, 0
     for other in view.friendly_flights:
-        if other.craft.kind == Kind.FIGHTERS and len(other.odds[prey.profile]) > 1:
+        if other.craft.kind == Kind.FIGHTERS and has_any_shot(other.odds, prey.profile):
             moves = (distance(other, goal) - other.craft.reach) / other.craft.move
             # Groups move in the order of their ids.
             moves += other.id < group.id

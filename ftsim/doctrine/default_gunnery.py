@@ -8,7 +8,8 @@ from ftsim.doctrine.forecast import boxes_left, target_value
 from ftsim.doctrine.orders import aim, assign, has_control_for
 from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.geometry import Sight, is_within, sight
-from ftsim.engine.legal import is_ready, needs_repair, shot_odds
+from ftsim.engine.legal import is_ready, needs_repair
+from ftsim.engine.odds import shot_odds
 from ftsim.engine.state import Ship, System, View
 from ftsim.engine.terms import BY_FTL, NOBODY, Role
 

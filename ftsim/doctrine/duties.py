@@ -2,9 +2,9 @@
 
 from ftsim.doctrine.edges import LOST, edge_risk, turn_to_edge
 from ftsim.doctrine.forecast import is_armed
-from ftsim.doctrine.moves import move_of
 from ftsim.doctrine.orders import jump
 from ftsim.engine.compiler import entry
+from ftsim.engine.movement import move_of, spare_thrust
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import BY_FTL, Order
 
@@ -57,7 +57,7 @@ def dash(view: View, ship: Ship) -> Order:
     if view.goal.exit == BY_FTL:
         return jump(view)
     turn = turn_to_edge(view.goal.exit, ship.course, ship.turn_limit)
-    spare = ship.thrust - abs(turn)
+    spare = spare_thrust(ship, turn)
     for accelerate in range(spare, -min(spare, ship.speed), -1):
         if edge_risk(view, ship, move_of(ship, Order(turn, accelerate))) < LOST:
             return Order(turn, accelerate)

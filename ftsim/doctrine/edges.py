@@ -1,8 +1,8 @@
 """Staying on the table, and leaving it by the right edge."""
 
-from ftsim.doctrine.moves import Move, move_after
-from ftsim.engine.compiler import entry, kernel, subroutine
-from ftsim.engine.geometry import Located, travel
+from ftsim.engine.compiler import entry, subroutine
+from ftsim.engine.geometry import Located
+from ftsim.engine.movement import Move, braking_distance, hard_turn, travel
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
 
@@ -29,13 +29,6 @@ def turn_to_edge(edge: int, course: int, limit: int) -> int:
     return max(-limit, min(limit, (way - course + 17) % 12 - 5))
 
 
-@kernel
-def _braking_distance(speed: int, thrust: int) -> float:
-    rate = thrust if thrust else 0.5
-    turns = int(speed / rate)
-    return turns * (speed - rate * (turns + 1) / 2)
-
-
 @subroutine
 def _overshoot(view: View, move: Move, edges: int, thrust: int, limit: int) -> float:
     """How far off the table a ship must go, if it turns hard for a while and then brakes."""
@@ -43,11 +36,11 @@ def _overshoot(view: View, move: Move, edges: int, thrust: int, limit: int) -> f
     for side in range(2):
         ahead, worst = move, 0.0
         for _ in range(7):
-            stop = travel(ahead, 0, _braking_distance(ahead.speed, thrust))
+            stop = travel(ahead, 0, braking_distance(ahead.speed, thrust))
             least = min(least, max(worst, beyond(view, stop, edges)))
             if least == 0:
                 return 0.0
-            ahead = move_after(ahead, -limit if side else limit, min(0, limit - thrust))
+            ahead = hard_turn(ahead, -limit if side else limit, thrust)
             worst = max(worst, beyond(view, ahead, edges))
             if worst >= least:
                 break
@@ -66,7 +59,7 @@ def edge_risk(view: View, ship: Ship, move: Move) -> float:
         return 10 * LOST + past
     # With one drive hit, and then if that is not safe, as it is.
     for hits in range(max(1, ship.drive_hits), ship.drive_hits - 1, -1):
-        if past + _braking_distance(move.speed, design.thrusts[hits]) <= 0:
+        if past + braking_distance(move.speed, design.thrusts[hits]) <= 0:
             break
         over = _overshoot(view, move, edges, design.thrusts[hits], design.turn_limits[hits])
         if over == 0:

@@ -1,6 +1,5 @@
 """Sizing up a position from the rule set's own odds tables."""
 
-from ftsim.doctrine.moves import coast
 from ftsim.engine.compiler import either, entry
 from ftsim.engine.geometry import (
     Facing,
@@ -8,11 +7,11 @@ from ftsim.engine.geometry import (
     distance,
     distance_squared,
     is_nearer,
-    odds_at,
     sight,
     step_of,
 )
-from ftsim.engine.legal import shot_odds
+from ftsim.engine.movement import coast
+from ftsim.engine.odds import odds_at, shot_odds
 from ftsim.engine.state import Ship, System, View
 from ftsim.engine.terms import NEVER
 from ftsim.model.setup import EPSILON

@@ -4,15 +4,8 @@ import math
 
 from ftsim.engine.compiler import entry
 from ftsim.engine.geometry import COS, SIN, Located, distance, sight, towards
-from ftsim.engine.legal import (
-    control_for,
-    defence_control,
-    defence_odds,
-    is_loaded,
-    is_ready,
-    shot_odds,
-    takes_a_control,
-)
+from ftsim.engine.legal import control_for, defence_control, is_loaded, is_ready, takes_a_control
+from ftsim.engine.odds import defence_odds, shot_odds
 from ftsim.engine.state import Flight, Line, Ship, System, View
 from ftsim.engine.terms import NOBODY, Act, Order, Role
 from ftsim.model.setup import EPSILON

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ftsim.doctrine.duties import dash, should_hide, should_run
 from ftsim.doctrine.edges import LOST, edge_risk
 from ftsim.doctrine.forecast import expected_damage, firepower, nearest_enemy, target_value
-from ftsim.doctrine.moves import Move, coast, few_moves, legal_moves
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.geometry import Located, distance, offset, travel
+from ftsim.engine.geometry import Located, distance, offset
+from ftsim.engine.legal import is_loaded
+from ftsim.engine.movement import Move, coast, few_moves, legal_moves, travel
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import Order
 
@@ -51,6 +52,24 @@ def at_range(
     """A Stance that holds this range, with the usual weights for whatever is not given."""
     weights = float(hold), float(pace), float(bow), float(caution), float(astern)
     return Stance(float(apart), *weights, float(top_speed), flees)
+
+
+@entry
+def has_missiles_aboard(view: View, ship: Ship) -> bool:
+    """Whether it could launch a missile or a salvo now."""
+    for launcher in ship.launchers:  # noqa: SIM110 (Numba compiles no generator)
+        if is_loaded(view, ship, launcher):
+            return True
+    return False
+
+
+@entry
+def run_in(target: Ship, apart: float, top_speed: float, rush: float, caution: float) -> Stance:
+    """A Stance for closing to launch. `rush` is the top speed against a target with no drive."""
+    # A target that will not come to us has to be rushed, or its guns get too many turns.
+    if target.thrust == 0:
+        return at_range(apart, top_speed=rush)
+    return at_range(apart, caution=caution, top_speed=top_speed)
 
 
 @entry

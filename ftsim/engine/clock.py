@@ -11,12 +11,15 @@ import numpy as np
 import simpy
 
 from ftsim.engine import deployment, fighters, gunnery, helm, missiles, repairs, strikes
+from ftsim.engine.columns import NAMES, Integers
 from ftsim.engine.compiler import address_of
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
 from ftsim.engine.memory.packing import Memory
 from ftsim.engine.muster import Commission, Muster
 from ftsim.engine.point_defence import point_defence_phase
+from ftsim.engine.rows import write_up
 from ftsim.engine.state import Batch, Battle
+from ftsim.engine.tallies import Tallies, read_tallies
+from ftsim.engine.terms import NOBODY
 from ftsim.engine.turns import play_phases, play_turns
 from ftsim.model.setup import Setup
 
@@ -27,8 +30,6 @@ MOST_TURNS_A_STEP = 16
 """Python sees Ctrl-C only between steps."""
 
 Step = Callable[[], Any]
-Watcher = Callable[[str], None]
-"""Called with a phase's name when it ends."""
 _Process = Generator[simpy.Event, None, None]
 
 
@@ -54,7 +55,7 @@ def _bind(function: Any, bound: tuple[Any, ...], *samples: Any) -> Callable[...,
 
 
 def _rows(count: int) -> Integers:
-    return np.empty((count, len(COLUMNS) + 2 * len(SIDE_COLUMNS)), np.int64)
+    return np.empty((count, len(NAMES)), np.int64)
 
 
 class Arena:
@@ -65,41 +66,78 @@ class Arena:
     ) -> None:
         self.muster = Muster(setup, commission, logging)
         most_bytes = 1 << 62 if batch_size else BATCH_BYTES
-        self.memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
-        addresses: Any = self.memory.addresses
+        self._memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
+        addresses: Any = self._memory.addresses
         batch = Batch(battles=list(addresses), active=list(addresses))
         self._batch_memory = Memory(batch)
-        self.batch: Batch = self._batch_memory.handle_of(batch)
-        deployment.fit_out(self.batch.battles[0])
-        self.memory.remember()
+        self._batch: Batch = self._batch_memory.handle_of(batch)
+        deployment.fit_out(self._batch.battles[0])
+        self._memory.remember()
         self._phases = self._sequence(setup)
         self._addresses = np.array([*self._phases.values()], np.int64)
-        self._begin = _bind(deployment.begin, (self.batch,), 0, 0, 0)
-        self._play_turns = _bind(play_turns, (self.batch,), self._addresses, 0)
-        self._write_up = _bind(deployment.write_up, (self.batch,), _rows(0))
+        self._begin = _bind(deployment.begin, (self._batch,), 0, 0, 0)
+        self._play_turns = _bind(play_turns, (self._batch,), self._addresses, 0)
+        self._write_up = _bind(write_up, (self._batch,), _rows(0))
         self._events = self._timed_events(setup)
 
-    def play(self, seed: int, first: int, count: int, watch: Watcher | None = None) -> Integers:
+    @property
+    def battles(self) -> list[Battle]:
+        """Of the batch in play, or last played. Read them, and change nothing."""
+        return self._batch.battles
+
+    def play(self, seed: int, first: int, count: int) -> Integers:
         """A row for each of `count` battles from number `first`. The tallies then cover these."""
         rows = _rows(count)
-        self.memory.reset_batch()
-        size, clock = len(self.memory.addresses), simpy.Environment()
+        self._memory.reset_batch()
+        size, clock = len(self._memory.addresses), simpy.Environment()
         for start in range(0, count, size):
             part = rows[start : start + size]
-            self.memory.reset_battles(len(part))
-            self._begin(seed, first + start, len(part))
-            for turn, name, step in self._events:
-                clock.timeout(turn).callbacks.append(partial(self._happen, name, step, watch))
-            clock.process(self._watched_turns(clock, watch) if watch else self._turns(clock))
+            self._deploy(clock, seed, first + start, len(part), None)
+            clock.process(self._turns(clock))
             clock.run()
-            if (faulty := self._write_up(part)) >= 0:
-                raise BattleFaultError(self.batch.battles[faulty])
+            self._finish(part)
         return rows
 
-    def _happen(self, name: str, step: Step, watch: Watcher | None, _: simpy.Event) -> None:
+    def step(self, seed: int, number: int) -> Generator[str, None, Integers]:
+        """Play one battle, giving the name of each phase as it ends, and last its row."""
+        self._memory.reset_batch()
+        clock, ended = simpy.Environment(), list[str]()
+        self._deploy(clock, seed, number, 1, ended)
+        clock.process(self._stepped_turns(clock, ended))
+        while clock.peek() < math.inf:
+            clock.step()
+            yield from ended
+            ended.clear()
+        row: Integers = self._finish(_rows(1))[0]
+        return row
+
+    def tallies(self) -> Tallies:
+        return read_tallies(self.muster, self._memory)
+
+    def last_asked(self, battle: Battle) -> tuple[str, str | None]:
+        """The doctrine that a battle last consulted, and about which ship or flight."""
+        side = battle.asked.side
+        view = self.muster.sides[side.number].views[list(side.views).index(battle.asked)]
+        subject = None if battle.subject == NOBODY else self.muster.names[battle.subject]
+        return self.muster.commands[view].name, subject
+
+    def _deploy(
+        self, clock: simpy.Environment, seed: int, first: int, count: int, ended: list[str] | None
+    ) -> None:
+        self._memory.reset_battles(count)
+        self._begin(seed, first, count)
+        for turn, name, step in self._events:
+            clock.timeout(turn).callbacks.append(partial(self._happen, name, step, ended))
+
+    def _finish(self, rows: Integers) -> Integers:
+        if (faulty := self._write_up(rows)) >= 0:
+            raise BattleFaultError(self.battles[faulty])
+        return rows
+
+    def _happen(self, name: str, step: Step, ended: list[str] | None, _: simpy.Event) -> None:
         step()
-        if watch and len(self.batch.active):
-            watch(name)
+        if ended is not None and len(self._batch.active):
+            ended.append(name)
 
     def _turns(self, clock: simpy.Environment) -> _Process:
         """Turn n's events fall n units after the start, and its phases half a unit later."""
@@ -110,12 +148,13 @@ class Arena:
                 return
             yield clock.timeout(turns)
 
-    def _watched_turns(self, clock: simpy.Environment, watch: Watcher) -> _Process:
+    def _stepped_turns(self, clock: simpy.Environment, ended: list[str]) -> _Process:
         yield clock.timeout(1.5)
         while True:
             for at, name in enumerate(self._phases):
-                play_phases(self.batch, self._addresses[at : at + 1])
-                watch(name)
+                play_phases(self._batch, self._addresses[at : at + 1])
+                ended.append(name)
+                yield clock.timeout(0)
             if not self._play_turns(self._addresses[:0], 1):
                 return
             yield clock.timeout(1)
@@ -138,7 +177,7 @@ class Arena:
             "strikes": (has_flights, strikes.strikes_phase),
             "repairs": (True, repairs.repairs_phase),
         }
-        types = (numba.typeof(self.batch.battles[0]),)
+        types = (numba.typeof(self._batch.battles[0]),)
         return {
             name: _address_of(phases[name][1], types)
             for name in setup.rules.sequence
@@ -151,11 +190,13 @@ class Arena:
         for ship, ship_id in ids.items():
             arrivals[ship.squadron.arrives].append(ship_id)
         events = [
-            (turn, "arrivals", _bind(deployment.arrive, (self.batch, np.array(ships, np.int64))))
+            (turn, "arrivals", _bind(deployment.arrive, (self._batch, np.array(ships, np.int64))))
             for turn, ships in arrivals.items()
         ]
         for event, view in zip(setup.scenario.events, self.muster.event_views, strict=True):
             ships = np.array([ids[ship] for ship in setup.ships_in(event)[1]], np.int64)
-            step = _bind(deployment.befall, (self.batch, ships, event.damage, event.withdraw, view))
+            step = _bind(
+                deployment.befall, (self._batch, ships, event.damage, event.withdraw, view)
+            )
             events.append((event.turn, "events", step))
         return events

@@ -1,10 +1,8 @@
-"""Starting a battle, the scenario's timed events, and writing up the result."""
+"""Starting a battle, and the scenario's timed events."""
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ftsim.engine.columns import Integers
 from ftsim.engine.compiler import entry, kernel
 from ftsim.engine.damage import absorb, count_system, find_next_mark, settle, take_stock
 from ftsim.engine.log import note
@@ -13,10 +11,6 @@ from ftsim.engine.memory.lowering import resize
 from ftsim.engine.rosters import call_the_roll, remove_ship
 from ftsim.engine.state import Batch, Battle, Ship
 from ftsim.engine.terms import Fate, Happening
-
-Integers = NDArray[np.int64]
-COLUMNS = ("battle", "winner", "reason", "turns", "unit_turns", "first_shot")
-SIDE_COLUMNS = ("ships_lost", "points_lost", "hull_lost", "escaped")
 
 
 @kernel
@@ -92,27 +86,3 @@ def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, view: 
                 settle(battle, ship, absorb(ship, damage, 0), len(ship.tally.destroyed_by) - 1)
             if withdraw and (ship.in_play or ship.fate == Fate.NOT_ARRIVED):
                 remove_ship(battle, ship, Fate.WITHDRAWN)
-
-
-@entry
-def write_up(batch: Batch, rows: Integers) -> int:
-    """Fill a row for each battle. Gives the place of the first with a fault, or -1."""
-    for at in range(len(rows)):
-        battle, row = batch.battles[at], rows[at]
-        if battle.fault:
-            return at
-        row[0], row[1], row[2] = battle.number, battle.winner, battle.reason
-        row[3], row[4], row[5] = battle.turn, battle.unit_turns, battle.first_shot
-        for side in battle.sides:
-            ships_lost, hull_lost = 0, 0
-            for ship in side.ships:
-                damage = min(ship.damage, ship.design.hull)
-                destroyed = ship.fate == Fate.DESTROYED
-                ships_lost, hull_lost = ships_lost + destroyed, hull_lost + damage
-                ship.tally.fates[ship.fate] += 1
-                ship.tally.damage += damage
-                ship.tally.destroyed_by[ship.destroyed_by] += destroyed
-            column = len(COLUMNS) + side.number * len(SIDE_COLUMNS)
-            row[column], row[column + 1] = ships_lost, side.points_lost
-            row[column + 2], row[column + 3] = hull_lost, side.escaped
-    return -1

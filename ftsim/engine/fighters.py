@@ -2,11 +2,13 @@
 
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase, subroutine
-from ftsim.engine.geometry import Located, Point, distance, towards, travel
+from ftsim.engine.geometry import Located, Point, distance, towards
 from ftsim.engine.initiative import initiative
-from ftsim.engine.legal import flight_of, strike_odds
+from ftsim.engine.legal import flight_of
 from ftsim.engine.log import note
 from ftsim.engine.luck import For, roll
+from ftsim.engine.movement import midway
+from ftsim.engine.odds import strike_odds
 from ftsim.engine.rosters import set_flying
 from ftsim.engine.shots import declare_strike, resolve_on_flights
 from ftsim.engine.state import Battle, Flight, Side
@@ -30,8 +32,9 @@ def _launch(battle: Battle, group: Flight) -> None:
     carrier = battle.ships[group.carrier]
     group.launching = False
     if carrier.in_play and group.size:
-        back = carrier.speed / 2 if battle.ships_have_moved else 0.0
-        group.x, group.y, group.course = travel(carrier, 0, -back)
+        group.x, group.y, group.course = carrier.x, carrier.y, carrier.course
+        if battle.ships_have_moved:
+            group.x, group.y, group.course = midway(carrier)
         group.command = carrier.command
         set_flying(group, True)
         group.craft.tally.launched += group.size

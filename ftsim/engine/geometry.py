@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ftsim.engine.compiler import either, entry, kernel
-from ftsim.engine.state import Odds, OddsTable, Rules, Table
+from ftsim.engine.state import Rules, Table
 from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
 from ftsim.model.setup import EPSILON
 
@@ -51,7 +51,7 @@ class Sight(NamedTuple):
 
 
 @kernel
-def _dial(course: int) -> int:
+def dial(course: int) -> int:
     """From 0 to 11. An unsigned remainder needs no correction for a course below 0."""
     return np.uint64(course + (12 << 32)) % np.uint64(12)  # type: ignore[return-value]
 
@@ -86,7 +86,7 @@ def is_nearer(squared: float, than_squared: float) -> bool:
 def offset(origin: Facing, other: Located) -> tuple[float, float]:
     """How far the other lies ahead and to starboard."""
     east, north = other.x - origin.x, other.y - origin.y
-    sin, cos = SIN[_dial(origin.course)], COS[_dial(origin.course)]
+    sin, cos = SIN[dial(origin.course)], COS[dial(origin.course)]
     return east * sin + north * cos, east * cos - north * sin
 
 
@@ -123,22 +123,6 @@ def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
     arcs = (past | short << half) & (short | past << half | (short & 1) << 2 * half) >> 1
     apart = distance(origin, other)
     return Sight(apart, step_of(rules, apart), arcs)
-
-
-@entry
-def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
-    """Against a target's profile, at a step of range from `step_of`."""
-    row = table[profile]
-    return row[min(step, len(row) - 1)]
-
-
-@entry
-def travel(start: Facing, turn: int, length: float) -> Position:
-    """Half the turn, rounded towards zero, then half the move; then the rest of each."""
-    midway, course = _dial(start.course + (turn + (turn < 0)) // 2), _dial(start.course + turn)
-    x = start.x + (SIN[midway] + SIN[course]) * length / 2
-    y = start.y + (COS[midway] + COS[course]) * length / 2
-    return Position(x, y, either(course == 0, 12, course))
 
 
 @entry

@@ -4,8 +4,9 @@ from ftsim.engine.asking import ask, consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import Sight, sight
 from ftsim.engine.initiative import initiative
-from ftsim.engine.legal import control_for, shot_odds, takes_a_control
+from ftsim.engine.legal import control_for, takes_a_control
 from ftsim.engine.memory.lowering import resize
+from ftsim.engine.odds import shot_odds
 from ftsim.engine.sheets import ship_target_fault, weapon_fault
 from ftsim.engine.shots import declare_shot, resolve_on_ships
 from ftsim.engine.state import Battle, Ship, Side

@@ -2,10 +2,11 @@
 
 from ftsim.engine.asking import ask, consult, fault
 from ftsim.engine.compiler import kernel, phase
-from ftsim.engine.geometry import edges_crossed, travel
-from ftsim.engine.legal import flight_of, is_loaded, order_fault
+from ftsim.engine.geometry import edges_crossed
+from ftsim.engine.legal import flight_of, is_loaded
 from ftsim.engine.log import note
 from ftsim.engine.luck import derive
+from ftsim.engine.movement import carry_out, order_fault
 from ftsim.engine.rosters import remove_ship
 from ftsim.engine.sheets import system_fault
 from ftsim.engine.state import Battle, Ship
@@ -75,8 +76,7 @@ def orders_phase(battle: Battle) -> None:
 def _move(battle: Battle, ship: Ship) -> None:
     """A ship that spent last turn warming up its FTL drive goes half its move and is gone."""
     jumps = ship.jumping and ship.has_ftl
-    ship.speed += ship.accelerate
-    ship.x, ship.y, ship.course = travel(ship, ship.turn, ship.speed * (0.5 if jumps else 1.0))
+    carry_out(ship, 0.5 if jumps else 1.0)
     ship.jumping = ship.jump
     happening = Happening.WARMS_UP if ship.jump else Happening.MOVES
     note(battle, happening, ship.id, ship.turn, ship.accelerate)

@@ -1,72 +1,18 @@
 """What the rules allow. The engine checks orders with these, and doctrines plan with them."""
 
 from ftsim.engine.compiler import entry
-from ftsim.engine.geometry import Located, Sight, distance, is_within, odds_at, sight, step_of
-from ftsim.engine.state import Battle, Flight, Line, Odds, Rules, Ship, Shot, System, View
-from ftsim.engine.terms import NOBODY, Covers, Fault, Kind, Order, Role
+from ftsim.engine.geometry import Located, is_within, sight
+from ftsim.engine.odds import guards_friend
+from ftsim.engine.state import Battle, Flight, Line, Ship, Shot, System, View
+from ftsim.engine.terms import NOBODY, Covers, Kind, Role
 
 _PLACES = 1 << 12
-
-
-@entry
-def order_fault(rules: Rules, ship: Ship, order: Order) -> Fault:
-    turn, accelerate = order.turn, order.accelerate
-    if rules.halted_pivot and ship.speed == 0 and accelerate == 0 and -6 <= turn <= 6:
-        return Fault.NONE
-    if not -ship.turn_limit <= turn <= ship.turn_limit:
-        return Fault.TOO_SHARP
-    if not abs(turn) - ship.thrust <= accelerate <= ship.thrust - abs(turn):
-        return Fault.TOO_MUCH_THRUST
-    return Fault.BACKWARDS if ship.speed + accelerate < 0 else Fault.NONE
 
 
 @entry
 def is_ready(view: View, system: System) -> bool:
     """Working, with a shot left, and not yet used this turn."""
     return system.ready_on <= view.turn
-
-
-@entry
-def shot_odds(rules: Rules, weapon: System, target: Ship, line: Sight) -> Odds:
-    """The weapon's odds along a line of sight, whether or not it is ready."""
-    if weapon.arcs & line.arcs:
-        return odds_at(weapon.odds, target.profile, line.step)
-    return rules.no_shot
-
-
-@entry
-def strike_odds(rules: Rules, flight: Flight, target: Ship | Flight) -> Odds:
-    """The odds of each fighter or missile of a flight."""
-    line = sight(rules, flight, target)
-    if line.arcs & ~flight.craft.blind_arcs:
-        return odds_at(flight.odds, target.profile, line.step)
-    return rules.no_shot
-
-
-@entry
-def guards_friend(view: View, ship: Ship, flight: Flight) -> bool:
-    """Whether firing at this flight would defend a ship other than `ship`."""
-    return flight.target != ship.id and 0 <= flight.target < len(view.ships)
-
-
-@entry
-def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds:
-    """The weapon's odds against a flight, whether or not it is ready."""
-    rules, fit = view.rules, weapon.fit
-    if flight.foe != NOBODY:
-        return rules.no_shot
-    if fit.covers == Covers.FLAK:
-        line = sight(rules, ship, flight)
-        bears = weapon.arcs & line.arcs and not ship.jumping
-        return odds_at(weapon.odds, flight.profile, line.step) if bears else rules.no_shot
-    apart = distance(ship, flight)
-    covered = flight.target == ship.id or fit.covers == Covers.AREA
-    may_guard = fit.covers != Covers.OWN_SHIP and guards_friend(view, ship, flight)
-    if may_guard and is_within(ship, view.ships[flight.target], fit.cover_range):
-        covered, apart = True, min(apart, fit.cover_range)
-    if not covered or (fit.defence_needs_fire_control and ship.fire_controls == 0):
-        return rules.no_shot
-    return odds_at(weapon.odds, flight.profile, step_of(rules, apart))
 
 
 @entry

@@ -2,6 +2,7 @@
 
 from ftsim.engine.compiler import kernel, subroutine
 from ftsim.engine.legal import flight_of, needs_repair
+from ftsim.engine.odds import has_any_shot
 from ftsim.engine.state import Battle, OddsTable, Ship, Side, System
 from ftsim.engine.terms import NEVER, NOBODY, Fate, Role
 
@@ -12,7 +13,7 @@ def could_harm(odds: OddsTable, side: Side) -> bool:
     harms = False
     for ship in side.ships:
         is_there = ship.in_play or ship.fate == Fate.NOT_ARRIVED
-        harms |= is_there and len(odds[ship.profile]) > 1
+        harms |= is_there and has_any_shot(odds, ship.profile)
     return harms
 
 

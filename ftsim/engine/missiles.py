@@ -2,10 +2,10 @@
 
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
-from ftsim.engine.geometry import travel
 from ftsim.engine.initiative import initiative
 from ftsim.engine.legal import can_place, flight_of, is_loaded, magazine_for
 from ftsim.engine.log import note
+from ftsim.engine.movement import travel
 from ftsim.engine.rosters import set_flying
 from ftsim.engine.sheets import system_fault
 from ftsim.engine.shots import use

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 from attrs import frozen
 
-from ftsim.dice.armoury import Unit
+from ftsim.dice.unit import Unit, states_of
 from ftsim.engine.state import Craft, Design, Fit, FlightTally, OddsTable, WeaponTally
-from ftsim.engine.tables import Combatant, Tables, states_of
+from ftsim.engine.tables import Combatant, Tables
 from ftsim.engine.terms import NOBODY, UNLIMITED, Covers, Kind, Role
 from ftsim.model.mounts import Fighter, Mount
 from ftsim.model.scenario import Tech

@@ -3,14 +3,9 @@
 from ftsim.engine.asking import consult, fault
 from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.geometry import distance, is_within
-from ftsim.engine.legal import (
-    defence_control,
-    defence_odds,
-    flight_of,
-    guards_friend,
-    takes_a_control,
-)
+from ftsim.engine.legal import defence_control, flight_of, takes_a_control
 from ftsim.engine.memory.lowering import resize
+from ftsim.engine.odds import defence_odds, guards_friend
 from ftsim.engine.sheets import is_enemy_flight, weapon_fault
 from ftsim.engine.shots import declare_shot, resolve_on_flights
 from ftsim.engine.state import Battle, Ship

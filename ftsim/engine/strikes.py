@@ -5,9 +5,10 @@ from ftsim.engine.compiler import kernel, phase
 from ftsim.engine.fighters import in_contact, spend_endurance
 from ftsim.engine.geometry import distance
 from ftsim.engine.initiative import initiative
-from ftsim.engine.legal import flight_of, strike_odds
+from ftsim.engine.legal import flight_of
 from ftsim.engine.log import new_entry, note
 from ftsim.engine.luck import For, roll
+from ftsim.engine.odds import strike_odds
 from ftsim.engine.rosters import expire, set_flying
 from ftsim.engine.sheets import is_enemy_flight, ship_target_fault
 from ftsim.engine.shots import declare_strike, resolve_on_flights, resolve_on_ships

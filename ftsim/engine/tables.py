@@ -7,38 +7,17 @@ from typing import Any
 
 from attrs import frozen
 
-from ftsim.dice.armoury import Armoury, Unit, first_alike
+from ftsim.dice.armoury import Armoury
 from ftsim.dice.gun import Gun
 from ftsim.dice.outcome import Table
+from ftsim.dice.unit import Unit, first_alike
 from ftsim.engine.shelf import Row, current_shelf
 from ftsim.engine.state import OddsTable
 from ftsim.errors import InputError
-from ftsim.model.formula import Facts, Formula, Number
+from ftsim.model.formula import Formula, Number
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import Tech
-from ftsim.model.shipyard import Build
 
 MOST_CELLS = 3_000_000
-
-
-def states_of(build: Build, rules: RuleSet, tech: Tech) -> list[Unit]:
-    """The design after each number of drive hits, with each number of working screens."""
-    design, hull = build.design, sum(build.rows)
-    return [
-        Unit(
-            mass=design.mass,
-            thrust=thrust,
-            rated_thrust=design.thrust,
-            screens=level,
-            armour=build.armour_levels,
-            armour_boxes=build.armour_boxes,
-            hull=hull,
-            kind=design.kind,
-            tech=tech,
-        )
-        for thrust in build.thrusts
-        for level in range(min(design.screens, rules.damage.most_screens) + 1)
-    ]
 
 
 @frozen
@@ -153,19 +132,19 @@ class Tables:
         if key not in self._rows:
             row = self._rows[key] = self.shelf.row(
                 key,
-                lambda: self._by_step(gun, firer.facts("firer") | profile.target.facts("target")),
+                lambda: self._by_step(gun, firer, profile.target),
             )
             self._count(row.cells)
         return self._rows[key]
 
-    def _by_step(self, gun: Gun, units: Facts) -> Iterator[Table]:
+    def _by_step(self, gun: Gun, firer: Unit, target: Unit) -> Iterator[Table]:
         per_unit, first = 2 * self.steps_per_unit, 0
         for edge in gun.edges:
             steps = range(first, int(edge * per_unit) + 1)
             if "range" in gun.reads:
-                yield from (gun.table(Fraction(at, per_unit), units) for at in steps)
+                yield from (gun.table(Fraction(at, per_unit), firer, target) for at in steps)
             else:
-                yield from [gun.table(edge, units)] * len(steps)
+                yield from [gun.table(edge, firer, target)] * len(steps)
             first = steps.stop
 
     def _count(self, cells: int) -> None:

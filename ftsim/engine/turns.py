@@ -1,8 +1,8 @@
 """Taking every battle of a batch through the phases of a turn."""
 
 from ftsim.engine.asking import call
+from ftsim.engine.columns import Integers
 from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.deployment import Integers
 from ftsim.engine.memory.lowering import resize
 from ftsim.engine.state import Batch, Battle
 from ftsim.engine.victory import judge

@@ -1,13 +1,12 @@
 """A resolved rule set written out as one rule file, and how two differ."""
 
-import json
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ftsim.model.files import Raw
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import names_read, unstructure
+from ftsim.model.settings import toml_key, toml_text
 
 _BY_NAME = ("weapons", "systems", "modifiers", "designs")
 """Sections in which each entry has a heading of its own."""
@@ -39,23 +38,8 @@ def _switches(rules: RuleSet) -> Raw:
     return dict(zip(rules.switch_facts, rules.switches.values(), strict=True))
 
 
-def value_text(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(key)} = {value_text(item)}" for key, item in value.items())
-        return f"{{ {pairs} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
-    if isinstance(value, str):
-        value = " ".join(value.split())
-    whole = isinstance(value, float) and value.is_integer()
-    # JSON's values are TOML's too, but for this one character.
-    return json.dumps(int(value) if whole else value, ensure_ascii=False).replace("\x7f", r"\u007f")
-
-
 def _key(*path: str) -> str:
-    return ".".join(
-        key if re.fullmatch(r"[\w-]+", key, re.ASCII) else value_text(key) for key in path
-    )
+    return ".".join(map(toml_key, path))
 
 
 def _leaves(table: Raw, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
@@ -75,7 +59,7 @@ def as_toml(raw: Raw) -> str:
         elif isinstance(value, dict):
             sections[f"[{_key(key)}]\n"] = value
     return "\n".join(
-        heading + "".join(f"{key} = {value_text(value)}\n" for key, value in _leaves(table))
+        heading + "".join(f"{key} = {toml_text(value)}\n" for key, value in _leaves(table))
         for heading, table in sections.items()
         if heading or table
     )
@@ -86,7 +70,7 @@ def differences(first: RuleSet, second: RuleSet) -> list[Difference]:
         if isinstance(old, dict) and isinstance(new, dict):
             for key in old | new:
                 yield from walk(old.get(key), new.get(key), (*path, key))
-        elif value_text(old) != value_text(new) and path not in (("name",), ("about",)):
+        elif toml_text(old) != toml_text(new) and path not in (("name",), ("about",)):
             yield Difference(_key(*path), _brief(first, path, old), _brief(second, path, new))
 
     old, new = (

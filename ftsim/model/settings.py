@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any
@@ -45,20 +46,25 @@ def parse_value(text: str) -> Any:
 def value_text(value: Any) -> str:
     """What `parse_value` reads as this value, free of the double quotes that Windows mangles."""
     is_word = isinstance(value, str) and value.isprintable() and not {*value} & {*";'\""}
-    return value if is_word and value and parse_value(value) == value else _inline(value)
+    return value if is_word and value and parse_value(value) == value else toml_text(value, "'")
 
 
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        keys = (k if re.fullmatch(r"[\w-]+", k, re.ASCII) else _inline(k) for k in value)
-        pairs = zip(keys, map(_inline, value.values()), strict=True)
-        return "{" + ", ".join(f"{key} = {item}" for key, item in pairs) + "}"
+def toml_text(value: Any, quote: str = '"') -> str:
+    """On one line, with text in these quotes wherever TOML allows them."""
+    if isinstance(value, Mapping):
+        pairs = (f"{toml_key(k, quote)} = {toml_text(item, quote)}" for k, item in value.items())
+        return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    if isinstance(value, str) and value.isprintable() and "'" not in value:
+        return f"[{', '.join(toml_text(item, quote) for item in value)}]"
+    if quote == "'" and isinstance(value, str) and value.isprintable() and quote not in value:
         return f"'{value}'"
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
     # JSON's values are TOML's too, but for dates and this one character.
     return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", r"\u007f")
+
+
+def toml_key(key: str, quote: str = '"') -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else toml_text(key, quote)
 
 
 def get(table: Any, key: str, default: Any = None) -> Any:

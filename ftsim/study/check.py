@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import Factory, asdict, frozen
 
-from ftsim.dice.armoury import Armoury, Unit
+from ftsim.dice.armoury import Armoury
+from ftsim.dice.unit import Unit
 from ftsim.errors import InputError
 from ftsim.model.catalogue import (
     Catalogue,
@@ -308,8 +309,7 @@ def _try_dice(rules: RuleSet, weapons: Iterable[tuple[str, int]]) -> None:
     """Some faults in a weapon's dice show only when its tables are worked out."""
     armoury = Armoury(rules)
     ship = Unit(mass=50, thrust=4, rated_thrust=4, hull=25, kind="warship")
-    facts = ship.facts("firer") | ship.facts("target")
     for (weapon, class_), against in product(weapons, ("ships", "fighters", "missiles", "salvos")):
         if gun := armoury.gun(weapon, class_, against, ship):
             for edge in gun.edges:
-                gun.table(edge, facts)
+                gun.table(edge, ship, ship)

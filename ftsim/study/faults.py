@@ -1,12 +1,15 @@
 """Telling the user which doctrine went wrong, where, and how to see it again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from attrs import evolve
 
 from ftsim.doctrine.linking import last_raised
 from ftsim.doctrine.loading import users_line
 from ftsim.engine.clock import Arena, BattleFaultError
 from ftsim.engine.state import Battle
-from ftsim.engine.terms import NOBODY, Fault, Hook
+from ftsim.engine.terms import Fault, Hook
 from ftsim.errors import DoctrineError
 from ftsim.study.match import Match
 from ftsim.study.shell import command_line
@@ -39,11 +42,9 @@ class CrashError(Exception):
 
 def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> DoctrineError:
     """An error about the question that `battle` last put to a doctrine."""
-    doctrine = match.doctrines[_asked(arena, battle)].name
-    side = match.sides[battle.asked.side.number]
-    subject = f"side {side}"
-    if battle.subject != NOBODY:
-        subject = f"{arena.muster.names[battle.subject]} ({side})"
+    asked, unit = arena.last_asked(battle)
+    doctrine, side = match.doctrines[asked].name, match.sides[battle.asked.side.number]
+    subject = f"side {side}" if unit is None else f"{unit} ({side})"
     return DoctrineError(
         f'Doctrine "{doctrine}", in {Hook(battle.hook).name.lower()} for {subject} on turn '
         f"{battle.turn}, {what}\n"
@@ -53,22 +54,25 @@ def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> D
     )
 
 
-def _asked(arena: Arena, battle: Battle) -> str:
-    side = battle.asked.side
-    view = arena.muster.sides[side.number].views[list(side.views).index(battle.asked)]
-    return arena.muster.commands[view].name
+@contextmanager
+def blaming(match: Match, arena: Arena, seed: int) -> Iterator[None]:
+    """Turns a fault that stops a battle into a DoctrineError."""
+    try:
+        yield
+    except BattleFaultError as fault:
+        raise _explain(match, arena, fault.battle, seed) from None
 
 
-def explain(match: Match, arena: Arena, battle: Battle, seed: int) -> DoctrineError:
+def _explain(match: Match, arena: Arena, battle: Battle, seed: int) -> DoctrineError:
     error = vars(last_raised).pop("error", None)
     if battle.fault != Fault.RAISED:
         return blame(match, arena, battle, seed, _illegal(battle))
-    source = match.doctrines[_asked(arena, battle)].source
+    source = match.doctrines[arena.last_asked(battle)[0]].source
     if isinstance(error, KeyboardInterrupt):
         raise error
     if isinstance(error, CrashError):
         return blame(match, arena, battle, seed, _CRASHED)
-    if not match.plain and (error is None or len(arena.memory.addresses) > 1):
+    if not match.plain and (error is None or len(arena.battles) > 1):
         # Compiled code leaves no traceback, so play the battle again as Python to get one.
         try:
             Arena(match.setup, evolve(match, plain=True).commission, 1).play(seed, battle.number, 1)

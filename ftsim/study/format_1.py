@@ -9,13 +9,12 @@ from typing import Any
 import polars as pl
 from attrs import Factory, frozen
 
+from ftsim.engine.columns import REASONS, SIDE_COLUMNS
 from ftsim.study.manifest import Manifest, part_path
 from ftsim.study.parts import SCHEMA, DamagedPartError, read_part
-from ftsim.study.record import REASONS
 from ftsim.study.stretches import without
 
 _DEFAULT_BATTLES = 2000
-_MEANS = ("ships_lost", "points_lost", "hull_lost", "escaped")
 
 
 @frozen
@@ -59,7 +58,7 @@ def _claim_of(result: dict[str, Any]) -> Claim:
             raise ValueError(name)
         totals |= {("wins", name): side["wins"]}
         totals |= {("ending", name, why): count for why, count in side["won_by"].items()}
-        totals |= {(f"{column}_{letter}",): side[column] * battles for column in _MEANS}
+        totals |= {(f"{column}_{letter}",): side[column] * battles for column in SIDE_COLUMNS}
     return Claim(battles, {key: float(total) for key, total in totals.items()})
 
 

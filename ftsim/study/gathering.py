@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ftsim.engine.deployment import Integers
+from ftsim.engine.columns import Integers
 from ftsim.study.jobs import Job
 from ftsim.study.workers import Workers
 

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
-from ftsim.engine.clock import Arena, BattleFaultError
+from ftsim.engine.clock import Arena
+from ftsim.engine.columns import Integers
 from ftsim.engine.compiler import is_compiling
-from ftsim.engine.deployment import Integers
-from ftsim.engine.tallies import Tallies, read_tallies
-from ftsim.study.faults import blame, explain
+from ftsim.engine.tallies import Tallies
+from ftsim.study.faults import blame, blaming
 from ftsim.study.match import Match
 from ftsim.study.processes import in_background
 
@@ -43,7 +43,7 @@ class Job:
 @frozen(eq=False)
 class Played:
     rows: Integers
-    """A row for each battle: deployment.COLUMNS, then SIDE_COLUMNS for each side."""
+    """A row for each battle."""
     tallies: Tallies
     seconds: float
 
@@ -66,12 +66,10 @@ def play(job: Job) -> Played:
 
 def _play(job: Job, arena: Arena) -> Played:
     started = time.perf_counter()
-    try:
+    with blaming(job.match, arena, job.seed):
         rows = arena.play(job.seed, job.first, job.count)
-    except BattleFaultError as fault:
-        raise explain(job.match, arena, fault.battle, job.seed) from None
     seconds = time.perf_counter() - started
-    tallies = read_tallies(arena.muster, arena.memory) if job.explain else Counter()
+    tallies = arena.tallies() if job.explain else Counter()
     return Played(rows, tallies, seconds)
 
 
@@ -87,7 +85,7 @@ def watched(job: Job, arena: Arena, task: Callable[[], T]) -> T:
     result = in_background(task)
     question, since = None, time.monotonic()
     while not wait([result], timeout=0.25).done:
-        battle = next((battle for battle in arena.batch.battles if battle.asking), None)
+        battle = next((battle for battle in arena.battles if battle.asking), None)
         now_asking = battle and (battle.number, battle.turn, battle.hook, battle.subject)
         if battle is None or now_asking != question or is_compiling():
             question, since = now_asking, time.monotonic()

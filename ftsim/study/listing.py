@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from ftsim.dice.armoury import Armoury, Unit
+from ftsim.dice.armoury import Armoury
+from ftsim.dice.unit import Unit
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.catalogue import stock_designs
 from ftsim.model.changes import Settings, rule_settings

@@ -10,17 +10,18 @@ from typing import Annotated, Any, Literal
 
 from attrs import evolve, frozen
 
-from ftsim.dice.armoury import Armoury, Unit
+from ftsim.dice.armoury import Armoury
 from ftsim.dice.gun import Gun
 from ftsim.dice.outcome import NO_SHOT, Table
 from ftsim.dice.pools import MOST_DICE, TooLargeError
+from ftsim.dice.unit import Unit, states_of
 from ftsim.dice.volley import volleys_of
 from ftsim.errors import InputError
 from ftsim.model.bands import FINEST
 from ftsim.model.changes import Change, Settings, rule_settings
 from ftsim.model.design import MOST_THRUST, Design
 from ftsim.model.effect import dice_in_play
-from ftsim.model.formula import Facts, Number, exact
+from ftsim.model.formula import Number, exact
 from ftsim.model.names import find, nearest, plain
 from ftsim.model.place import Place
 from ftsim.model.rulebook import editions, layers_of, load_rules, rule_stand_ins
@@ -195,13 +196,7 @@ def _design(rules: RuleSet, mass: int, thrust: int, kind: Kind) -> Design:
 
 
 def _unit(design: Design, rules: RuleSet) -> Unit:
-    return Unit(
-        mass=design.mass,
-        thrust=design.thrust,
-        rated_thrust=design.thrust,
-        hull=sum(build("", design, rules).rows),
-        kind=design.kind,
-    )
+    return states_of(build("", design, rules), rules, Tech())[0]
 
 
 @frozen
@@ -267,8 +262,7 @@ class _Mounted:
                 armour=defence.armour,
                 armour_boxes=defence.armour_boxes,
             )
-            facts = self.firer.facts("firer") | target.facts("target")
-            tables = [self._table(at, facts, seen) for at in ranges]
+            tables = [self._table(at, target, seen) for at in ranges]
             shots = {table: self._shot(table, defence) for table in dict.fromkeys(tables)}
             yield Curve(
                 weapon=self.label,
@@ -282,8 +276,8 @@ class _Mounted:
                 shots={at: shots[table] for at, table in zip(ranges, tables, strict=True)},
             )
 
-    def _table(self, distance: Number, facts: Facts, seen: set[Table]) -> Table:
-        table = self.gun.table(distance, facts) if self.gun else NO_SHOT
+    def _table(self, distance: Number, target: Unit, seen: set[Table]) -> Table:
+        table = self.gun.table(distance, self.firer, target) if self.gun else NO_SHOT
         if table not in seen:
             seen.add(table)
             if len(seen) > 1 and sum(len(each.chances) ** 2 for each in seen) > _MOST_WORK:

@@ -5,18 +5,14 @@ from pathlib import Path
 
 import polars as pl
 
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.columns import LABELS, NAMES, REASONS, STORED, Integers
 from ftsim.errors import InputError
 from ftsim.study.manifest import read_stored
 from ftsim.study.match import Match
-from ftsim.study.record import REASONS
 from ftsim.study.seals import BLANK
 
-_NUMBERS = [*COLUMNS, *(f"{column}_{side}" for side in "ab" for column in SIDE_COLUMNS)]
-_LABELS = ["scenario", "rules", "side_a", "doctrine_a", "side_b", "doctrine_b"]
 SCHEMA = pl.Schema(
-    (name, pl.String if name in (*_LABELS, "winner", "reason") else pl.Int64)
-    for name in ("matchup", *_LABELS, "seed", *_NUMBERS)
+    (name, pl.String if name in (*LABELS, "winner", "reason") else pl.Int64) for name in STORED
 )
 
 
@@ -26,7 +22,7 @@ class DamagedPartError(InputError):
 
 def encode(rows: Integers, match: Match, matchup: int, seed: int) -> bytes:
     """With a blank for its seal."""
-    frame = pl.from_numpy(rows, schema=_NUMBERS, orient="row")
+    frame = pl.from_numpy(rows, schema=NAMES, orient="row")
     labels = {"scenario": match.request.name, "rules": match.setup.rules.name}
     for letter, (side, doctrine) in zip("ab", match.doctrine_names.items(), strict=True):
         labels |= {f"side_{letter}": side, f"doctrine_{letter}": doctrine}
@@ -55,7 +51,7 @@ def read_part(path: Path) -> pl.DataFrame:
 
 def decode(path: Path, match: Match) -> Integers:
     first, second = match.sides
-    frame = read_part(path).select(_NUMBERS)
+    frame = read_part(path).select(NAMES)
     frame = frame.with_columns(
         pl.col("winner").replace_strict({first: 0, second: 1, None: -1}),
         pl.col("reason").replace_strict(REASONS, range(len(REASONS))),

@@ -4,16 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.columns import NAMES, Column, Integers
 from ftsim.engine.tallies import Tallies
 from ftsim.engine.terms import Reason
 from ftsim.study.intervals import Estimate, Halves, share
 from ftsim.study.match import Match
 
-BATTLE, WINNER, REASON, TURNS, FIRST_SHOT = map(
-    COLUMNS.index, ("battle", "winner", "reason", "turns", "first_shot")
-)
-REASONS = [reason.word for reason in Reason]
 DRAW = 2
 HALVES = np.array([2, 0, 1], np.int8)
 """The first side's score by the row's winner: 0, 1, or -1 for a draw."""
@@ -29,22 +25,24 @@ class Record:
         self.endings = np.zeros((3, len(Reason)), np.int64)
         """By the winning side or DRAW, and by reason."""
         self.lengths = np.zeros(match.setup.scenario.turns + 1, np.int64)
-        self.totals = np.zeros(len(COLUMNS) + 2 * len(SIDE_COLUMNS), np.int64)
+        self.totals = np.zeros(len(NAMES), np.int64)
         self.tallies: Tallies = Counter()
         self._halves = np.zeros(0, np.int8)
 
     def add(self, rows: Integers) -> None:
         self.battles += len(rows)
-        self.unfought += int(np.sum((rows[:, FIRST_SHOT] == 0) & (rows[:, REASON] != Reason.EXIT)))
-        endings = rows[:, WINNER] % 3 * len(Reason) + rows[:, REASON]
+        self.unfought += int(
+            np.sum((rows[:, Column.FIRST_SHOT] == 0) & (rows[:, Column.REASON] != Reason.EXIT))
+        )
+        endings = rows[:, Column.WINNER] % 3 * len(Reason) + rows[:, Column.REASON]
         self.endings += np.bincount(endings, minlength=self.endings.size).reshape(3, -1)
-        self.lengths += np.bincount(rows[:, TURNS], minlength=len(self.lengths))
+        self.lengths += np.bincount(rows[:, Column.TURNS], minlength=len(self.lengths))
         self.totals += rows.sum(axis=0)
         if self.paired:
-            if (end := int(rows[-1, BATTLE]) + 1) > len(self._halves):
+            if (end := int(rows[-1, Column.BATTLE]) + 1) > len(self._halves):
                 # Room is made as battles come in, and not for a billion that were only asked for.
                 self._halves = np.pad(self._halves, (0, end + end // 4 - len(self._halves)))
-            self._halves[rows[:, BATTLE]] = HALVES[rows[:, WINNER]]
+            self._halves[rows[:, Column.BATTLE]] = HALVES[rows[:, Column.WINNER]]
 
     def wins(self, side: int) -> int:
         return int(self.endings[side].sum())
@@ -64,8 +62,5 @@ class Record:
         """As `halves`, but a draw earns nothing."""
         return self.halves(side) & 2
 
-    def total(self, column: str, side: int | None = None) -> int:
-        if side is None:
-            return int(self.totals[COLUMNS.index(column)])
-        first = len(COLUMNS) + side * len(SIDE_COLUMNS)
-        return int(self.totals[first + SIDE_COLUMNS.index(column)])
+    def mean(self, column: int) -> float:
+        return int(self.totals[column]) / self.battles

@@ -3,9 +3,8 @@
 import io
 from typing import Any
 
-from ftsim.engine.clock import Arena
-from ftsim.engine.geometry import Located, Position, travel
 from ftsim.engine.state import Entry, Flight, Ship
+from ftsim.engine.stepping import Phase, SteppedBattle
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role
 
 Record = dict[str, Any]
@@ -27,17 +26,16 @@ _EXTRA_FIELDS = {
 }
 
 
-def _place(unit: Located) -> list[float]:
+def _place(unit: Ship | Flight) -> list[float]:
     return [round(unit.x, 3), round(unit.y, 3)]
 
 
 class Recorder:
-    """`watch` is the arena's watcher. What a doctrine prints should go to `printed`."""
+    """Hand `watch` each phase as it ends. What a doctrine prints should go to `printed`."""
 
-    def __init__(self, arena: Arena) -> None:
-        self._muster, self._battle = arena.muster, arena.batch.battles[0]
-        self._sides = [force.name for force in arena.muster.setup.forces]
-        self._weapons = [label for _, label in arena.muster.outfitter.weapon_tallies]
+    def __init__(self, stepped: SteppedBattle) -> None:
+        self._stepped, self._battle = stepped, stepped.state
+        self._sides = [force.name for force in stepped.setup.forces]
         self._places: dict[int, list[float]] = {}
         self._frames: dict[int, Record] = {}
         self._has_begun = False
@@ -49,8 +47,8 @@ class Recorder:
         """The deployment as turn 0, then the end of each turn."""
         return list(self._frames.values())
 
-    def watch(self, phase: str) -> None:
-        battle, desk = self._battle, self._battle.desk
+    def watch(self, ended: Phase) -> None:
+        battle, phase = self._battle, ended.name
         when = {"turn": battle.turn, "phase": phase}
         lines = self.printed.getvalue().splitlines()
         if len(lines) > _MOST_PRINTED:
@@ -58,17 +56,16 @@ class Recorder:
         self.events += [when | {"type": "prints", "text": line} for line in lines]
         self.printed.seek(0)
         self.printed.truncate()
-        self.events += [when | self._event(desk.log[at]) for at in range(desk.logged)]
-        changed, desk.logged = desk.logged > 0, 0
+        self.events += [when | self._event(entry) for entry in ended.log]
         # Until the first orders have been written, the ships are only being set out.
         turn = battle.turn if self._has_begun else 0
         self._has_begun |= phase not in ("arrivals", "events")
-        if changed or turn not in self._frames or phase == "strikes":
+        if ended.log or turn not in self._frames or phase == "strikes":
             self._frames[turn] = self._frame(turn)
 
     def ships(self) -> list[Record]:
         """What does not change about each ship."""
-        arcs = self._muster.setup.rules.arcs
+        arcs = self._stepped.setup.rules.arcs
         return [
             self._who(ship_id)
             | {
@@ -85,34 +82,34 @@ class Recorder:
                         "arcs": [arc for at, arc in enumerate(arcs) if part.arcs >> at & 1],
                         "reach": part.fit.reach if part.fires_at_ships else 0,
                     }
-                    for part in self._muster.parts[ship_id]
+                    for part in self._stepped.parts[ship_id]
                 ],
             }
-            for placed, ship_id in self._muster.ids.items()
+            for ship_id, placed in enumerate(self._stepped.placed)
         ]
 
     def flights(self) -> list[Record]:
         return [
             self._who(flight.id) | {"kind": Kind(flight.craft.kind).word}
-            for flight in self._muster.battle.flights
+            for flight in self._battle.flights
         ]
 
-    def _unit(self, unit_id: int) -> Ship | Flight:
-        ships, flights = self._battle.ships, self._battle.flights
-        return ships[unit_id] if unit_id < len(ships) else flights[unit_id - len(ships)]
-
     def _who(self, unit_id: int) -> Record:
-        name = self._muster.names[unit_id]
-        if unit_id >= len(self._muster.ids):
+        name = self._stepped.names[unit_id]
+        if unit_id >= len(self._stepped.placed):
             name = name.replace(" fighters ", " fighter group ")
-        return {"id": unit_id, "name": name, "side": self._sides[self._unit(unit_id).side.number]}
+        return {
+            "id": unit_id,
+            "name": name,
+            "side": self._sides[self._stepped.unit(unit_id).side.number],
+        }
 
     def _other(self, role: str, unit_id: int) -> Record:
-        known = self._who(unit_id) | {"at": _place(self._unit(unit_id))}
+        known = self._who(unit_id) | {"at": _place(self._stepped.unit(unit_id))}
         return {role: known.pop("name")} | {f"{role}_{key}": item for key, item in known.items()}
 
     def _event(self, entry: Entry) -> Record:
-        happening, unit = Happening(entry.happening), self._unit(entry.actor)
+        happening, unit = Happening(entry.happening), self._stepped.unit(entry.actor)
         event = {"type": happening.word, **self._who(unit.id), "at": _place(unit)}
         event |= {key: getattr(entry, f) for key, f in _EXTRA_FIELDS.get(happening, {}).items()}
         if entry.target != NOBODY:
@@ -122,14 +119,13 @@ class Recorder:
                 ship = self._battle.ships[unit.id]
                 event |= {"course": ship.course, "speed": ship.speed}
                 if event.get("turned"):
-                    end = Position(ship.x, ship.y, ship.course)
-                    event["via"] = _place(travel(end, 0, -ship.speed / 2))
+                    event["via"] = [round(at, 3) for at in self._stepped.midway(ship.id)[:2]]
             case Happening.FIRES:
                 result = "damage" if entry.target < len(self._battle.ships) else "kills"
-                event |= {"weapon": self._weapons[entry.detail], result: entry.amount}
+                event |= {"weapon": self._stepped.weapons[entry.detail], result: entry.amount}
                 event["range"] = round(entry.distance, 3)
             case Happening.LOSES | Happening.REPAIRS:
-                part = self._muster.parts[unit.id][entry.detail]
+                part = self._stepped.parts[unit.id][entry.detail]
                 event |= {"system": part.label, "system_number": entry.detail}
             case Happening.LAUNCHES | Happening.LANDS:
                 event |= self._other("carrier", entry.detail)

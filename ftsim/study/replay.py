@@ -10,20 +10,19 @@ from typing import Any
 
 from attrs import asdict, evolve, frozen
 
-from ftsim.engine.clock import Arena, BattleFaultError
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.columns import Column, in_words
+from ftsim.engine.stepping import SteppedBattle
 from ftsim.engine.terms import NOBODY
 from ftsim.errors import DoctrineError, InputError
 from ftsim.model.changes import Settings
 from ftsim.model.loading import locate_scenario
 from ftsim.model.place import Place
-from ftsim.study.faults import explain
+from ftsim.study.faults import blaming
 from ftsim.study.jobs import Job, watched
 from ftsim.study.manifest import files_of
 from ftsim.study.match import Match, ready
 from ftsim.study.notes import idle_changes, notes_on
 from ftsim.study.outputs import Output, check_outputs
-from ftsim.study.record import BATTLE, REASONS, WINNER
 from ftsim.study.recording import Record, Recorder
 from ftsim.study.run import only_case
 from ftsim.study.spec import Doctrines, make_study
@@ -151,8 +150,8 @@ def _first_won_by(winner: str, job: Job, workers: Workers) -> int:
     # A short look first, since the workers cannot be called back from a long one.
     for start, end in ((0, 100), (100, MOST_SEARCHED)):
         for _, played in workers.play([evolve(job, first=job.first + start, count=end - start)]):
-            if len(found := played.rows[played.rows[:, WINNER] == outcomes[name], BATTLE]):
-                return int(found[0])
+            if len(found := played.rows[played.rows[:, Column.WINNER] == outcomes[name]]):
+                return int(found[0, Column.BATTLE])
     what = "was drawn" if outcomes[name] == NOBODY else f"was won by {name}"
     raise InputError(
         f"--winner: none of the {MOST_SEARCHED:,} battles from number {job.first:,} {what}. "
@@ -162,21 +161,21 @@ def _first_won_by(winner: str, job: Job, workers: Workers) -> int:
 
 def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
     match = job.match
-    arena = Arena(match.setup, match.commission, 1, logging=True)
-    recorder = Recorder(arena)
+    stepped = SteppedBattle(match.setup, match.commission)
+    recorder = Recorder(stepped)
 
-    def play() -> Integers:
-        try:
-            return arena.play(job.seed, job.first, 1, recorder.watch)
-        except BattleFaultError as fault:
-            raise explain(match, arena, fault.battle, job.seed) from None
+    def play() -> None:
+        with blaming(match, stepped.arena, job.seed):
+            for phase in stepped.play(job.seed, job.first):
+                recorder.watch(phase)
 
     row: Record = {}
     error = None
     try:
         with redirect_stdout(sys.stderr if debugging else recorder.printed):
-            rows = play() if debugging or match.is_trusted else watched(job, arena, play)
-        row = _named(rows[0], match)
+            play() if debugging or match.is_trusted else watched(job, stepped.arena, play)
+        assert stepped.row is not None
+        row = in_words(stepped.row, match.sides)
     except DoctrineError as fault:
         error = str(fault).partition("\nThe run is stopped")[0]
     setup, table = match.setup, match.setup.scenario.table
@@ -188,7 +187,7 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
         battle=job.first,
         winner=row.get("winner"),
         reason=row.get("reason"),
-        turns=arena.batch.battles[0].turn,
+        turns=stepped.state.turn,
         row=row,
         error=error,
         notes=[*notes, *notes_on(match)],
@@ -202,10 +201,3 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
     if error:
         raise StoppedError(made)
     return made
-
-
-def _named(numbers: Integers, match: Match) -> Record:
-    names = [*COLUMNS, *(f"{name}_{letter}" for letter in "ab" for name in SIDE_COLUMNS)]
-    row: Record = dict(zip(names, numbers.tolist(), strict=True))
-    winner = None if row["winner"] == NOBODY else match.sides[row["winner"]]
-    return row | {"winner": winner, "reason": REASONS[row["reason"]]}

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ftsim.engine.deployment import SIDE_COLUMNS
+from ftsim.engine.columns import REASONS, Column, SideColumn, place_of
 from ftsim.engine.terms import Reason
 from ftsim.model.names import counted
 from ftsim.study.answer import Answer
@@ -13,7 +13,7 @@ from ftsim.study.explanation import Explanation
 from ftsim.study.figures import percent
 from ftsim.study.intervals import share
 from ftsim.study.notes import notes_on
-from ftsim.study.record import DRAW, REASONS, Record
+from ftsim.study.record import DRAW, Record
 from ftsim.study.shell import command_line
 
 _SICK = 0.5
@@ -92,9 +92,9 @@ def result_of(record: Record, seed: int, matchup: int | None = None) -> Result:
         sides=sides,
         draws=record.wins(DRAW),
         drawn_by=_endings(record, DRAW),
-        mean_turns=record.total("turns") / battles,
+        mean_turns=record.mean(Column.TURNS),
         lengths={turns: int(count) for turns, count in enumerate(record.lengths) if count},
-        unit_turns=record.total("unit_turns"),
+        unit_turns=int(record.totals[Column.UNIT_TURNS]),
         matchup=matchup,
     )
 
@@ -114,7 +114,7 @@ def _side(record: Record, at: int) -> SideResult:
         low=rate.low,
         high=rate.high,
         won_by=_endings(record, at),
-        **{column: record.total(column, at) / record.battles for column in SIDE_COLUMNS},
+        **{column.name.lower(): record.mean(place_of(column, at)) for column in SideColumn},
     )
 
 

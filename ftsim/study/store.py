@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from attrs import asdict, evolve
 
-from ftsim.engine.deployment import Integers
+from ftsim.engine.columns import Integers
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.schema import unstructure
 from ftsim.study import manifest as layout

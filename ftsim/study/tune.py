@@ -13,7 +13,7 @@ from ftsim.doctrine.finding import USER_FOLDER, Found, find_doctrine
 from ftsim.doctrine.loading import load
 from ftsim.doctrine.parameters import Declared
 from ftsim.doctrine.source import Source
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS, Integers
+from ftsim.engine.columns import Column, Integers, SideColumn, place_of
 from ftsim.errors import InputError
 from ftsim.model.changes import Change, Settings
 from ftsim.model.names import plain
@@ -28,7 +28,6 @@ from ftsim.study.jobs import Job
 from ftsim.study.match import Match, ready
 from ftsim.study.notes import idle_changes, notes_on
 from ftsim.study.outputs import Kind, Output, check_outputs
-from ftsim.study.record import WINNER
 from ftsim.study.run import only_case
 from ftsim.study.search import Values, search
 from ftsim.study.spec import Doctrines, make_study
@@ -205,12 +204,12 @@ class _Bench:
         return [self._score(np.concatenate(each)) for each in played]
 
     def _won(self, rows: Integers) -> Halves:
-        return np.where(rows[:, WINNER] == self._side, 2, 0).astype(np.int8)
+        return np.where(rows[:, Column.WINNER] == self._side, 2, 0).astype(np.int8)
 
     def _score(self, rows: Integers) -> float:
         """Keeping its own hull counts only for a side that wins by living. Others would hide."""
-        first = len(COLUMNS) + SIDE_COLUMNS.index("hull_lost")
-        lost = rows[:, first :: len(SIDE_COLUMNS)].mean(axis=0) / self._hulls
+        hulls = [place_of(SideColumn.HULL_LOST, side) for side in (0, 1)]
+        lost = rows[:, hulls].mean(axis=0) / self._hulls
         goal = self._matches[0].setup.forces[self._side].side.goal
         wins_by_living = bool(goal.exit or goal.hold_out or goal.protect)
         lead = lost[1 - self._side] - wins_by_living * lost[self._side]

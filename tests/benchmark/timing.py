@@ -8,7 +8,7 @@ from statistics import median
 
 from attrs import frozen
 
-from ftsim.engine.deployment import COLUMNS
+from ftsim.engine.columns import COLUMNS
 from ftsim.study.jobs import Job, play
 from tests.reference import plain
 

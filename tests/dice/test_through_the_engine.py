@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tomli_w
 
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS
+from ftsim.engine.columns import COLUMNS, SIDE_COLUMNS
 from ftsim.errors import DoctrineError
 from ftsim.model.rulebook import load_rules
 from ftsim.study.jobs import Job, play

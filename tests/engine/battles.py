@@ -10,7 +10,7 @@ import pytest
 import tomli_w
 from attrs import frozen
 
-from ftsim.engine.deployment import COLUMNS, SIDE_COLUMNS
+from ftsim.engine.columns import COLUMNS, SIDE_COLUMNS
 from ftsim.engine.terms import Reason
 from ftsim.study.jobs import Job, play
 from ftsim.study.match import prepare

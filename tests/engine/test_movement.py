@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ftsim.engine.geometry import Point, Position, bearing, travel
+from ftsim.engine.geometry import Point, Position, bearing
+from ftsim.engine.movement import travel
 from ftsim.engine.terms import Reason
 from ftsim.errors import DoctrineError
 from tests.engine.battles import TABLE, book_ship, fight, hulk, logged, scenario, script, ship

@@ -7,9 +7,9 @@ import pytest
 
 import ftsim
 from ftsim.cli import execute
+from ftsim.engine.columns import REASONS
 from ftsim.study.jobs import Job, play
 from ftsim.study.match import prepare
-from ftsim.study.record import REASONS
 from ftsim.study.replay import replay_match
 from tests.doctrine.own import COURIER_PASS, LINE, TRIAL, write
 

@@ -1,0 +1,53 @@
+"""One battle, played a phase at a time with its log on. This is all that a replay needs."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from ftsim.engine.clock import Arena
+from ftsim.engine.columns import Integers
+from ftsim.engine.geometry import Position
+from ftsim.engine.movement import midway
+from ftsim.engine.muster import Commission
+from ftsim.engine.state import Entry, Flight, Ship
+from ftsim.model.setup import Setup
+
+
+@frozen
+class Phase:
+    name: str
+    """One of the rule set's `sequence`, or "arrivals" or "events"."""
+    log: list[Entry]
+    """What happened in it. The entries hold until the next phase is played."""
+
+
+class SteppedBattle:
+    def __init__(self, setup: Setup, commission: Commission) -> None:
+        self.setup, self.arena = setup, Arena(setup, commission, 1, logging=True)
+        self.state = self.arena.battles[0]
+        """The battle as it stands after the phase last given."""
+        built = self.arena.muster
+        self.names, self.parts, self.placed = built.names, built.parts, list(built.ids)
+        """By id: each ship's and flight's name, and each ship's systems and start."""
+        self.weapons = [label for _, label in built.outfitter.weapon_tallies]
+        """By the number that the log gives."""
+        self.row: Integers | None = None
+        """Once the battle is over."""
+
+    def play(self, seed: int, number: int) -> Iterator[Phase]:
+        """Raises BattleFaultError after the phase in which a doctrine was at fault."""
+        desk = self.state.desk
+        for name in self._phases(seed, number):
+            log, desk.logged = [desk.log[at] for at in range(desk.logged)], 0
+            yield Phase(name, log)
+
+    def unit(self, unit_id: int) -> Ship | Flight:
+        ships, flights = self.state.ships, self.state.flights
+        return ships[unit_id] if unit_id < len(ships) else flights[unit_id - len(ships)]
+
+    def midway(self, ship_id: int) -> Position:
+        """Of the move that a ship has just made."""
+        return midway(self.state.ships[ship_id])
+
+    def _phases(self, seed: int, number: int) -> Iterator[str]:
+        self.row = yield from self.arena.step(seed, number)
