@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ftsim.study.recording import Record
+from ftsim.study.recording import Facts
 from ftsim.study.replay import Replay
 
 _PHASES = {
@@ -114,7 +114,7 @@ def as_text(replay: Replay) -> str:
     return "\n".join([*text, "", verdict(replay)])
 
 
-def _condition(ship: Record, state: Record) -> str:
+def _condition(ship: Facts, state: Facts) -> str:
     if state["fate"] != "in-play":
         return str(state["fate"]).replace("-", " ").replace("exited", "got away")
     hull = sum(ship["rows"])
@@ -123,8 +123,8 @@ def _condition(ship: Record, state: Record) -> str:
     return f"{text}; lost {_listed(lost)}" if lost else text
 
 
-def _sentences(events: list[Record]) -> list[list[Record]]:
-    runs: list[list[Record]] = []
+def _sentences(events: list[Facts]) -> list[list[Facts]]:
+    runs: list[list[Facts]] = []
     for event in events:
         if runs and _continues(runs[-1][0], event):
             runs[-1].append(event)
@@ -133,7 +133,7 @@ def _sentences(events: list[Record]) -> list[list[Record]]:
     return runs
 
 
-def _continues(first: Record, event: Record) -> bool:
+def _continues(first: Facts, event: Facts) -> bool:
     """One ship's fire on one target is told as a whole, with the harm that it did."""
     if first["type"] == "fires" and event["type"] in ("damaged", "shot-down"):
         return bool(event["id"] == first["target_id"] and event["phase"] == first["phase"])
@@ -142,14 +142,14 @@ def _continues(first: Record, event: Record) -> bool:
     return can_join and all(event.get(key) == first.get(key) for key in keys)
 
 
-def _sentence(events: list[Record], replay: Replay) -> str:
+def _sentence(events: list[Facts], replay: Replay) -> str:
     event = events[0]
     if event["type"] == "prints":
         return f"> {event['text']}"
     return f"{event['side']} {event['name']} {_deed(events, replay)}."
 
 
-def _deed(events: list[Record], replay: Replay) -> str:
+def _deed(events: list[Facts], replay: Replay) -> str:
     event = events[0]
     at = "({:.1f}, {:.1f})".format(*event["at"])
     match event["type"]:
@@ -184,7 +184,7 @@ def _deed(events: list[Record], replay: Replay) -> str:
             return _flight_deed(event, at, replay)
 
 
-def _flight_deed(event: Record, at: str, replay: Replay) -> str:
+def _flight_deed(event: Facts, at: str, replay: Replay) -> str:
     kind = replay.flights[event["id"] - len(replay.ships)]["kind"]
     match event["type"]:
         case "launches" if kind == "salvos":
@@ -208,7 +208,7 @@ def _flight_deed(event: Record, at: str, replay: Replay) -> str:
             return "finds no target" if kind == "salvos" else "runs out of fuel"
 
 
-def _order(event: Record) -> str:
+def _order(event: Facts) -> str:
     def parts() -> Iterator[str]:
         if turn := event["turned"]:
             yield f"turns {abs(turn)} to {'starboard' if turn > 0 else 'port'}"
@@ -218,7 +218,7 @@ def _order(event: Record) -> str:
     return " and ".join(parts()) or "holds its course"
 
 
-def _fire(events: list[Record], replay: Replay) -> str:
+def _fire(events: list[Facts], replay: Replay) -> str:
     first, last = events[0], events[-1]
     shots = [event for event in events if event["type"] == "fires"]
     target = f"{first['target_side']} {first['target']} at range {first['range']:.1f}"
@@ -241,7 +241,7 @@ def _fire(events: list[Record], replay: Replay) -> str:
     return f"attacks {target}{strength}: {result}"
 
 
-def _loss(event: Record) -> str:
+def _loss(event: Facts) -> str:
     is_first_drive_hit = event["system"] == "drive" and event["hits"] == 1
     return "half its drive" if is_first_drive_hit else str(event["system"])
 

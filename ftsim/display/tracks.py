@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ftsim.display.account import heading, verdict
 from ftsim.display.rendering import render
-from ftsim.study.recording import Record
+from ftsim.study.recording import Facts
 from ftsim.study.replay import Replay
 
 _MOST_WIDTH, _MOST_HEIGHT, _LEAST_WIDTH, _MARGIN = 820, 760, 640, 40
@@ -101,9 +101,9 @@ def tracks_svg(replay: Replay) -> str:
     )
 
 
-def _journeys(replay: Replay) -> list[list[Record]]:
+def _journeys(replay: Replay) -> list[list[Facts]]:
     """The moves of each ship, and of each flight from one launch."""
-    journeys: dict[tuple[int, int], list[Record]] = defaultdict(list)
+    journeys: dict[tuple[int, int], list[Facts]] = defaultdict(list)
     launches: dict[int, int] = defaultdict(int)
     for event in replay.events:
         if event["type"] == "launches":
@@ -118,7 +118,7 @@ def _round_length(most: float) -> float:
     return max(step * power for step in (1, 2, 5) if step * power <= most)
 
 
-def _labels(ships: list[Record], width: int) -> list[Record]:
+def _labels(ships: list[Facts], width: int) -> list[Facts]:
     """Each name as near its ship as it can lie without covering a ship or another name."""
     taken = [(x - 8, y - 8, 16.0, 16.0) for x, y in (ship["at"] for ship in ships)]
     labels = []

@@ -15,7 +15,7 @@ from numba.extending import register_jitable
 
 from ftsim import doctrine
 from ftsim.doctrine.loading import Loaded, standing_in_for
-from ftsim.doctrine.reach import reach_of
+from ftsim.doctrine.reach import dependencies_of
 from ftsim.doctrine.refusals import explain_refusal
 from ftsim.engine.cache import digest_of
 from ftsim.engine.compiler import compiled
@@ -97,7 +97,7 @@ def _native_address(dispatcher: Any, hook: Hook) -> tuple[int, Any]:
 @cache
 def _allow_in_compiled_code(function: FunctionType) -> None:
     # Compiled code is linked by name, and two folders or two edits may use the same one.
-    function.__qualname__ += f"_{reach_of(function).digest}"
+    function.__qualname__ += f"_{dependencies_of(function).digest}"
     register_jitable(boundscheck=True)(function)
 
 
@@ -110,11 +110,11 @@ def _dispatcher(function: Callable[..., Any], key: str) -> Any:
 
 
 def _compile(loaded: Loaded, hook: Hook) -> int:
-    reach = loaded.reaches[hook]
-    for function in reach.functions:
+    used = loaded.dependencies[hook]
+    for function in used.functions:
         _allow_in_compiled_code(function)
-    modules = sorted({function.__module__ for function in reach.functions})
-    key = digest_of(reach.digest, modules)
+    modules = sorted({function.__module__ for function in used.functions})
+    key = digest_of(used.digest, modules)
     try:
         with (
             standing_in_for(modules),

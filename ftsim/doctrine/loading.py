@@ -15,7 +15,7 @@ from attrs import evolve, frozen
 
 from ftsim.doctrine.importing import import_doctrine, is_users_file
 from ftsim.doctrine.parameters import DECLARED, Declared
-from ftsim.doctrine.reach import Reach, reach_of
+from ftsim.doctrine.reach import Dependencies, dependencies_of
 from ftsim.doctrine.source import Source
 from ftsim.engine.cache import digest_of
 from ftsim.engine.terms import Hook
@@ -32,7 +32,7 @@ class Loaded:
     source: Source
     module: ModuleType
     hooks: dict[Hook, Callable[..., Any]]
-    reaches: dict[Hook, Reach]
+    dependencies: dict[Hook, Dependencies]
     parameters: dict[str, Declared]
 
     @property
@@ -46,7 +46,9 @@ class Loaded:
 
     @property
     def keeps_notes(self) -> bool:
-        return self.is_plain or any(r.names & {"notes", "notes_on"} for r in self.reaches.values())
+        return self.is_plain or any(
+            r.names & {"notes", "notes_on"} for r in self.dependencies.values()
+        )
 
 
 def load(source: Source, afresh: bool = False) -> Loaded:
@@ -129,12 +131,12 @@ def _hooks(source: Source, module: ModuleType) -> dict[Hook, Callable[..., Any]]
 
 def _survey(source: Source, module: ModuleType) -> Loaded:
     hooks = _hooks(source, module)
-    reaches = {hook: reach_of(function) for hook, function in hooks.items()}
+    dependencies = {hook: dependencies_of(function) for hook, function in hooks.items()}
     # The file's own parameters come first, so that they override those of code that it borrows.
     own = [DECLARED[id(item)][1] for item in vars(module).values() if id(item) in DECLARED]
     parameters: dict[str, Declared] = {}
-    for declared in (*own, *(d for reach in reaches.values() for d in reach.parameters)):
+    for declared in (*own, *(d for used in dependencies.values() for d in used.parameters)):
         parameters.setdefault(declared.name, declared)
     numbers = sorted((p.name, p.default, p.low, p.high) for p in parameters.values())
-    fingerprint = digest_of(source.digest, [reach.digest for reach in reaches.values()], numbers)
-    return Loaded(evolve(source, fingerprint=fingerprint), module, hooks, reaches, parameters)
+    fingerprint = digest_of(source.digest, [used.digest for used in dependencies.values()], numbers)
+    return Loaded(evolve(source, fingerprint=fingerprint), module, hooks, dependencies, parameters)

@@ -26,7 +26,7 @@ _PLAIN_VALUES = (int, float, complex, str, bytes, type(None))
 
 
 @define(eq=False)
-class Reach:
+class Dependencies:
     functions: list[FunctionType] = Factory(list)
     names: set[str] = Factory(set)
     parameters: list[Declared] = Factory(list)
@@ -34,26 +34,26 @@ class Reach:
     """The same on any machine and under any Python."""
 
 
-def reach_of(decision: Callable[..., Any]) -> Reach:
-    reach, frozen = Reach(), set()
+def dependencies_of(decision: Callable[..., Any]) -> Dependencies:
+    found, frozen = Dependencies(), set()
     waiting: list[tuple[str, Any]] = [("", decision)]
     for label, item in waiting:
         frozen.add(digest_of(label, _outline(item)))
         if id(item) in DECLARED:
-            reach.parameters.append(DECLARED[id(item)][1])
+            found.parameters.append(DECLARED[id(item)][1])
         function = getattr(item, "py_func", item)
-        if _is_doctrine_code(item) and function not in reach.functions:
-            reach.functions.append(function)
+        if _is_doctrine_code(item) and function not in found.functions:
+            found.functions.append(function)
             names = list(_names_in(function.__code__))
-            reach.names.update(names)
+            found.names.update(names)
             held = [cell.cell_contents for cell in function.__closure__ or ()]
             held += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-            found = _named(function.__globals__, held, names)
+            named = _named(function.__globals__, held, names)
             # Closures share their code, so only the way to one tells it from another.
             owner = digest_of(_outline(function), label * ("<" in function.__code__.co_qualname))
-            waiting += [(f"{owner} {name}", value) for name, value in found]
-    reach.digest = digest_of(sorted(frozen))
-    return reach
+            waiting += [(f"{owner} {name}", value) for name, value in named]
+    found.digest = digest_of(sorted(frozen))
+    return found
 
 
 def _is_doctrine_code(item: Any) -> bool:

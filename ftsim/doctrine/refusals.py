@@ -43,7 +43,7 @@ def explain_refusal(error: Exception, loaded: Loaded, hook: Hook) -> str:
 
 def _place(text: str, loaded: Loaded, hook: Hook) -> str:
     """The first of the doctrine's own lines that Numba names is the deepest."""
-    codes = [function.__code__ for function in loaded.reaches[hook].functions]
+    codes = [function.__code__ for function in loaded.dependencies[hook].functions]
     files = {Path(code.co_filename).name: code.co_filename for code in codes}
     if undefined := re.search(r"name '(\w+)' is not defined", text):
         for code in codes:

@@ -14,7 +14,7 @@ from ftsim.engine import deployment, fighters, gunnery, helm, missiles, repairs,
 from ftsim.engine.columns import NAMES, Integers
 from ftsim.engine.compiler import address_of
 from ftsim.engine.memory.packing import Memory
-from ftsim.engine.muster import Commission, Muster
+from ftsim.engine.muster import BattleBuilder, Commission
 from ftsim.engine.point_defence import point_defence_phase
 from ftsim.engine.rows import write_up
 from ftsim.engine.state import Batch, Battle
@@ -64,9 +64,9 @@ class Arena:
     def __init__(
         self, setup: Setup, commission: Commission, batch_size: int = 0, logging: bool = False
     ) -> None:
-        self.muster = Muster(setup, commission, logging)
+        self.built = BattleBuilder(setup, commission, logging)
         most_bytes = 1 << 62 if batch_size else BATCH_BYTES
-        self._memory = Memory(self.muster.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
+        self._memory = Memory(self.built.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
         addresses: Any = self._memory.addresses
         batch = Batch(battles=list(addresses), active=list(addresses))
         self._batch_memory = Memory(batch)
@@ -112,14 +112,14 @@ class Arena:
         return row
 
     def tallies(self) -> Tallies:
-        return read_tallies(self.muster, self._memory)
+        return read_tallies(self.built, self._memory)
 
     def last_asked(self, battle: Battle) -> tuple[str, str | None]:
         """The doctrine that a battle last consulted, and about which ship or flight."""
         side = battle.asked.side
-        view = self.muster.sides[side.number].views[list(side.views).index(battle.asked)]
-        subject = None if battle.subject == NOBODY else self.muster.names[battle.subject]
-        return self.muster.commands[view].name, subject
+        view = self.built.sides[side.number].views[list(side.views).index(battle.asked)]
+        subject = None if battle.subject == NOBODY else self.built.names[battle.subject]
+        return self.built.commands[view].name, subject
 
     def _deploy(
         self, clock: simpy.Environment, seed: int, first: int, count: int, ended: list[str] | None
@@ -185,7 +185,7 @@ class Arena:
         }
 
     def _timed_events(self, setup: Setup) -> list[tuple[int, str, Step]]:
-        ids = self.muster.ids
+        ids = self.built.ids
         arrivals = defaultdict(list)
         for ship, ship_id in ids.items():
             arrivals[ship.squadron.arrives].append(ship_id)
@@ -193,7 +193,7 @@ class Arena:
             (turn, "arrivals", _bind(deployment.arrive, (self._batch, np.array(ships, np.int64))))
             for turn, ships in arrivals.items()
         ]
-        for event, view in zip(setup.scenario.events, self.muster.event_views, strict=True):
+        for event, view in zip(setup.scenario.events, self.built.event_views, strict=True):
             ships = np.array([ids[ship] for ship in setup.ships_in(event)[1]], np.int64)
             step = _bind(
                 deployment.befall, (self._batch, ships, event.damage, event.withdraw, view)

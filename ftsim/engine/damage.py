@@ -69,7 +69,7 @@ def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
     note(battle, Happening.THRESHOLD, ship.id, 0, lost_on)
     key, check = battle.key ^ ship.key, ship.checks
     ship.checks += 1
-    failed, failures = battle.desk.failed, 0
+    failed, failures = battle.workspace.failed, 0
     for system in ship.systems:
         fails = roll(key ^ system.fit.key, For.CHECK + check, 6) >= lost_on
         failed[failures] = system.number

@@ -18,8 +18,8 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
     """Whether the ship declared any shot."""
     if not ship.in_play or ship.jumping or len(ship.weapons) == 0:
         return False
-    desk, lines = battle.desk, ship.command.sheet.lines
-    first, sighted, line_of_sight = desk.declared, NOBODY, Sight(0.0, 0, 0)
+    workspace, lines = battle.workspace, ship.command.sheet.lines
+    first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0)
     for at in range(consult(battle, Hook.FIRE, ship)):
         line = lines[at]
         problem = weapon_fault(battle, ship, line)
@@ -32,13 +32,13 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
             sighted, line_of_sight = target.id, sight(battle.rules, ship, target)
         odds = shot_odds(battle.rules, weapon, target, line_of_sight)
         control = control_for(weapon, target.id, line.number)
-        ship.controls_used += takes_a_control(desk.shots, first, desk.declared, control)
+        ship.controls_used += takes_a_control(workspace.shots, first, workspace.declared, control)
         if odds.hit == 0 or (control and ship.controls_used > ship.fire_controls):
             fault(battle, Fault.NO_SHOT if odds.hit == 0 else Fault.NO_FIRE_CONTROL)
             return False
         shot = declare_shot(battle, ship, weapon, target.id, odds, line_of_sight.distance)
         shot.control, shot.named = control, line.number
-    return desk.declared > first
+    return workspace.declared > first
 
 
 @kernel

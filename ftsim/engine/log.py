@@ -7,9 +7,9 @@ from ftsim.engine.terms import NOBODY, Happening
 
 @kernel
 def new_entry(battle: Battle, happening: Happening, actor: int, target: int) -> Entry:
-    desk = battle.desk
-    entry = desk.log[desk.logged]
-    desk.logged += 1
+    workspace = battle.workspace
+    entry = workspace.log[workspace.logged]
+    workspace.logged += 1
     entry.happening, entry.actor, entry.target = happening, actor, target
     return entry
 

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from ftsim.engine import state, terms
-from ftsim.engine.outfitting import Outfitter, Part, key_of
+from ftsim.engine.outfitting import DesignBuilder, Part, key_of
 from ftsim.engine.state import Battle, Craft, Flight, Ship, ShipTally, Side, System, View
 from ftsim.engine.terms import NEVER, NOBODY, Caught, Fate, Hook, Role
 from ftsim.model.scenario import Event, Squadron
@@ -42,10 +42,10 @@ Commission = Callable[[WrittenSide, Squadron | Event | None], Command]
 """Gives the command of a side, or of a squadron or event on that side."""
 
 
-class Muster:
+class BattleBuilder:
     def __init__(self, setup: Setup, commission: Commission, logging: bool) -> None:
         self.setup, self._commission = setup, commission
-        self.outfitter = Outfitter(setup)
+        self.design_builder = DesignBuilder(setup)
         self.names: list[str] = [ship.name for force in setup.forces for ship in force.ships]
         """Of ships and then flights, by id."""
         self.parts: list[list[Part]] = []
@@ -62,17 +62,17 @@ class Muster:
             width=table.width if table else 0,
             height=table.height if table else 0,
         )
-        self._rules = _rules(setup, self.outfitter)
+        self._rules = _rules(setup, self.design_builder)
         self.sides = [self._side(number, force) for number, force in enumerate(setup.forces)]
         self.event_views = [self._event_view(event) for event in setup.scenario.events]
-        self.outfitter.close_tallies()
+        self.design_builder.close_tallies()
         self._link()
         self.battle = Battle(
             turns=setup.scenario.turns,
             logging=logging,
             rules=self._rules,
             table=self._table,
-            desk=self._desk(logging),
+            workspace=self._desk(logging),
             sides=self.sides,
             ships=self._ships,
             flights=self._flights,
@@ -94,12 +94,12 @@ class Muster:
             views=[],
             firing_order=[],
         )
-        designs = {build: self.outfitter.design(build, force) for build in force.builds}
+        designs = {build: self.design_builder.design(build, force) for build in force.builds}
         for placed in force.ships:
             view = self._view(side, self._commission(force.side, placed.squadron))
             self._ship(placed, side, view, *designs[placed.build])
         for at, (group, fighter) in enumerate(force.fighters):
-            craft = self.outfitter.fighters(fighter, self.setup.rules.fighters.group, force)
+            craft = self.design_builder.fighters(fighter, self.setup.rules.fighters.group, force)
             view = self._view(side, self._commission(force.side, None))
             flight = self._flight(craft, side, view, key_of(number, "group", at), NOBODY, NOBODY)
             (flight.x, flight.y), flight.in_play = group.at, True
@@ -222,7 +222,7 @@ class Muster:
             key=key,
             command=view,
         )
-        label = self.outfitter.craft_names[craft]
+        label = self.design_builder.craft_names[craft]
         self._numbered[side.number, label] += 1
         self.names.append(f"{label} {self._numbered[side.number, label]}")
         self._flights.append(flight)
@@ -239,9 +239,9 @@ class Muster:
                 view.threats = list(enemy.flights)
                 view.sheet.lines = [state.Line() for _ in range(lines)]
             for ship in side.ships:
-                ship.tally.destroyed_by = [0] * (len(self.outfitter.weapon_tallies) + 1)
+                ship.tally.destroyed_by = [0] * (len(self.design_builder.weapon_tallies) + 1)
 
-    def _desk(self, logging: bool) -> state.Desk:
+    def _desk(self, logging: bool) -> state.Workspace:
         systems = sum(len(ship.systems) for ship in self._ships)
         no_shot, tally = self._rules.no_shot, state.WeaponTally(number=NOBODY, ranges=[])
         guns = sum(bool(system.odds) for ship in self._ships for system in ship.systems)
@@ -250,7 +250,7 @@ class Muster:
         ]
         hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
         entries = 8 * systems + 50 * len(self._flights) + hulls
-        return state.Desk(
+        return state.Workspace(
             shots=shots,
             failed=[0] * max((len(ship.systems) for ship in self._ships), default=0),
             log=[state.Entry() for _ in range(entries * logging)],
@@ -268,7 +268,7 @@ def _lose(system: System) -> None:
     system.ready_on = NEVER
 
 
-def _rules(setup: Setup, outfitter: Outfitter) -> state.Rules:
+def _rules(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
     rules, fighters, switches = setup.rules, setup.rules.fighters, setup.rules.switch_facts
     arcs = len(rules.arcs)
     lines = [(line - 0.5) * 2 * math.pi / arcs for line in range(arcs // 2)]
@@ -277,8 +277,8 @@ def _rules(setup: Setup, outfitter: Outfitter) -> state.Rules:
     return state.Rules(
         arc_sines=tuple(round(math.sin(line), 14) for line in lines),
         arc_cosines=tuple(round(math.cos(line), 14) for line in lines),
-        steps_per_unit=outfitter.tables.steps_per_unit,
-        no_shot=outfitter.tables.shelf.no_shot,
+        steps_per_unit=design_builder.tables.steps_per_unit,
+        no_shot=design_builder.tables.shelf.no_shot,
         halted_pivot=rules.movement.halted_pivot,
         simultaneous=rules.fire.order == "simultaneous",
         most_ships_first=rules.fire.first == "most-ships",

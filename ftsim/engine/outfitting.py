@@ -55,7 +55,7 @@ class _Gunnery:
     flak: bool
 
 
-class Outfitter:
+class DesignBuilder:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self._states = {

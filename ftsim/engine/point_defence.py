@@ -14,8 +14,8 @@ from ftsim.engine.terms import NOBODY, Fault, Hook
 
 @kernel
 def _allocate(battle: Battle, ship: Ship) -> Fault:
-    view, desk = ship.command, battle.desk
-    first, friends_covered = desk.declared, 0
+    view, workspace = ship.command, battle.workspace
+    first, friends_covered = workspace.declared, 0
     for at in range(consult(battle, Hook.DEFEND, ship)):
         line = view.sheet.lines[at]
         problem = weapon_fault(battle, ship, line)
@@ -28,7 +28,7 @@ def _allocate(battle: Battle, ship: Ship) -> Fault:
         if odds.hit == 0:
             return Fault.NO_SHOT
         control = defence_control(view, ship, weapon, flight)
-        if takes_a_control(desk.shots, first, desk.declared, control):
+        if takes_a_control(workspace.shots, first, workspace.declared, control):
             ship.controls_used += control > 0
             friends_covered += control < 0
             is_short = control > 0 and ship.controls_used > ship.fire_controls

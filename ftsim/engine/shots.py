@@ -21,9 +21,9 @@ def use(battle: Battle, system: System) -> None:
 
 @kernel
 def _declare(battle: Battle, firer: int, target: int, odds: Odds, apart: float) -> Shot:
-    desk = battle.desk
-    shot = desk.shots[desk.declared]
-    desk.declared += 1
+    workspace = battle.workspace
+    shot = workspace.shots[workspace.declared]
+    workspace.declared += 1
     shot.firer, shot.target, shot.odds, shot.distance = firer, target, odds, apart
     return shot
 
@@ -141,8 +141,8 @@ def _sort_into_volleys(shots: list[Shot], last: int) -> None:
 @kernel
 def resolve_on_ships(battle: Battle) -> None:
     """Roll everything declared. Checks come when one firer has finished with one target."""
-    desk = battle.desk
-    shots, last = desk.shots, desk.declared
+    workspace = battle.workspace
+    shots, last = workspace.shots, workspace.declared
     _sort_into_volleys(shots, last)
     on_armour = on_hull = dealt = cause = 0
     for at in range(last):
@@ -164,7 +164,7 @@ def resolve_on_ships(battle: Battle) -> None:
             battle.first_shot = battle.first_shot or battle.turn
             settle(battle, target, dealt, cause)
             dealt = 0
-    desk.declared = 0
+    workspace.declared = 0
 
 
 @kernel
@@ -208,7 +208,7 @@ def _roll_at_flight(battle: Battle, shot: Shot) -> None:
 @kernel
 def resolve_on_flights(battle: Battle) -> None:
     """Roll everything declared. Here `named` is the friend that a ship's shot defends."""
-    desk = battle.desk
-    for at in range(desk.declared):
-        _roll_at_flight(battle, desk.shots[at])
-    desk.declared = 0
+    workspace = battle.workspace
+    for at in range(workspace.declared):
+        _roll_at_flight(battle, workspace.shots[at])
+    workspace.declared = 0

@@ -26,19 +26,19 @@ class SteppedBattle:
         self.setup, self.arena = setup, Arena(setup, commission, 1, logging=True)
         self.state = self.arena.battles[0]
         """The battle as it stands after the phase last given."""
-        built = self.arena.muster
+        built = self.arena.built
         self.names, self.parts, self.placed = built.names, built.parts, list(built.ids)
         """By id: each ship's and flight's name, and each ship's systems and start."""
-        self.weapons = [label for _, label in built.outfitter.weapon_tallies]
+        self.weapons = [label for _, label in built.design_builder.weapon_tallies]
         """By the number that the log gives."""
         self.row: Integers | None = None
         """Once the battle is over."""
 
     def play(self, seed: int, number: int) -> Iterator[Phase]:
         """Raises BattleFaultError after the phase in which a doctrine was at fault."""
-        desk = self.state.desk
+        workspace = self.state.workspace
         for name in self._phases(seed, number):
-            log, desk.logged = [desk.log[at] for at in range(desk.logged)], 0
+            log, workspace.logged = [workspace.log[at] for at in range(workspace.logged)], 0
             yield Phase(name, log)
 
     def unit(self, unit_id: int) -> Ship | Flight:

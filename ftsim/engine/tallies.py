@@ -4,17 +4,17 @@ from collections import Counter
 from typing import Any
 
 from ftsim.engine.memory.packing import Memory
-from ftsim.engine.muster import Muster
+from ftsim.engine.muster import BattleBuilder
 from ftsim.engine.terms import Fate
 
 Tallies = Counter[tuple[Any, ...]]
 """Counts by (what is counted, side, which one, measure, detail). Two add up with update()."""
 
 
-def read_tallies(muster: Muster, memory: Memory) -> Tallies:
+def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
     tallies: Tallies = Counter()
-    outfitter = muster.outfitter
-    causes = [*(label for _, label in outfitter.weapon_tallies), "event"]
+    design_builder = built.design_builder
+    causes = [*(label for _, label in design_builder.weapon_tallies), "event"]
 
     def read(key: tuple[Any, ...], struct: Any, totals: str, **lists: Any) -> None:
         packed = memory.handle_of(struct)
@@ -25,13 +25,13 @@ def read_tallies(muster: Muster, memory: Memory) -> Tallies:
                 if count:
                     tallies[*key, measure, detail] += count
 
-    for key, weapon in outfitter.weapon_tallies.items():
+    for key, weapon in design_builder.weapon_tallies.items():
         ranges = range(len(weapon.ranges))
         read(("weapon", *key), weapon, "hits damage defence_shots kills", ranges=ranges)
-    for key, flight in outfitter.flight_tallies.items():
+    for key, flight in design_builder.flight_tallies.items():
         read(("flight", *key), flight, "launched struck landed expired", shot_down=causes)
     fates = [fate.word for fate in Fate]
-    for force, side in zip(muster.setup.forces, muster.sides, strict=True):
+    for force, side in zip(built.setup.forces, built.sides, strict=True):
         for at, ship in enumerate(side.ships):
             owner = ("ship", force.name, at)
             read(owner, ship.tally, "damage repairs", fates=fates, destroyed_by=causes)

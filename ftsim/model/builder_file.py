@@ -10,11 +10,11 @@ from ftsim.model.builder_schema import text_of, whole_text
 from ftsim.model.builder_ship import design_of
 from ftsim.model.design import Design, DesignFile
 from ftsim.model.files import DATA, read_json
+from ftsim.model.limits import MOST_SHIPS
 from ftsim.model.names import plain
 from ftsim.model.place import Place
 from ftsim.model.rulebook import load_rules
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import MOST_SHIPS
 from ftsim.model.schema import checked_table
 from ftsim.model.settings import get
 

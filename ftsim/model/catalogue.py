@@ -10,7 +10,7 @@ from ftsim.errors import InputError
 from ftsim.model.builder_file import read_builder_file
 from ftsim.model.design import Design, DesignFile, check_count
 from ftsim.model.files import DATA, read_toml
-from ftsim.model.game_package import is_package, read_package
+from ftsim.model.game_fleets import is_package, read_package
 from ftsim.model.names import find, plain
 from ftsim.model.place import Place
 from ftsim.model.rulebook import Layer, edition_of, editions, layers_of

@@ -12,10 +12,11 @@ from ftsim.model.changes import Change, Changes
 from ftsim.model.design import Design, DesignFile, check_count
 from ftsim.model.files import locate, stand_in_note
 from ftsim.model.formations import positions
+from ftsim.model.limits import MOST_SHIPS
 from ftsim.model.names import find, plain, suggest
 from ftsim.model.place import Origins, Place
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import MOST_SHIPS, Scenario, Side, Squadron
+from ftsim.model.scenario import Scenario, Side, Squadron
 from ftsim.model.schema import structure, unstructure
 from ftsim.model.settings import key_text, write
 from ftsim.model.shipyard import checked_build

@@ -6,9 +6,9 @@ from attrs import Factory, define, frozen
 
 from ftsim.model.builder_schema import text_of
 from ftsim.model.files import Raw
+from ftsim.model.limits import Coordinate, Length, Turn
 from ftsim.model.names import counted, some_of
 from ftsim.model.place import Place
-from ftsim.model.scenario import Coordinate, Length, Turn
 from ftsim.model.schema import Between, checked_table, keys_of, structure
 
 T = TypeVar("T")

@@ -1,12 +1,13 @@
-"""A game saved by ftGameViewer, as a scenario or as its players' fleets."""
+"""A game saved by ftGameViewer, as a scenario."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from ftsim.model.builder_file import RULES, designs_in
+from ftsim.model.builder_file import RULES
 from ftsim.model.builder_schema import text_of
 from ftsim.model.design import Design, DesignFile
 from ftsim.model.files import Raw, read_json
+from ftsim.model.game_fleets import by_owner, fleets_of
 from ftsim.model.game_log import (
     MOST_NAMED,
     Game,
@@ -17,9 +18,10 @@ from ftsim.model.game_log import (
     game_in,
     known_part,
 )
+from ftsim.model.limits import MOST_TURNS
 from ftsim.model.names import counted, plain, some_of
 from ftsim.model.place import Place
-from ftsim.model.scenario import MOST_TURNS, Scenario
+from ftsim.model.scenario import Scenario
 from ftsim.model.schema import keys_of, unstructure
 
 _UNREAD_STATE = (
@@ -29,25 +31,13 @@ _UNREAD_STATE = (
 _OTHER_RULES = "The game viewer plays Continuum. Its ships fight here under the Fleet Book rules."
 
 
-def is_package(path: Path) -> bool:
-    if path.suffix.lower() != ".json":
-        return False
-    raw = read_json(path)
-    return isinstance(raw, dict) and "commands" in raw
-
-
-def read_package(path: Path) -> DesignFile:
-    """The game's ships, with a fleet for each player."""
-    return _designs(_by_owner(game_in(read_json(path), Place(str(path)))), path)
-
-
 def scenario_of(path: Path) -> Raw:
     """The table that a scenario file would hold for the same ships in the same places."""
     raw, place = read_json(path), Place(str(path))
     game = game_in(raw, place)
-    owners = _by_owner(game)
+    owners = by_owner(game)
     _check_two_sides(owners, path)
-    file = _designs(owners, path)
+    file = fleets_of(owners, path)
     sides = {
         owner: {
             "ships": [_squadron(*ship, file, game.map) for ship in zip(ships, names, strict=True)]
@@ -67,21 +57,6 @@ def scenario_of(path: Path) -> Raw:
         "designs": unstructure(file.designs),
         "sides": sides,
     }
-
-
-def _by_owner(game: Game) -> dict[str, list[Placing]]:
-    owners: dict[str, list[Placing]] = {}
-    for placing in game.placings:
-        owners.setdefault(placing.owner, []).append(placing)
-    return owners
-
-
-def _designs(owners: dict[str, list[Placing]], path: Path) -> DesignFile:
-    fleets = (
-        (owner, [(ship.raw.get("object", {}), ship.place / "object") for ship in ships])
-        for owner, ships in owners.items()
-    )
-    return designs_in(fleets, path)
 
 
 def _check_two_sides(owners: dict[str, list[Placing]], path: Path) -> None:

@@ -19,7 +19,8 @@ from ftsim.model.files import (
     shipped_folder,
     stand_in_note,
 )
-from ftsim.model.game_package import is_package, scenario_of
+from ftsim.model.game_fleets import is_package
+from ftsim.model.game_package import scenario_of
 from ftsim.model.names import find, plain
 from ftsim.model.place import KeyPath, Origins, Place
 from ftsim.model.rulebook import edition_of, layers_of, load_rules, rule_stand_ins

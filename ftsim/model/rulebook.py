@@ -11,7 +11,6 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from ftsim.errors import InputError
-from ftsim.model.changes import Change
 from ftsim.model.files import (
     DATA,
     Raw,
@@ -27,7 +26,7 @@ from ftsim.model.place import KeyPath, Origins, Place, plain_path
 from ftsim.model.rule_checks import check_limits, check_rules
 from ftsim.model.rules import RuleSet
 from ftsim.model.schema import checked_table, keys_of, structure
-from ftsim.model.settings import MOST_DEPTH, get, parse_path, write
+from ftsim.model.settings import MOST_DEPTH, Setting, get, parse_path, write
 from ftsim.model.weapons import Attack, Weapon
 
 MOST_FILES = 50
@@ -75,7 +74,7 @@ def editions() -> list[str]:
 
 
 def load_rules(
-    spec: str, settings: Sequence[Change] = (), base: Sequence[Layer] = (), beside: Path = Path()
+    spec: str, settings: Sequence[Setting] = (), base: Sequence[Layer] = (), beside: Path = Path()
 ) -> RuleSet:
     """The rule set that `spec` names. If that is only overlays, they go on top of `base`."""
     layers = layers_of(spec, beside)
@@ -118,7 +117,7 @@ def rule_stand_ins(rules: RuleSet) -> list[str]:
 class _Stack:
     name: str
     layers: Sequence[Layer] = field(eq=False)
-    settings: Sequence[Change] = field(eq=False)
+    settings: Sequence[Setting] = field(eq=False)
     text: str
     """All that the files and settings say, so that a study resolves each rule set only once."""
 
@@ -260,7 +259,7 @@ def edition_of(layers: Sequence[Layer]) -> str | None:
 
 
 def _stack(
-    layers: Sequence[Layer], settings: Sequence[Change], switches: Any
+    layers: Sequence[Layer], settings: Sequence[Setting], switches: Any
 ) -> tuple[Raw, Origins, set[str]]:
     raw: Raw = {}
     origins: Origins = {}

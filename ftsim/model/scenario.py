@@ -5,21 +5,19 @@ from typing import Annotated, Any, ClassVar, Literal
 from attrs import Factory, frozen
 
 from ftsim.model.design import UNPLAYED_KEYS, Design
+from ftsim.model.limits import (
+    MOST_SHIPS,
+    Coordinate,
+    Length,
+    Turn,
+)
 from ftsim.model.names import plain
 from ftsim.model.place import Place, place_field
 from ftsim.model.schema import Between, Distance, Name
 
-MOST_SHIPS = 1000
-MOST_TURNS = 1000
-MOST_EVENTS = 1000
-MOST_POINTS = 2_000_000_000
-"""Of a side. The engine counts them in 32 bits."""
 DEFAULT_DOCTRINE = "charge"
 DEFAULT_RULES = "ft2"
 
-Turn = Annotated[int, Between(1, MOST_TURNS)]
-Length = Annotated[float, Between(1, 100_000)]
-Coordinate = Annotated[float, Between(-100_000, 100_000)]
 Parameters = dict[Name, bool | float]
 Formation = Literal["abreast", "astern", "wedge", "ring", "block"]
 

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 from ftsim.errors import InputError
 from ftsim.model.files import Raw
@@ -15,6 +15,17 @@ from ftsim.model.place import KeyPath, Origins, Place, plain_path
 
 _STEP = re.compile(r"""\[(\d{1,6})\]|\.\s*"([^"]+)"|\.([^.\[\]"]+)""")
 MOST_DEPTH = 20
+
+
+class Setting(Protocol):
+    """A value for one key, and the option or the place in a file that gave it."""
+
+    @property
+    def path(self) -> KeyPath: ...
+    @property
+    def value(self) -> Any: ...
+    @property
+    def origin(self) -> str: ...
 
 
 @lru_cache(maxsize=4096)

@@ -7,20 +7,12 @@ from functools import cached_property
 from attrs import frozen
 
 from ftsim.model.formations import positions
+from ftsim.model.limits import MOST_EVENTS, MOST_POINTS, MOST_SHIPS
 from ftsim.model.mounts import Fighter, Mount, fighter_of
 from ftsim.model.names import find, plain
 from ftsim.model.place import Place
 from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import (
-    MOST_EVENTS,
-    MOST_POINTS,
-    MOST_SHIPS,
-    Event,
-    Group,
-    Scenario,
-    Side,
-    Squadron,
-)
+from ftsim.model.scenario import Event, Group, Scenario, Side, Squadron
 from ftsim.model.schema import formulas_in
 from ftsim.model.shipyard import Build, build
 from ftsim.model.weapons import Weapon

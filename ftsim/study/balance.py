@@ -14,7 +14,7 @@ from ftsim.study.cases import Case, cases_of, label_of, side_in
 from ftsim.study.draft import Draft
 from ftsim.study.figures import figure, percent
 from ftsim.study.intervals import Estimate, mean_score
-from ftsim.study.record import DRAW, Record
+from ftsim.study.record import DRAW, Scorecard
 from ftsim.study.refill import Refilled, prices_in, refill
 from ftsim.study.result import notes_of
 from ftsim.study.sampler import Sampler, sampling
@@ -105,7 +105,7 @@ class _Search:
     ends: tuple[Draft, Draft]
     budgets: dict[str, float]
     trials: dict[float, Trial] = Factory(dict)
-    records: list[Record] = Factory(list)
+    cards: list[Scorecard] = Factory(list)
 
     @property
     def grain(self) -> float:
@@ -123,23 +123,23 @@ class _Search:
             fleets, side = self.fleets(value), side_in(self.study, self.ends[0])
             matches, shares = zip(*fleets.matches, strict=True)
 
-            def score(records: Sequence[Record]) -> Estimate:
-                halves = (record.halves(side) for record in records)
+            def score(cards: Sequence[Scorecard]) -> Estimate:
+                halves = (card.halves(side) for card in cards)
                 return mean_score(list(zip(halves, shares, strict=True)))
 
-            [records] = sampler.together([matches], lambda records: score(records).margin)
+            [cards] = sampler.together([matches], lambda cards: score(cards).margin)
             points = {
                 name: sum(match.setup.forces[at].points * share for match, share in fleets.matches)
                 for at, name in enumerate(matches[0].sides)
             }
-            battles = sum(record.battles for record in records)
-            self.records += records
+            battles = sum(card.battles for card in cards)
+            self.cards += cards
             self.trials[value] = Trial(
                 value=value,
-                score=score(records),
+                score=score(cards),
                 drawn=sum(
-                    share * record.wins(DRAW) / record.battles
-                    for record, share in zip(records, shares, strict=True)
+                    share * card.wins(DRAW) / card.battles
+                    for card, share in zip(cards, shares, strict=True)
                 ),
                 ships=fleets.ships,
                 points=points,
@@ -326,7 +326,7 @@ def answer(study: Study, options: Options) -> Balance:
     with sampling(study, founders, options, asked) as sampler:
         cases = tuple(search.solve(sampler) for search in searches)
         verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
-        notes = notes_of([record for search in searches for record in search.records])
+        notes = notes_of([card for search in searches for card in search.cards])
         notes += _coarseness(cases)
         key = searches[0].axis.label
         return sampler.finish(

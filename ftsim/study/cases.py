@@ -174,3 +174,13 @@ def label_of(study: Study, case: Case, draft: Draft) -> str:
     scenario = [draft.request.name] * (len(study.scenarios) > 1)
     rules = draft.request.name if find("rules", study.vary) else draft.setup.rules.name
     return ", ".join(filter(None, [*scenario, case.name])) or rules
+
+
+def only_case(study: Study, command: str) -> Case:
+    case, *others = cases_of(study)
+    if others:
+        raise InputError(
+            f"{command} plays one scenario under one rule set. Name just one of each. Use compare "
+            "or tournament for several."
+        )
+    return case

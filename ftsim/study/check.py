@@ -20,7 +20,7 @@ from ftsim.model.catalogue import (
 from ftsim.model.changes import Change, Settings, changes_of, rule_settings
 from ftsim.model.design import Design
 from ftsim.model.files import locate, read_toml, stand_in_note
-from ftsim.model.game_package import is_package
+from ftsim.model.game_fleets import is_package
 from ftsim.model.loading import locate_scenario, rules_for, shipped_scenarios
 from ftsim.model.names import counted, find, nearest, suggest
 from ftsim.model.place import Place

@@ -79,7 +79,7 @@ class Cluster:
     def threads(self) -> int:
         return sum(self._workers.values())
 
-    def muster(self) -> None:
+    def await_workers(self) -> None:
         """Wait for a worker, and refuse a cluster that has a wrong one."""
         while not self._call_the_roll():
             if time.monotonic() - self._manned > _WORKER_SECONDS:
@@ -192,7 +192,7 @@ def connect(address: str, meter: Meter) -> Iterator[Cluster]:
             ) from None
         exits.callback(_close, client)
         cluster = Cluster(client, address, meter)
-        cluster.muster()
+        cluster.await_workers()
         yield cluster
 
 

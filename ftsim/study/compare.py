@@ -28,7 +28,7 @@ from ftsim.study.cases import Case, cases_of, check_size, side_in
 from ftsim.study.draft import Draft
 from ftsim.study.figures import percent, points
 from ftsim.study.intervals import Estimate, Z, paired_difference, z_among
-from ftsim.study.record import Record
+from ftsim.study.record import Scorecard
 from ftsim.study.result import Result, notes_of
 from ftsim.study.sampler import sampling
 from ftsim.study.spec import Names, Options, Study, Variant, Variants, make_study
@@ -102,20 +102,20 @@ def answer(study: Study, options: Options) -> Comparison:
     groups = _groups(study)
     drafts = [[draft for _, draft in group] for group in groups]
 
-    def margin(records: Sequence[Record]) -> float:
-        side = side_in(study, records[0].match)
-        return max(difference_between(records[0], other, side).margin for other in records[1:])
+    def margin(cards: Sequence[Scorecard]) -> float:
+        side = side_in(study, cards[0].match)
+        return max(difference_between(cards[0], other, side).margin for other in cards[1:])
 
     with sampling(study, [draft for group in drafts for draft in group], options) as sampler:
         played = sampler.together(drafts, margin)
         z, cases = z_among(sum(len(group) - 1 for group in groups)), []
-        for group, records in zip(groups, played, strict=True):
+        for group, cards in zip(groups, played, strict=True):
             ways = [
                 _Way(*way, each, sampler.result(each))
-                for way, each in zip(group, records, strict=True)
+                for way, each in zip(group, cards, strict=True)
             ]
             cases += [_measure(ways[0], way, side_in(study, ways[0].draft), z) for way in ways]
-        notes = notes_of([record for records in played for record in records])
+        notes = notes_of([card for cards in played for card in cards])
         verdict = _verdict([case for case in cases if case.sentence], len(groups) > 1)
         return sampler.finish(
             Comparison(verdict=verdict, notes=notes, seed=study.seed, cases=tuple(cases))
@@ -212,7 +212,7 @@ def _leaving_out(spec: str, layer: Layer, group: str) -> str:
     return "+".join([*parts[:at], f"{own}~{group}", *parts[at + is_named :]])
 
 
-def difference_between(base: Record, other: Record, side: int, z: float = Z) -> Estimate:
+def difference_between(base: Scorecard, other: Scorecard, side: int, z: float = Z) -> Estimate:
     was, now = base.won(side), other.won(side)
     gained, lost = np.count_nonzero(now > was), np.count_nonzero(was > now)
     return paired_difference(int(gained), int(lost), len(was), z)
@@ -222,15 +222,15 @@ def difference_between(base: Record, other: Record, side: int, z: float = Z) -> 
 class _Way:
     name: str
     draft: Draft
-    record: Record
+    card: Scorecard
     result: Result
 
 
 def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
-    base, record = first.record, way.record
-    change = Estimate(0, 0, 0) if way is first else difference_between(base, record, side)
-    was, now = base.win_rate(side).value, record.win_rate(side).value
-    paired = float(np.mean(base.won(side) != record.won(side))) - change.value**2
+    base, card = first.card, way.card
+    change = Estimate(0, 0, 0) if way is first else difference_between(base, card, side)
+    was, now = base.win_rate(side).value, card.win_rate(side).value
+    paired = float(np.mean(base.won(side) != card.won(side))) - change.value**2
     return Difference(
         scenario=way.draft.request.name,
         side=first.draft.sides[side],
@@ -240,26 +240,26 @@ def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
         difference=change.value,
         low=change.low,
         high=change.high,
-        is_clear=difference_between(base, record, side, z).excludes(0),
-        changed=float(np.mean(base.halves(0) != record.halves(0))),
+        is_clear=difference_between(base, card, side, z).excludes(0),
+        changed=float(np.mean(base.halves(0) != card.halves(0))),
         pairing_gain=(was * (1 - was) + now * (1 - now)) / paired if paired > 1e-12 else None,
         sentence="" if way is first else _sentence(first, way, side, z),
     )
 
 
 def _sentence(first: _Way, way: _Way, side: int, z: float) -> str:
-    base, record = first.record, way.record
+    base, card = first.card, way.card
     lead = f"Going from {first.name} to {way.name}"
     if in_play(first.draft.setup) == in_play(way.draft.setup):
         return f"{lead} touches nothing in this battle: {_why_alike(first.draft, way.draft)}."
-    if np.array_equal(base.halves(0), record.halves(0)):
-        return f"{lead} changed the winner of none of {counted(record.battles, 'battle')}."
+    if np.array_equal(base.halves(0), card.halves(0)):
+        return f"{lead} changed the winner of none of {counted(card.battles, 'battle')}."
 
     def told(side: int) -> tuple[bool, str]:
-        was, now = (percent(each.win_rate(side).value) for each in (base, record))
-        who, change = first.draft.sides[side], difference_between(base, record, side)
+        was, now = (percent(each.win_rate(side).value) for each in (base, card))
+        who, change = first.draft.sides[side], difference_between(base, card, side)
         span = f"(a change of {points(change.low)} to {points(change.high)} points)"
-        if difference_between(base, record, side, z).excludes(0):
+        if difference_between(base, card, side, z).excludes(0):
             moves = "raises" if change.value > 0 else "lowers"
             return True, f"{moves} {who}'s win rate from {was} to {now} {span}"
         among = ", allowing for the number of changes compared" * change.excludes(0)

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from ftsim.model.names import counted, some_of
-from ftsim.study.record import Record
+from ftsim.study.record import Scorecard
 
 
 @frozen(kw_only=True)
@@ -82,19 +82,19 @@ class Explanation:
         return notes
 
 
-def explain(record: Record) -> Explanation:
+def explain(card: Scorecard) -> Explanation:
     counts: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
-    for (*whose, measure, detail), count in record.tallies.items():
+    for (*whose, measure, detail), count in card.tallies.items():
         counts[tuple(whose)][measure][detail] = count
 
     def mean(owner: tuple[Any, ...], measure: str) -> float:
-        return float(sum(counts[owner][measure].values()) / record.battles)
+        return float(sum(counts[owner][measure].values()) / card.battles)
 
     def means(owner: tuple[Any, ...], measure: str) -> dict[str, float]:
         ranked = sorted(counts[owner][measure].items(), key=lambda item: (-item[1], item[0]))
-        return {detail: count / record.battles for detail, count in ranked}
+        return {detail: count / card.battles for detail, count in ranked}
 
-    setup = record.match.setup
+    setup = card.match.setup
     ships = tuple(
         ShipStory(
             side=force.name,
@@ -118,7 +118,7 @@ def explain(record: Record) -> Explanation:
             **{key: mean(owner, key) for key in ("hits", "damage", "defence_shots", "kills")},
         )
         for owner in list(counts)
-        if owner[0] == "weapon" and _had_a_target(record, owner[1], owner[2])
+        if owner[0] == "weapon" and _had_a_target(card, owner[1], owner[2])
     )
     flights = tuple(
         FlightStory(
@@ -130,7 +130,7 @@ def explain(record: Record) -> Explanation:
         for owner in list(counts)
         if owner[0] == "flight"
     )
-    return Explanation(battles=record.battles, ships=ships, weapons=weapons, flights=flights)
+    return Explanation(battles=card.battles, ships=ships, weapons=weapons, flights=flights)
 
 
 def _usual(ranges: dict[int, int]) -> tuple[int, ...]:
@@ -140,10 +140,10 @@ def _usual(ranges: dict[int, int]) -> tuple[int, ...]:
     return tuple(next(r for r, n in so_far.items() if n >= share * total) for share in shares)
 
 
-def _had_a_target(record: Record, side: str, label: str) -> bool:
+def _had_a_target(card: Scorecard, side: str, label: str) -> bool:
     """Point defence with no fighters or missiles to face is not worth a line."""
-    weapon = record.match.setup.rules.weapons.get(label)
+    weapon = card.match.setup.rules.weapons.get(label)
     if weapon is None or weapon.damage is not None:
         return True
-    sides = {key[1] for key in record.tallies if key[0] == "flight"}
+    sides = {key[1] for key in card.tallies if key[0] == "flight"}
     return bool(sides - {side})

@@ -15,7 +15,7 @@ HALVES = np.array([2, 0, 1], np.int8)
 """The first side's score by the row's winner: 0, 1, or -1 for a draw."""
 
 
-class Record:
+class Scorecard:
     """With `paired`, it also keeps a byte a battle: who won."""
 
     def __init__(self, match: Match, paired: bool) -> None:

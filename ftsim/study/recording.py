@@ -7,7 +7,7 @@ from ftsim.engine.state import Entry, Flight, Ship
 from ftsim.engine.stepping import Phase, SteppedBattle
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role
 
-Record = dict[str, Any]
+Facts = dict[str, Any]
 
 _MOST_PRINTED = 2000
 """Lines that doctrines print in one phase."""
@@ -30,20 +30,20 @@ def _place(unit: Ship | Flight) -> list[float]:
     return [round(unit.x, 3), round(unit.y, 3)]
 
 
-class Recorder:
+class Narrator:
     """Hand `watch` each phase as it ends. What a doctrine prints should go to `printed`."""
 
     def __init__(self, stepped: SteppedBattle) -> None:
         self._stepped, self._battle = stepped, stepped.state
         self._sides = [force.name for force in stepped.setup.forces]
         self._places: dict[int, list[float]] = {}
-        self._frames: dict[int, Record] = {}
+        self._frames: dict[int, Facts] = {}
         self._has_begun = False
-        self.events: list[Record] = []
+        self.events: list[Facts] = []
         self.printed = io.StringIO()
 
     @property
-    def frames(self) -> list[Record]:
+    def frames(self) -> list[Facts]:
         """The deployment as turn 0, then the end of each turn."""
         return list(self._frames.values())
 
@@ -63,7 +63,7 @@ class Recorder:
         if ended.log or turn not in self._frames or phase == "strikes":
             self._frames[turn] = self._frame(turn)
 
-    def ships(self) -> list[Record]:
+    def ships(self) -> list[Facts]:
         """What does not change about each ship."""
         arcs = self._stepped.setup.rules.arcs
         return [
@@ -88,13 +88,13 @@ class Recorder:
             for ship_id, placed in enumerate(self._stepped.placed)
         ]
 
-    def flights(self) -> list[Record]:
+    def flights(self) -> list[Facts]:
         return [
             self._who(flight.id) | {"kind": Kind(flight.craft.kind).word}
             for flight in self._battle.flights
         ]
 
-    def _who(self, unit_id: int) -> Record:
+    def _who(self, unit_id: int) -> Facts:
         name = self._stepped.names[unit_id]
         if unit_id >= len(self._stepped.placed):
             name = name.replace(" fighters ", " fighter group ")
@@ -104,11 +104,11 @@ class Recorder:
             "side": self._sides[self._stepped.unit(unit_id).side.number],
         }
 
-    def _other(self, role: str, unit_id: int) -> Record:
+    def _other(self, role: str, unit_id: int) -> Facts:
         known = self._who(unit_id) | {"at": _place(self._stepped.unit(unit_id))}
         return {role: known.pop("name")} | {f"{role}_{key}": item for key, item in known.items()}
 
-    def _event(self, entry: Entry) -> Record:
+    def _event(self, entry: Entry) -> Facts:
         happening, unit = Happening(entry.happening), self._stepped.unit(entry.actor)
         event = {"type": happening.word, **self._who(unit.id), "at": _place(unit)}
         event |= {key: getattr(entry, f) for key, f in _EXTRA_FIELDS.get(happening, {}).items()}
@@ -139,7 +139,7 @@ class Recorder:
             self._places[unit.id] = event["carrier_at"]
         return event
 
-    def _frame(self, turn: int) -> Record:
+    def _frame(self, turn: int) -> Facts:
         flights = [flight for flight in self._battle.flights if flight.in_play]
         self._places |= {flight.id: _place(flight) for flight in flights}
         return {
@@ -150,7 +150,7 @@ class Recorder:
             ],
         }
 
-    def _ship_state(self, ship: Ship) -> Record:
+    def _ship_state(self, ship: Ship) -> Facts:
         systems = list(ship.systems)
         return {
             "id": ship.id,

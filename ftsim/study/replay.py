@@ -17,14 +17,14 @@ from ftsim.errors import DoctrineError, InputError
 from ftsim.model.changes import Settings
 from ftsim.model.loading import locate_scenario
 from ftsim.model.place import Place
+from ftsim.study.cases import only_case
 from ftsim.study.faults import blaming
 from ftsim.study.jobs import Job, watched
 from ftsim.study.manifest import files_of
 from ftsim.study.match import Match, ready
 from ftsim.study.notes import idle_changes, notes_on
 from ftsim.study.outputs import Output, check_outputs
-from ftsim.study.recording import Record, Recorder
-from ftsim.study.run import only_case
+from ftsim.study.recording import Facts, Narrator
 from ftsim.study.spec import Doctrines, make_study
 from ftsim.study.stored import stored_match
 from ftsim.study.workers import Workers
@@ -45,17 +45,17 @@ class Replay:
     reason: str | None
     """None if a doctrine's fault stopped the battle."""
     turns: int
-    row: Record
+    row: Facts
     """The battle's row in a run, or empty after a fault."""
     error: str | None
     notes: list[str]
-    table: Record | None
+    table: Facts | None
     arcs: list[str]
     """Clockwise from dead ahead."""
-    ships: list[Record]
-    flights: list[Record]
-    events: list[Record]
-    frames: list[Record]
+    ships: list[Facts]
+    flights: list[Facts]
+    events: list[Facts]
+    frames: list[Facts]
     """Every ship and flight as deployed, and then at the end of each turn."""
 
     def to_json(self) -> dict[str, Any]:
@@ -162,17 +162,17 @@ def _first_won_by(winner: str, job: Job, workers: Workers) -> int:
 def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
     match = job.match
     stepped = SteppedBattle(match.setup, match.commission)
-    recorder = Recorder(stepped)
+    narrator = Narrator(stepped)
 
     def play() -> None:
         with blaming(match, stepped.arena, job.seed):
             for phase in stepped.play(job.seed, job.first):
-                recorder.watch(phase)
+                narrator.watch(phase)
 
-    row: Record = {}
+    row: Facts = {}
     error = None
     try:
-        with redirect_stdout(sys.stderr if debugging else recorder.printed):
+        with redirect_stdout(sys.stderr if debugging else narrator.printed):
             play() if debugging or match.is_trusted else watched(job, stepped.arena, play)
         assert stepped.row is not None
         row = in_words(stepped.row, match.sides)
@@ -193,10 +193,10 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
         notes=[*notes, *notes_on(match)],
         table={"width": table.width, "height": table.height} if table else None,
         arcs=list(setup.rules.arcs),
-        ships=recorder.ships(),
-        flights=recorder.flights(),
-        events=recorder.events,
-        frames=recorder.frames,
+        ships=narrator.ships(),
+        flights=narrator.flights(),
+        events=narrator.events,
+        frames=narrator.frames,
     )
     if error:
         raise StoppedError(made)

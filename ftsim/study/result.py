@@ -13,7 +13,7 @@ from ftsim.study.explanation import Explanation
 from ftsim.study.figures import percent
 from ftsim.study.intervals import share
 from ftsim.study.notes import notes_on
-from ftsim.study.record import DRAW, Record
+from ftsim.study.record import DRAW, Scorecard
 from ftsim.study.shell import command_line
 
 _SICK = 0.5
@@ -77,12 +77,12 @@ class Result(Answer):
         return [self.row()]
 
 
-def result_of(record: Record, seed: int, matchup: int | None = None) -> Result:
-    match, battles = record.match, record.battles
-    sides = {name: _side(record, at) for at, name in enumerate(match.sides)}
+def result_of(card: Scorecard, seed: int, matchup: int | None = None) -> Result:
+    match, battles = card.match, card.battles
+    sides = {name: _side(card, at) for at, name in enumerate(match.sides)}
     return Result(
-        verdict=_verdict(record),
-        notes=(*notes_on(match), *ailments(record)),
+        verdict=_verdict(card),
+        notes=(*notes_on(match), *ailments(card)),
         scenario=match.request.name,
         title=match.setup.scenario.name,
         rules=match.setup.rules.name,
@@ -90,59 +90,59 @@ def result_of(record: Record, seed: int, matchup: int | None = None) -> Result:
         seed=seed,
         battles=battles,
         sides=sides,
-        draws=record.wins(DRAW),
-        drawn_by=_endings(record, DRAW),
-        mean_turns=record.mean(Column.TURNS),
-        lengths={turns: int(count) for turns, count in enumerate(record.lengths) if count},
-        unit_turns=int(record.totals[Column.UNIT_TURNS]),
+        draws=card.wins(DRAW),
+        drawn_by=_endings(card, DRAW),
+        mean_turns=card.mean(Column.TURNS),
+        lengths={turns: int(count) for turns, count in enumerate(card.lengths) if count},
+        unit_turns=int(card.totals[Column.UNIT_TURNS]),
         matchup=matchup,
     )
 
 
-def _endings(record: Record, winner: int) -> dict[str, int]:
-    return {why: int(n) for why, n in zip(REASONS, record.endings[winner], strict=True) if n}
+def _endings(card: Scorecard, winner: int) -> dict[str, int]:
+    return {why: int(n) for why, n in zip(REASONS, card.endings[winner], strict=True) if n}
 
 
-def _side(record: Record, at: int) -> SideResult:
-    force, rate = record.match.setup.forces[at], record.win_rate(at)
+def _side(card: Scorecard, at: int) -> SideResult:
+    force, rate = card.match.setup.forces[at], card.win_rate(at)
     return SideResult(
-        doctrine=record.match.doctrine_names[force.name],
+        doctrine=card.match.doctrine_names[force.name],
         ships=len(force.ships),
         points=force.points,
-        wins=record.wins(at),
+        wins=card.wins(at),
         win_rate=rate.value,
         low=rate.low,
         high=rate.high,
-        won_by=_endings(record, at),
-        **{column.name.lower(): record.mean(place_of(column, at)) for column in SideColumn},
+        won_by=_endings(card, at),
+        **{column.name.lower(): card.mean(place_of(column, at)) for column in SideColumn},
     )
 
 
-def _verdict(record: Record) -> str:
-    ahead, behind = sorted((0, 1), key=record.wins, reverse=True)
-    names, rate = record.match.sides, record.win_rate(ahead)
-    drawn = record.wins(DRAW) / record.battles
+def _verdict(card: Scorecard) -> str:
+    ahead, behind = sorted((0, 1), key=card.wins, reverse=True)
+    names, rate = card.match.sides, card.win_rate(ahead)
+    drawn = card.wins(DRAW) / card.battles
     if drawn == 1:
-        return f"Neither side won any of {counted(record.battles, 'battle')}: all were drawn."
-    decided = record.wins(ahead) + record.wins(behind)
-    is_clear = share(record.wins(ahead) / decided, decided).excludes(0.5)
+        return f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn."
+    decided = card.wins(ahead) + card.wins(behind)
+    is_clear = share(card.wins(ahead) / decided, decided).excludes(0.5)
     return (
-        f"{names[ahead]} wins {percent(rate.value)} of {counted(record.battles, 'battle')} "
+        f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
-        f"{percent(record.win_rate(behind).value)}"
+        f"{percent(card.win_rate(behind).value)}"
         + (f"; {percent(drawn)} are drawn." if drawn else ".")
         + ("" if is_clear else " That is too close to say which side is favoured.")
     )
 
 
-def ailments(record: Record) -> list[str]:
+def ailments(card: Scorecard) -> list[str]:
     notes = []
-    if (timed_out := record.endings[DRAW, Reason.TIME_OUT] / record.battles) > _SICK:
+    if (timed_out := card.endings[DRAW, Reason.TIME_OUT] / card.battles) > _SICK:
         notes.append(
             f"{percent(timed_out)} of battles ran out of turns undecided. Raise turns, or start "
             "the fleets closer."
         )
-    if (unfought := record.unfought / record.battles) > _SICK:
+    if (unfought := card.unfought / card.battles) > _SICK:
         notes.append(
             f"In {percent(unfought)} of battles no ship was ever fired on, as if the fleets never "
             "met. Check their places, courses, speeds and doctrines."
@@ -150,13 +150,13 @@ def ailments(record: Record) -> list[str]:
     return notes
 
 
-def notes_of(records: Sequence[Record]) -> tuple[str, ...]:
+def notes_of(cards: Sequence[Scorecard]) -> tuple[str, ...]:
     """For a study of many matches: each note once, and how many of the matches are sick."""
-    notes = notes_on(*(record.match for record in records))
-    if sick := [record for record in records if ailments(record)]:
+    notes = notes_on(*(card.match for card in cards))
+    if sick := [card for card in cards if ailments(card)]:
         example = command_line(sick[0].match.request.arguments())
         notes.append(
-            f"{len(sick)} of {len(records)} matchups are mostly undecided or unfought, such as "
+            f"{len(sick)} of {len(cards)} matchups are mostly undecided or unfought, such as "
             f"{example}. {ailments(sick[0])[0]}"
         )
     return tuple(notes)

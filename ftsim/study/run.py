@@ -5,12 +5,11 @@ from typing import Unpack
 
 from attrs import evolve
 
-from ftsim.errors import InputError
-from ftsim.study.cases import Case, cases_of
+from ftsim.study.cases import only_case
 from ftsim.study.draft import Draft
 from ftsim.study.explanation import explain
 from ftsim.study.jobs import Job
-from ftsim.study.record import Record
+from ftsim.study.record import Scorecard
 from ftsim.study.result import Result
 from ftsim.study.sampler import sampling
 from ftsim.study.spec import Options, Study, make_study
@@ -23,16 +22,6 @@ def run(scenario: str | Path, **options: Unpack[Options]) -> Result:
     return answer(make_study("run", scenario, options), options)
 
 
-def only_case(study: Study, command: str) -> Case:
-    case, *others = cases_of(study)
-    if others:
-        raise InputError(
-            f"{command} plays one scenario under one rule set. Name just one of each. Use compare "
-            "or tournament for several."
-        )
-    return case
-
-
 def drafts_of(study: Study) -> list[Draft]:
     return [only_case(study, "run").draft()]
 
@@ -40,15 +29,15 @@ def drafts_of(study: Study) -> list[Draft]:
 def answer(study: Study, options: Options) -> Result:
     drafts = drafts_of(study)
     with sampling(study, drafts, options) as sampler:
-        [record] = sampler.each(drafts)
-        match = record.match
-        result = sampler.result(record)
+        [card] = sampler.each(drafts)
+        match = card.match
+        result = sampler.result(card)
         if sampler.store:
             # Stored rows hold no tallies, so the first battles are played again for theirs.
-            count, record = min(record.battles, _EXPLAINED_WHEN_STORED), Record(match, False)
+            count, card = min(card.battles, _EXPLAINED_WHEN_STORED), Scorecard(match, False)
             for _, played in sampler.workers.play([Job(match, study.seed, 0, count)]):
-                record.add(played.rows)
-                record.tallies.update(played.tallies)
-        explanation = explain(record)
+                card.add(played.rows)
+                card.tallies.update(played.tallies)
+        explanation = explain(card)
         notes = (*result.notes, *explanation.ailments)
         return sampler.finish(evolve(result, explanation=explanation, notes=notes))

@@ -18,7 +18,7 @@ from ftsim.study.manifest import files_of
 from ftsim.study.match import Match, ready
 from ftsim.study.notes import idle_changes
 from ftsim.study.outputs import check_outputs
-from ftsim.study.record import Record
+from ftsim.study.record import Scorecard
 from ftsim.study.result import Result, result_of
 from ftsim.study.saving import save_study
 from ftsim.study.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, Study
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ftsim.study.store import Store
 
 A = TypeVar("A", bound=Answer)
-Margin = Callable[[Sequence[Record]], float]
+Margin = Callable[[Sequence[Scorecard]], float]
 
 
 class Sampler:
@@ -39,7 +39,7 @@ class Sampler:
         """On the question, to go before the answer's own."""
         self._sources: dict[Source, Source] = {}
         self._matches: dict[Draft, Match] = {}
-        self._records: dict[str, Record] = {}
+        self._cards: dict[str, Scorecard] = {}
 
     def match(self, draft: Draft) -> Match:
         """A study runs each doctrine's file once, so that an edit midway changes nothing."""
@@ -47,45 +47,45 @@ class Sampler:
             self._matches[draft] = ready(draft, self._sources)
         return self._matches[draft]
 
-    def each(self, matches: Sequence[Draft]) -> list[Record]:
+    def each(self, matches: Sequence[Draft]) -> list[Scorecard]:
         """Play each match until its own win rates are known well enough."""
         groups = self.together([[match] for match in matches], lambda group: group[0].margin)
         return [group[0] for group in groups]
 
-    def together(self, groups: Sequence[Sequence[Draft]], margin: Margin) -> list[list[Record]]:
+    def together(self, groups: Sequence[Sequence[Draft]], margin: Margin) -> list[list[Scorecard]]:
         """Play the same battles of every match in a group, until the group's margin is met.
 
         The count for each round comes from the rounds before it alone, so it does not depend on
         the workers, nor on what was stored.
         """
-        records = [[self._record(self.match(draft)) for draft in group] for group in groups]
+        cards = [[self._card(self.match(draft)) for draft in group] for group in groups]
         precision = self.study.precision
         # Enough that a result seen only a few times in a round is not mistaken for never.
         first = _rounded(2 * Z * Z / precision) if precision else self.study.n or DEFAULT_BATTLES
-        wanted = {at: max(first, *(r.battles for r in group)) for at, group in enumerate(records)}
+        wanted = {at: max(first, *(r.battles for r in group)) for at, group in enumerate(cards)}
         while wanted:
-            targets: dict[Record, int] = {}
+            targets: dict[Scorecard, int] = {}
             for at, count in wanted.items():
-                targets |= {r: max(count, targets.get(r, 0)) for r in records[at]}
+                targets |= {r: max(count, targets.get(r, 0)) for r in cards[at]}
             self._extend(targets)
-            shortfalls = {at: margin(records[at]) / precision for at in wanted} if precision else {}
+            shortfalls = {at: margin(cards[at]) / precision for at in wanted} if precision else {}
             wanted = {
                 at: min(MOST_BATTLES, _rounded(wanted[at] * 1.02 * shortfall**2))
                 for at, shortfall in shortfalls.items()
                 if shortfall > 1 and wanted[at] < MOST_BATTLES
             }
-        return records
+        return cards
 
-    def result(self, record: Record) -> Result:
+    def result(self, card: Scorecard) -> Result:
         return result_of(
-            record, self.study.seed, self.store.number(record.match) if self.store else None
+            card, self.study.seed, self.store.number(card.match) if self.store else None
         )
 
     def finish(self, answer: A) -> A:
         answer = evolve(answer, question=self.study.title, notes=(*self.notes, *answer.notes))
         if self.store:
             # A gap may lie beyond the battles that this answer needed.
-            matches = [record.match for record in self._records.values()]
+            matches = [card.match for card in self._cards.values()]
             gaps = [(match, gap) for match in matches for gap in self.store.gaps(match)]
             jobs = [Job(m, self.study.seed, gap.start, len(gap), explain=False) for m, gap in gaps]
             for at, played in self.workers.play(jobs):
@@ -95,31 +95,29 @@ class Sampler:
             answer = evolve(answer, notes=(*answer.notes, *self.store.notes))
         return answer
 
-    def _record(self, match: Match) -> Record:
-        if match.key not in self._records:
-            self._records[match.key] = Record(match, self.study.command not in ("run", "sweep"))
-        return self._records[match.key]
+    def _card(self, match: Match) -> Scorecard:
+        if match.key not in self._cards:
+            self._cards[match.key] = Scorecard(match, self.study.command not in ("run", "sweep"))
+        return self._cards[match.key]
 
-    def _extend(self, targets: Mapping[Record, int]) -> None:
+    def _extend(self, targets: Mapping[Scorecard, int]) -> None:
         explain = self.study.command == "run" and not self.store
         if self.store:
-            self.store.enter([record.match for record in targets])
-        jobs: list[tuple[Record, Job]] = []
-        for record, count in targets.items():
-            missing = [range(record.battles, count)]
+            self.store.enter([card.match for card in targets])
+        jobs: list[tuple[Scorecard, Job]] = []
+        for card, count in targets.items():
+            missing = [range(card.battles, count)]
             if self.store:
-                missing = self.store.load(record.match, missing[0], record.add)
+                missing = self.store.load(card.match, missing[0], card.add)
             for battles in filter(None, missing):
-                job = Job(
-                    record.match, self.study.seed, battles.start, len(battles), explain=explain
-                )
-                jobs.append((record, job))
+                job = Job(card.match, self.study.seed, battles.start, len(battles), explain=explain)
+                jobs.append((card, job))
         for at, played in self.workers.play(job for _, job in jobs):
-            record = jobs[at][0]
-            record.add(played.rows)
-            record.tallies.update(played.tallies)
+            card = jobs[at][0]
+            card.add(played.rows)
+            card.tallies.update(played.tallies)
             if self.store:
-                self.store.add(record.match, played.rows)
+                self.store.add(card.match, played.rows)
         if self.store:
             self.store.flush()
 

@@ -87,20 +87,20 @@ def answer(study: Study, options: Options) -> Sweep:
     axes, grid = _grid(study)
     drafts = [draft for *_, draft in grid]
     with sampling(study, drafts, options) as sampler:
-        records = sampler.each(drafts)
+        cards = sampler.each(drafts)
         points = tuple(
             Point(
                 case=case,
                 values=values,
                 side=draft.sides[side_in(study, draft)],
-                result=sampler.result(record),
+                result=sampler.result(card),
             )
-            for (case, values, draft), record in zip(grid, records, strict=True)
+            for (case, values, draft), card in zip(grid, cards, strict=True)
         )
         return sampler.finish(
             Sweep(
                 verdict=_verdict(points, drafts),
-                notes=notes_of(records),
+                notes=notes_of(cards),
                 seed=study.seed,
                 axes={axis.label: axis.names for axis in axes},
                 points=points,

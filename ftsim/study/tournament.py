@@ -15,7 +15,7 @@ from ftsim.study.answer import Answer
 from ftsim.study.cases import Case, cases_of, check_size
 from ftsim.study.draft import Draft
 from ftsim.study.figures import percent
-from ftsim.study.record import Record
+from ftsim.study.record import Scorecard
 from ftsim.study.result import Result, notes_of
 from ftsim.study.sampler import sampling
 from ftsim.study.spec import Names, Options, Study, make_study
@@ -72,19 +72,19 @@ def answer(study: Study, options: Options) -> Tournament:
     pairings = _pairings(study)
     matches = [match for _, rows in pairings for row in rows for match in row]
     with sampling(study, matches, options) as sampler:
-        records = sampler.each(matches)
+        cards = sampler.each(matches)
         places = iter(range(len(matches)))
         grids = [
-            _grid(case, tuple(tuple(next(places) for _ in row) for row in rows), records)
+            _grid(case, tuple(tuple(next(places) for _ in row) for row in rows), cards)
             for case, rows in pairings
         ]
-        results = tuple(map(sampler.result, records))
-        standings = _standings(grids, records)
+        results = tuple(map(sampler.result, cards))
+        standings = _standings(grids, cards)
         verdict = _verdict(grids, standings, results)
         return sampler.finish(
             Tournament(
                 verdict=verdict,
-                notes=notes_of(records),
+                notes=notes_of(cards),
                 seed=study.seed,
                 matchups=results,
                 grids=tuple(grids),
@@ -134,15 +134,15 @@ def _check_names_differ(study: Study, matches: list[Draft], side: int) -> None:
         raise (study.place / "doctrines").error(f'two are called "{twice[0]}". Rename one file.')
 
 
-def _grid(case: Case, cells: tuple[tuple[int, ...], ...], records: list[Record]) -> Grid:
+def _grid(case: Case, cells: tuple[tuple[int, ...], ...], cards: list[Scorecard]) -> Grid:
     from ftsim.study.matchups import safest  # scipy and networkx are slow to import
 
-    match = records[cells[0][0]].match
-    rows = tuple(_doctrine(records[row[0]].match, 0) for row in cells)
-    columns = tuple(_doctrine(records[at].match, 1) for at in cells[0])
-    ours, our_rivals = safest(rows, [[records[at].won(0) for at in row] for row in cells])
+    match = cards[cells[0][0]].match
+    rows = tuple(_doctrine(cards[row[0]].match, 0) for row in cells)
+    columns = tuple(_doctrine(cards[at].match, 1) for at in cells[0])
+    ours, our_rivals = safest(rows, [[cards[at].won(0) for at in row] for row in cells])
     theirs, their_rivals = safest(
-        columns, [[records[at].won(1) for at in column] for column in zip(*cells, strict=True)]
+        columns, [[cards[at].won(1) for at in column] for column in zip(*cells, strict=True)]
     )
     return Grid(
         scenario=match.request.name,
@@ -154,14 +154,14 @@ def _grid(case: Case, cells: tuple[tuple[int, ...], ...], records: list[Record])
         nash=dict(zip(match.sides, (ours, theirs), strict=True)),
         rivals=dict(zip(match.sides, (our_rivals, their_rivals), strict=True)),
         value=sum(
-            ours[first] * theirs[second] * records[at].win_rate(0).value
+            ours[first] * theirs[second] * cards[at].win_rate(0).value
             for first, row in zip(rows, cells, strict=True)
             for second, at in zip(columns, row, strict=True)
         ),
     )
 
 
-def _standings(grids: list[Grid], records: list[Record]) -> tuple["Standings", ...]:
+def _standings(grids: list[Grid], cards: list[Scorecard]) -> tuple["Standings", ...]:
     from ftsim.study.matchups import standings_of
 
     by_case: dict[str, list[Grid]] = defaultdict(list)
@@ -171,7 +171,7 @@ def _standings(grids: list[Grid], records: list[Record]) -> tuple["Standings", .
     for case, own in by_case.items():
         entrants = {frozenset(names) for grid in own for names in (grid.rows, grid.columns)}
         games = [
-            (first, second, records[at].halves(0))
+            (first, second, cards[at].halves(0))
             for grid in own
             for first, row in zip(grid.rows, grid.cells, strict=True)
             for second, at in zip(grid.columns, row, strict=True)

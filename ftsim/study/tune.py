@@ -20,7 +20,7 @@ from ftsim.model.names import plain
 from ftsim.model.place import Place
 from ftsim.model.settings import key_text
 from ftsim.study.answer import Answer
-from ftsim.study.cases import Case
+from ftsim.study.cases import Case, only_case
 from ftsim.study.figures import percent, points
 from ftsim.study.gathering import rows_of
 from ftsim.study.intervals import Estimate, Halves, Z, mean_and_error, mean_score
@@ -28,7 +28,6 @@ from ftsim.study.jobs import Job
 from ftsim.study.match import Match, ready
 from ftsim.study.notes import idle_changes, notes_on
 from ftsim.study.outputs import Kind, Output, check_outputs
-from ftsim.study.run import only_case
 from ftsim.study.search import Values, search
 from ftsim.study.spec import Doctrines, make_study
 from ftsim.study.workers import Workers

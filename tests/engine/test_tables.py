@@ -46,7 +46,7 @@ def test_other_fleets_prices_and_switches_use_the_same_tables(worked_out):
 
 def test_designs_that_no_gun_tells_apart_share_their_odds():
     """Three sizes, thrust 8 or not, and four levels of screen."""
-    ships = arena(fleets.all_different(Random(1), 300)).muster.battle.ships
+    ships = arena(fleets.all_different(Random(1), 300)).built.battle.ships
     assert len({profile for each in ships for profile in each.design.profiles}) <= 3 * 2 * 4
 
 
@@ -105,7 +105,7 @@ def test_a_mistake_is_blamed_on_its_own_file_whatever_was_played_before(tmp_path
 def test_a_full_shelf_lasts_only_as_long_as_its_arenas(monkeypatch):
     monkeypatch.setattr(shelf, "MOST_BYTES", 0)
     first = arena(duel(30))
-    rows, kept = first.play(1, 0, 50), weakref.ref(first.muster.outfitter.tables.shelf)
+    rows, kept = first.play(1, 0, 50), weakref.ref(first.built.design_builder.tables.shelf)
     for gun in ("b-battery", "c-battery"):
         arena(duel(30, gun))
     gc.collect()

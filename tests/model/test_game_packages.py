@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 import ftsim
 from ftsim.errors import InputError
 from ftsim.model.catalogue import read_designs
-from ftsim.model.game_package import is_package, scenario_of
+from ftsim.model.game_fleets import is_package
+from ftsim.model.game_package import scenario_of
 from ftsim.model.loading import load_setup
 from tests.model.mangling import mangled
 

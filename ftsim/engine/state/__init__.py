@@ -2,7 +2,7 @@
 
 from ftsim.engine.state.battle import Batch, Battle, Flight, Line, Sheet, Ship, Side, System, View
 from ftsim.engine.state.counts import FlightTally, ShipTally, WeaponTally
-from ftsim.engine.state.desk import Desk, Entry, Shot
+from ftsim.engine.state.desk import Entry, Shot, Workspace
 from ftsim.engine.state.fixed import (
     GUIDE,
     Craft,
@@ -23,7 +23,6 @@ __all__ = [
     "Battle",
     "Craft",
     "Design",
-    "Desk",
     "Doctrine",
     "Entry",
     "Fit",
@@ -44,4 +43,5 @@ __all__ = [
     "Table",
     "View",
     "WeaponTally",
+    "Workspace",
 ]

@@ -6,7 +6,7 @@ from attrs import Factory
 
 from ftsim.engine.memory.layout import Own, Region, Secret, Wide, struct
 from ftsim.engine.state.counts import ShipTally
-from ftsim.engine.state.desk import Desk
+from ftsim.engine.state.desk import Workspace
 from ftsim.engine.state.fixed import Craft, Design, Doctrine, Fit, Goal, OddsTable, Rules, Table
 from ftsim.engine.terms import NOBODY
 
@@ -207,7 +207,7 @@ class Battle:
     ships_have_moved: bool = False
     rules: Rules
     table: Table
-    desk: Desk
+    workspace: Workspace
     sides: list[Side]
     ships: list[Ship]
     flights: list[Flight]

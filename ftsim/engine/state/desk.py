@@ -35,7 +35,7 @@ class Entry:
 
 
 @struct(Region.BATCH)
-class Desk:
+class Workspace:
     """Every phase finishes with one battle before the next, so they can share this."""
 
     shots: list[Shot]
