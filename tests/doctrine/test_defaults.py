@@ -24,8 +24,8 @@ def test_fire_goes_to_the_ship_nearest_destruction_not_the_nearest_ship(plain):
 
 def test_fire_is_split_rather_than_wasted_on_overkill(plain):
     targets = [ship(at=(0, 5), damage=13), ship(at=(0, 10), damage=13)]
-    fought = fight(scenario(ship(fit("a-battery", count=8)), targets), n=200, blue=plain)
-    # Each has two boxes left, and four batteries expect eight points.
+    fought = fight(scenario(ship(fit("a-battery", count=8)), targets), n=4000, blue=plain)
+    # Each has two boxes left. Even two batteries take them 59 times in 64.
     assert fought.mean("red.ships_lost") > 1.9
 
 

@@ -37,7 +37,8 @@ def awkward_battle(random, rules):
             if written["designs"][line["design"]]["thrust"]:
                 line["speed"] = random.choice([0, 4, 8, 30])
         side["ships"][0]["name"] = "First"
-        side["goal"] = random.choice(GOALS)
+        can_move = any(written["designs"][line["design"]]["thrust"] for line in side["ships"])
+        side["goal"] = random.choice([g for g in GOALS if can_move or "exit" not in g])
     if "exit" in str(written["sides"]) or random.random() < 0.5:
         written["table"] = {"width": random.choice([40, 90]), "height": random.choice([44, 90])}
     return written

@@ -72,9 +72,9 @@ def test_two_rows_at_once_are_one_harder_check_in_the_fleet_book():
 
 
 def test_checks_wait_until_a_ship_has_finished_with_its_target():
-    written = scenario(ship(fit("a-battery", count=8)), ship(at=(0, 9), mass=80))
+    written = scenario(ship(fit("a-battery", count=6)), ship(at=(0, 9), mass=80, damage=9))
     kinds = [e["type"] for e in replays(written)[0].events if e["phase"] == "fire"]
-    assert kinds[:10] == ["fires"] * 8 + ["damaged", "threshold"]
+    assert kinds[:8] == ["fires"] * 6 + ["damaged", "threshold"]
 
 
 def test_a_drive_is_halved_and_then_stopped():

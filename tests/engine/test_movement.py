@@ -108,8 +108,8 @@ def test_the_edge_is_on_the_table_and_beyond_it_is_not(course):
 
 
 def test_a_ship_that_leaves_neither_fires_nor_is_fired_on():
-    leaver = ship("c-battery", at=(50, 99), speed=2)
-    watcher = ship("a-battery", at=(55, 100), course=9)
+    leaver = hulk("c-battery", at=(50, 99), speed=2)
+    watcher = hulk("a-battery", at=(55, 100), course=9)
     assert logged(scenario(leaver, watcher, table=TABLE), "fires") == []
     assert len(logged(scenario(leaver, watcher), "fires")) == 2
 

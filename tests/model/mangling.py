@@ -1,8 +1,43 @@
-"""Hypothesis strategies that spoil a good file's contents at random."""
+"""Hypothesis strategies that spoil a good file's contents at random, and a count of what passes."""
 
+from contextlib import contextmanager
 from copy import deepcopy
+from functools import wraps
 
 from hypothesis import strategies as st
+
+from ftsim.errors import InputError
+
+_accepted = []
+
+
+def count(is_accepted):
+    """Note how one example of a `some_accepted` test went."""
+    _accepted.append(is_accepted)
+
+
+@contextmanager
+def or_refused(naming=""):
+    """The block may end in an InputError, which must hold `naming`."""
+    try:
+        yield
+    except InputError as error:
+        assert naming in str(error)
+        count(False)
+    else:
+        count(True)
+
+
+def some_accepted(test):
+    """Goes above a fuzz test, which would otherwise pass if everything were refused, or nothing."""
+
+    @wraps(test)
+    def counted(*arguments, **fixtures):
+        _accepted.clear()
+        test(*arguments, **fixtures)
+        assert min(_accepted.count(True), _accepted.count(False)) > len(_accepted) / 50
+
+    return counted
 
 
 def _slots(value):
@@ -24,8 +59,10 @@ def mangled(draw, good, oddities=()):
         if not (slots := list(_slots(spoilt))):
             break
         holder, key = slots[draw(st.integers(0, len(slots) - 1))]
+        # A value of the right type gets past the first checks, to the code behind them.
+        alike = st.sampled_from([v for v in (*own, holder[key]) if type(v) is type(holder[key])])
         if draw(st.integers(0, 3)):
-            holder[key] = deepcopy(draw(junk))
+            holder[key] = deepcopy(draw(alike if draw(st.booleans()) else junk))
         else:
             del holder[key]
     return spoilt

@@ -13,7 +13,7 @@ from ftsim.study.spec import make_study
 from ftsim.study.workers import Workers
 from tests.study.known import COURIER, ESCAPES
 
-SEEDS = 1000
+SEEDS = 2000
 
 
 @given(st.integers(1, 10**6), st.floats(0, 1))
@@ -48,7 +48,7 @@ def test_a_whitewash_is_not_a_certainty():
 def coverage(truth, estimate, **plan):
     study = make_study("compare", COURIER, plan)
     with Workers(0, progress=False) as workers:
-        samplers = (Sampler(evolve(study, seed=seed), workers, None) for seed in range(SEEDS))
+        samplers = (Sampler(evolve(study, seed=seed), workers) for seed in range(SEEDS))
         return sum(not estimate(sampler).excludes(truth) for sampler in samplers) / SEEDS
 
 
@@ -65,5 +65,5 @@ def test_intervals_cover_the_known_answer(plan):
         for match, truth in zip(matches, ESCAPES.values(), strict=True)
     ]
     covered.append(coverage(ESCAPES["ft3-alt"] - ESCAPES["ft2"], difference, **plan))
-    print(plan, covered)
-    assert all(0.93 <= share <= 0.985 for share in covered)
+    # A standard error is half a point, and the least true coverage, of the rare escape, is 94.3%.
+    assert all(0.92 <= share <= 0.98 for share in covered), covered

@@ -46,16 +46,16 @@ def test_ratings_are_on_the_elo_scale():
 
 
 def test_a_strong_side_is_bias_and_not_skill():
-    found = standings_of("", games("abc", lambda a, b: 0.8))
+    found = standings_of("", games("abc", lambda a, b: 0.8, 8000))
     assert found.first_side.value == pytest.approx(0.8, abs=0.01)
     assert [entry.score.value for entry in found.doctrines] == pytest.approx([0.5] * 3, abs=0.02)
 
 
 def test_equals_seldom_show_a_win_however_many_pairs_there_are():
-    tournaments = (games("abcdefgh", lambda a, b: 0.5, 200, seed) for seed in range(100))
+    tournaments = (games("abcdefgh", lambda a, b: 0.5, 200, seed) for seed in range(300))
     with_a_win = sum(any(e.beats for e in standings_of("", t).doctrines) for t in tournaments)
-    # Untreated, 28 pairs would show one in three tournaments out of four.
-    assert with_a_win <= 10
+    # One in twenty is 15, give or take 3.8. Untreated, 28 pairs would show one in about 225.
+    assert with_a_win <= 31
 
 
 def test_matching_pennies_with_uneven_stakes():
