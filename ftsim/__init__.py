@@ -12,19 +12,19 @@ from ftsim.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from ftsim.display.report import report
-    from ftsim.study.balance import balance
-    from ftsim.study.check import check
-    from ftsim.study.compare import compare
-    from ftsim.study.listing import list_ as list
-    from ftsim.study.new import new
-    from ftsim.study.odds import odds
-    from ftsim.study.replay import replay
-    from ftsim.study.run import run
-    from ftsim.study.stored import rows
-    from ftsim.study.study_file import rerun
-    from ftsim.study.sweep import sweep
-    from ftsim.study.tournament import tournament
-    from ftsim.study.tune import tune
+    from ftsim.replays.replay import replay
+    from ftsim.study.commands.balance import balance
+    from ftsim.study.commands.compare import compare
+    from ftsim.study.commands.rerun import rerun
+    from ftsim.study.commands.run import run
+    from ftsim.study.commands.sweep import sweep
+    from ftsim.study.commands.tournament import tournament
+    from ftsim.study.commands.tune import tune
+    from ftsim.study.storage.opening import rows
+    from ftsim.tools.check import check
+    from ftsim.tools.listing import list_ as list
+    from ftsim.tools.new import new
+    from ftsim.tools.odds import odds
 
 __all__ = [
     "DoctrineError",

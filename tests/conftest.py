@@ -40,5 +40,5 @@ def cli(here, capsys):
 @pytest.fixture
 def faults(here):
     """The working folder, holding small files that are easy to get wrong."""
-    shutil.copytree(Path(__file__).parent / "study" / "faults", here, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parent / "faults", here, dirs_exist_ok=True)
     return here

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from ftsim.study.balance import searches_of
-from ftsim.study.cases import label_of, side_in
+from ftsim.study.commands.balance import searches_of
+from ftsim.study.commands.rerun import study_files
+from ftsim.study.question.cases import label_of, side_in
+from ftsim.study.question.spec import make_study
 from ftsim.study.sampler import sampling
-from ftsim.study.spec import make_study
-from ftsim.study.study_file import study_files
 
 RESULTS = Path(__file__).parents[1] / "results"
 PAGES = sorted(RESULTS.glob("*/README.md"))
@@ -49,7 +49,7 @@ def test_a_finding_still_holds(path, here):
             found, wanted = search.trial(sampler, value).score.value, row["score"]
     else:
         column = "win_rate_a" if study.command == "tournament" else "win_rate"
-        matches = import_module(f"ftsim.study.{study.command}").drafts_of(study)
+        matches = import_module(f"ftsim.study.commands.{study.command}").drafts_of(study)
         assert len(matches) == len(rows)
         at = quickest_contest(rows, column)
         with played_again(study, int(rows[at]["battles"]), [matches[at]]) as sampler:

@@ -6,8 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import ftsim
+from ftsim.cli.delivery import deliver
 from ftsim.cli.options import DEFAULTS, Scenarios, Side, StudyOptions, Variants, Vary
-from ftsim.cli.output import deliver
 
 
 def balance(

@@ -8,10 +8,10 @@ from cyclopts import Parameter
 import ftsim
 from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Seed, Settings
 from ftsim.display.terminal import print_json, print_text, printable
-from ftsim.study.outputs import Kind, Output
+from ftsim.output.files import Kind, Output
 
 if TYPE_CHECKING:
-    from ftsim.study.replay import Replay
+    from ftsim.replays.replay import Replay
 
 _REPLAY = Kind("a replay", rb"(?s)\A.{0,200}<!-- ftsim replay -->")
 
@@ -40,7 +40,7 @@ def replay(
     jobs: Jobs = None,
 ) -> None:
     """Show one battle turn by turn."""
-    from ftsim.study.replay import StoppedError
+    from ftsim.replays.replay import StoppedError
 
     paths = {"--html": html, "--svg": svg}
     outputs = [Output(option, path, _REPLAY, overwrite) for option, path in paths.items() if path]

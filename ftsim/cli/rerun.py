@@ -7,8 +7,8 @@ from typing import Annotated
 from attrs import evolve
 from cyclopts import Parameter
 
+from ftsim.cli.delivery import deliver, outputs_of
 from ftsim.cli.options import DEFAULTS, StudyOptions
-from ftsim.cli.output import deliver, outputs_of
 from ftsim.errors import InputError
 
 
@@ -26,10 +26,10 @@ def rerun(
     options: StudyOptions = DEFAULTS,
 ) -> None:
     """Run study files, whatever their command."""
-    from ftsim.study.outputs import check_outputs
-    from ftsim.study.spec import make_study
-    from ftsim.study.study_file import rerun as rerun_file
-    from ftsim.study.study_file import study_files
+    from ftsim.output.files import check_outputs
+    from ftsim.study.commands.rerun import rerun as rerun_file
+    from ftsim.study.commands.rerun import study_files
+    from ftsim.study.question.spec import make_study
 
     paths = study_files(files)
     if len(paths) > 1 and (options.json or options.out or options.csv or options.chart):

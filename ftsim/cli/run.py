@@ -3,8 +3,8 @@
 from functools import partial
 
 import ftsim
+from ftsim.cli.delivery import deliver
 from ftsim.cli.options import DEFAULTS, Scenario, StudyOptions
-from ftsim.cli.output import deliver
 
 
 def run(scenario: Scenario, /, *, options: StudyOptions = DEFAULTS) -> None:

@@ -3,8 +3,8 @@
 from functools import partial
 
 import ftsim
+from ftsim.cli.delivery import deliver
 from ftsim.cli.options import DEFAULTS, Scenarios, Side, StudyOptions, Variants, Vary
-from ftsim.cli.output import deliver
 
 
 def sweep(

@@ -9,11 +9,11 @@ import ftsim
 from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Scheduler, Seed, Settings
 from ftsim.display.page import with_span
 from ftsim.display.terminal import print_json, print_table, print_text
-from ftsim.study.figures import points
-from ftsim.study.shell import command_line
+from ftsim.output.figures import points
+from ftsim.output.shell import command_line
 
 if TYPE_CHECKING:
-    from ftsim.study.tune import Tuning
+    from ftsim.study.commands.tune import Tuning
 
 
 def tune(

@@ -7,10 +7,10 @@ from attrs import evolve
 
 from ftsim.dice.gun import Gun
 from ftsim.dice.unit import Unit, facts_about
-from ftsim.model.bands import band_edges
-from ftsim.model.formula import Facts, Formula, Number
-from ftsim.model.rules import Modifier, RuleSet
-from ftsim.model.weapons import Attack, DamageRoll
+from ftsim.model.reading.formula import Facts, Formula, Number
+from ftsim.model.rules.bands import band_edges
+from ftsim.model.rules.rule_set import Modifier, RuleSet
+from ftsim.model.rules.weapons import Attack, DamageRoll
 
 
 class Armoury:

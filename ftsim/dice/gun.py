@@ -13,11 +13,11 @@ from icepool import Die
 from ftsim.dice import pools, rolls
 from ftsim.dice.outcome import MOST_VOLLEY, NO_SHOT, Outcome, Table
 from ftsim.dice.unit import Unit, facts_about
-from ftsim.model.bands import band_edges
-from ftsim.model.formula import Facts, Formula, Number
-from ftsim.model.rules import Modifier
-from ftsim.model.schema import keys_of, names_read
-from ftsim.model.weapons import HIT_FACTS, SHOT_FACTS, Attack
+from ftsim.model.reading.formula import Facts, Formula, Number
+from ftsim.model.reading.schema import keys_of, names_read
+from ftsim.model.rules.bands import band_edges
+from ftsim.model.rules.rule_set import Modifier
+from ftsim.model.rules.weapons import HIT_FACTS, SHOT_FACTS, Attack
 
 T = TypeVar("T")
 _MOST_RESULTS = 200_000

@@ -11,10 +11,18 @@ from icepool import Die
 
 from ftsim.dice import pools
 from ftsim.dice.pools import Roll, Sums
-from ftsim.model.formula import Facts, Formula, Number
-from ftsim.model.rules import Modifier
-from ftsim.model.schema import names_read
-from ftsim.model.weapons import MOST_SIDES, Attack, DamageRoll, Dice, HitRoll, SecondRoll, rows_of
+from ftsim.model.reading.formula import Facts, Formula, Number
+from ftsim.model.reading.schema import names_read
+from ftsim.model.rules.rule_set import Modifier
+from ftsim.model.rules.weapons import (
+    MOST_SIDES,
+    Attack,
+    DamageRoll,
+    Dice,
+    HitRoll,
+    SecondRoll,
+    rows_of,
+)
 
 _MOST_SCORE = 10_000
 _UNLIMITED = 10**6

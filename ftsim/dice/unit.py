@@ -6,11 +6,11 @@ from operator import attrgetter
 
 from attrs import frozen
 
-from ftsim.model.formula import Number
-from ftsim.model.rules import RuleSet
-from ftsim.model.scenario import Tech
-from ftsim.model.shipyard import Build
-from ftsim.model.weapons import UNIT_FACTS
+from ftsim.model.reading.formula import Number
+from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.rules.weapons import UNIT_FACTS
+from ftsim.model.scenario.written import Tech
+from ftsim.model.ships.shipyard import Build
 
 
 def facts_about(role: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ftsim.study.recording import Facts
-from ftsim.study.replay import Replay
+from ftsim.replays.narration import Facts
+from ftsim.replays.replay import Replay
 
 _PHASES = {
     "arrivals": "Arrivals",

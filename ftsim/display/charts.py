@@ -12,8 +12,8 @@ from attrs import frozen
 
 from ftsim.display.terminal import printable
 from ftsim.errors import InputError
-from ftsim.study.figures import out_of_100
-from ftsim.study.outputs import Kind, Output
+from ftsim.output.figures import out_of_100
+from ftsim.output.files import Kind, Output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ftsim.display.terminal import print_table, print_text
-from ftsim.model.shipyard import Build
-from ftsim.study.check import Checked, CheckResult
+from ftsim.model.ships.shipyard import Build
+from ftsim.tools.check import Checked, CheckResult
 
 
 def print_check(result: CheckResult) -> None:

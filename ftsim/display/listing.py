@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ftsim.display.terminal import print_table, print_text
-from ftsim.model.names import counted
-from ftsim.model.rule_text import as_toml
-from ftsim.model.settings import toml_text
-from ftsim.study.listing import Listing, Row
+from ftsim.model.reading.names import counted
+from ftsim.model.reading.settings import toml_text
+from ftsim.model.rules.rule_text import as_toml
+from ftsim.tools.listing import Listing, Row
 
 
 def print_listing(listing: Listing) -> None:

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from ftsim.display.charts import Series, line_chart, save_chart
 from ftsim.display.terminal import print_table, print_text
-from ftsim.model.formula import Number
-from ftsim.study.odds_result import Curve, Defence, Odds
-from ftsim.study.outputs import Output
+from ftsim.model.reading.formula import Number
+from ftsim.output.files import Output
+from ftsim.tools.odds_result import Curve, Defence, Odds
 
 _BAR = 40
 _MOST_AMOUNTS = 40

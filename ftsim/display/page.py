@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from ftsim.study.figures import out_of_100
+from ftsim.output.figures import out_of_100
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

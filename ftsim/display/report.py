@@ -8,11 +8,11 @@ from ftsim.display.pages import page_of
 from ftsim.display.rendering import render
 from ftsim.display.spreadsheet import ROWS, write_frames
 from ftsim.errors import InputError
-from ftsim.model.place import Place
-from ftsim.study import manifest as layout
-from ftsim.study.outputs import Output, check_outputs
-from ftsim.study.shell import command_line
-from ftsim.study.stored import open_stored
+from ftsim.model.reading.place import Place
+from ftsim.output.files import Output, check_outputs
+from ftsim.output.shell import command_line
+from ftsim.study.storage import manifest as layout
+from ftsim.study.storage.opening import open_stored
 
 _COMMANDS = ("run", "tournament", "compare", "sweep", "balance")
 

@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ftsim.engine.columns import STORED
-from ftsim.study.outputs import Kind, Output
+from ftsim.engine.results.columns import STORED
+from ftsim.output.files import Kind, Output
 
 if TYPE_CHECKING:
     import polars as pl

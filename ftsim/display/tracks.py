@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ftsim.display.account import heading, verdict
 from ftsim.display.rendering import render
-from ftsim.study.recording import Facts
-from ftsim.study.replay import Replay
+from ftsim.replays.narration import Facts
+from ftsim.replays.replay import Replay
 
 _MOST_WIDTH, _MOST_HEIGHT, _LEAST_WIDTH, _MARGIN = 820, 760, 640, 40
 _LEAST_SPAN = 24

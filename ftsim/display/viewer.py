@@ -3,7 +3,7 @@
 from ftsim.display.account import account, heading, verdict
 from ftsim.display.rendering import render
 from ftsim.display.tracks import bounds_of, colours_of
-from ftsim.study.replay import Replay
+from ftsim.replays.replay import Replay
 
 
 def viewer_html(replay: Replay) -> str:

@@ -4,15 +4,15 @@ A doctrine is a file of ordinary functions named after the decisions that it mak
 docs/doctrines.md.
 """
 
-from ftsim.doctrine.default_defence import default_defend
-from ftsim.doctrine.default_flights import (
+from ftsim.doctrine.defaults.defence import default_defend
+from ftsim.doctrine.defaults.flights import (
     default_attack,
     default_fly_fighters,
     default_fly_missile,
     default_launch_fighters,
     default_launch_missiles,
 )
-from ftsim.doctrine.default_gunnery import (
+from ftsim.doctrine.defaults.gunnery import (
     Prospect,
     default_fire,
     default_repair,
@@ -22,9 +22,9 @@ from ftsim.doctrine.default_gunnery import (
     share_fire,
     system_worth,
 )
-from ftsim.doctrine.duties import can_fight, dash, should_hide, should_run
-from ftsim.doctrine.edges import EDGES, LOST, beyond, edge_risk, turn_to_edge
-from ftsim.doctrine.forecast import (
+from ftsim.doctrine.toolkit.duties import can_fight, dash, should_hide, should_run
+from ftsim.doctrine.toolkit.edges import EDGES, LOST, beyond, edge_risk, turn_to_edge
+from ftsim.doctrine.toolkit.forecast import (
     boxes_left,
     damage_dealt,
     damage_taken,
@@ -35,8 +35,19 @@ from ftsim.doctrine.forecast import (
     nearest_enemy,
     target_value,
 )
-from ftsim.doctrine.moves import on_table, steer_for
-from ftsim.doctrine.orders import (
+from ftsim.doctrine.toolkit.helmsman import (
+    Stance,
+    at_range,
+    best_range,
+    has_missiles_aboard,
+    manoeuvre,
+    pick_target,
+    run_in,
+    speed_to_hold,
+    take_stance,
+)
+from ftsim.doctrine.toolkit.moves import on_table, steer_for
+from ftsim.doctrine.toolkit.orders import (
     aim,
     assign,
     can_defend,
@@ -54,20 +65,9 @@ from ftsim.doctrine.orders import (
     steer_towards,
     strike,
 )
-from ftsim.doctrine.parameters import chance, parameter, value
-from ftsim.doctrine.pilot import (
-    Stance,
-    at_range,
-    best_range,
-    has_missiles_aboard,
-    manoeuvre,
-    pick_target,
-    run_in,
-    speed_to_hold,
-    take_stance,
-)
-from ftsim.doctrine.speed import inner_loop
-from ftsim.engine.geometry import (
+from ftsim.doctrine.toolkit.parameters import chance, parameter, value
+from ftsim.doctrine.toolkit.speed import inner_loop
+from ftsim.engine.referee.geometry import (
     Located,
     Point,
     Position,
@@ -81,8 +81,9 @@ from ftsim.engine.geometry import (
     step_of,
     towards,
 )
-from ftsim.engine.legal import can_place, flight_of, is_loaded, is_ready, needs_repair
-from ftsim.engine.movement import (
+from ftsim.engine.referee.legal import can_place, flight_of, is_loaded, is_ready, needs_repair
+from ftsim.engine.referee.odds import defence_odds, odds_at, shot_odds, strike_odds
+from ftsim.engine.rules.movement import (
     STEADY,
     Move,
     can_pivot,
@@ -96,10 +97,9 @@ from ftsim.engine.movement import (
     travel,
     widest_turn,
 )
-from ftsim.engine.odds import defence_odds, odds_at, shot_odds, strike_odds
 from ftsim.engine.state import Flight, Odds, Ship, System, View
 from ftsim.engine.terms import BY_FTL, EAST, NOBODY, NORTH, SOUTH, WEST, Covers, Kind, Order, Role
-from ftsim.model.setup import EPSILON
+from ftsim.model.scenario.setup import EPSILON
 
 __all__ = [
     "BY_FTL",

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from ftsim.engine.clock import Arena
-from ftsim.engine.columns import Integers
-from ftsim.engine.geometry import Position
-from ftsim.engine.movement import midway
-from ftsim.engine.muster import Commission
+from ftsim.engine.arena import Arena
+from ftsim.engine.build.battle import Commission
+from ftsim.engine.referee.geometry import Position
+from ftsim.engine.results.columns import Integers
+from ftsim.engine.rules.movement import midway
 from ftsim.engine.state import Entry, Flight, Ship
-from ftsim.model.setup import Setup
+from ftsim.model.scenario.setup import Setup
 
 
 @frozen

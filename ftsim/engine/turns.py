@@ -1,11 +1,11 @@
 """Taking every battle of a batch through the phases of a turn."""
 
-from ftsim.engine.asking import call
-from ftsim.engine.columns import Integers
-from ftsim.engine.compiler import entry, kernel
-from ftsim.engine.memory.lowering import resize
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.memory.lowering import resize
+from ftsim.engine.referee.consulting import call
+from ftsim.engine.results.columns import Integers
+from ftsim.engine.rules.victory import judge
 from ftsim.engine.state import Batch, Battle
-from ftsim.engine.victory import judge
 
 
 @kernel

@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING, TypeVar
 
 from attrs import evolve
 
-from ftsim.doctrine.source import Source
-from ftsim.model.loading import scenario_stand_ins
-from ftsim.study.answer import Answer
-from ftsim.study.draft import Draft
-from ftsim.study.intervals import Z
-from ftsim.study.jobs import Job
-from ftsim.study.manifest import files_of
-from ftsim.study.match import Match, ready
-from ftsim.study.notes import idle_changes
-from ftsim.study.outputs import check_outputs
-from ftsim.study.record import Scorecard
-from ftsim.study.result import Result, result_of
-from ftsim.study.saving import save_study
-from ftsim.study.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, Study
-from ftsim.study.workers import Workers
+from ftsim.doctrine.loader.source import Source
+from ftsim.model.scenario.loading import scenario_stand_ins
+from ftsim.output.files import check_outputs
+from ftsim.play.draft import Draft
+from ftsim.play.jobs import Job
+from ftsim.play.match import Match, ready
+from ftsim.play.workers import Workers
+from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.notes import idle_changes
+from ftsim.study.answers.result import Result, result_of
+from ftsim.study.question.saving import save_study
+from ftsim.study.question.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, Study
+from ftsim.study.stats.intervals import Z
+from ftsim.study.stats.scorecard import Scorecard
+from ftsim.study.storage.manifest import files_of
 
 if TYPE_CHECKING:
-    from ftsim.study.store import Store
+    from ftsim.study.storage.writing import Store
 
 A = TypeVar("A", bound=Answer)
 Margin = Callable[[Sequence[Scorecard]], float]
@@ -150,7 +150,7 @@ def sampling(
     with ExitStack() as stack:
         stack.enter_context(workers)
         if out or study.command == "tournament":
-            from ftsim.study.store import opened  # polars is slow to import
+            from ftsim.study.storage.writing import opened  # polars is slow to import
 
             sampler.store = stack.enter_context(opened(study, matches, out, overwrite))
         yield sampler

@@ -9,7 +9,7 @@ from contextlib import chdir, contextmanager, suppress
 
 import psutil
 
-from ftsim.model.files import PACKAGE
+from ftsim.model.reading.files import PACKAGE
 
 
 @contextmanager

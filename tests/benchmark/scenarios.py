@@ -1,6 +1,6 @@
 """Shipped scenarios with their own doctrines, and look-ahead doctrines, on one core."""
 
-from ftsim.study.match import prepare
+from ftsim.play.match import prepare
 from tests.benchmark.timing import LINE_FILE, engine, speed
 
 HEADINGS = ("Battle", "Battles a second", "Target")

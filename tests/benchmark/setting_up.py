@@ -4,7 +4,7 @@ import time
 from random import Random
 from statistics import median
 
-from ftsim.engine.clock import Arena
+from ftsim.engine.arena import Arena
 from tests.benchmark.timing import HEADINGS as HEADINGS
 from tests.engine import fleets
 from tests.engine.battles import match_of

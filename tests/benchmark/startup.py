@@ -5,9 +5,9 @@ from pathlib import Path
 from statistics import median
 
 import ftsim
-from ftsim.doctrine.finding import built_in_doctrines
-from ftsim.study.jobs import Job, play
-from ftsim.study.match import prepare
+from ftsim.doctrine.loader.finding import built_in_doctrines
+from ftsim.play.jobs import Job, play
+from ftsim.play.match import prepare
 from tests.benchmark.guns import gun_line
 from tests.benchmark.processes import command, empty_folder, seconds_to
 from tests.benchmark.timing import HEADINGS as HEADINGS

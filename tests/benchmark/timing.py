@@ -8,8 +8,8 @@ from statistics import median
 
 from attrs import frozen
 
-from ftsim.engine.columns import COLUMNS
-from ftsim.study.jobs import Job, play
+from ftsim.engine.results.columns import COLUMNS
+from ftsim.play.jobs import Job, play
 from tests.reference import plain
 
 HEADINGS = ("Figure", "Measured", "Target")

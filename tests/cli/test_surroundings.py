@@ -5,7 +5,7 @@ import json
 import pytest
 from filelock import FileLock
 
-from tests.study.known import COURIER, start
+from tests.known import COURIER, start
 
 RUN = ("run", COURIER, "-n", 50, "--json")
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
-from ftsim.study.odds import odds
+from ftsim.tools.odds import odds
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 D6 = range(1, 7)

@@ -5,10 +5,10 @@ from fractions import Fraction as F
 import pytest
 from pytest import approx
 
-from ftsim.model.design import Design, Fitting
-from ftsim.model.rule_text import differences
-from ftsim.model.rulebook import load_rules
-from ftsim.model.shipyard import build
+from ftsim.model.rules.rule_text import differences
+from ftsim.model.rules.stacking import load_rules
+from ftsim.model.ships.design import Design, Fitting
+from ftsim.model.ships.shipyard import build
 from tests.dice.by_hand import BEAM_DIE, EXAMPLES, added, mean, shot, then, throws
 
 

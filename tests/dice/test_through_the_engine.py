@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 import tomli_w
 
-from ftsim.engine.columns import COLUMNS, SIDE_COLUMNS
+from ftsim.engine.results.columns import COLUMNS, SIDE_COLUMNS
 from ftsim.errors import DoctrineError
-from ftsim.model.rulebook import load_rules
-from ftsim.study.jobs import Job, play
-from ftsim.study.match import prepare
-from ftsim.study.replay import replay_match
+from ftsim.model.rules.stacking import load_rules
+from ftsim.play.jobs import Job, play
+from ftsim.play.match import prepare
+from ftsim.replays.replay import replay_match
 from tests.dice.by_hand import EXAMPLES, mean, shot
 
 BASES = ["ft2", "ft3-alt", "fleet-book"]

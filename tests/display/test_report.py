@@ -6,9 +6,9 @@ import pytest
 
 import ftsim
 from ftsim.display.spreadsheet import ROWS, TABLE
-from ftsim.study.shell import command_line
+from ftsim.output.shell import command_line
 from tests.browser import dump_dom
-from tests.study.known import COURIER, SPEED
+from tests.known import COURIER, SPEED
 
 NAME = "<script>[/x]"
 FORMULA = "=1+1 $x$"

@@ -3,9 +3,9 @@
 import textwrap
 from pathlib import Path
 
-from ftsim.model.files import DATA
-from ftsim.study.jobs import Job, play
-from ftsim.study.match import prepare
+from ftsim.model.reading.files import DATA
+from ftsim.play.jobs import Job, play
+from ftsim.play.match import prepare
 
 TRIAL = DATA / "trials" / "ft2.toml"
 COURIER_PASS = Path(__file__).parent.parent / "reference" / "courier-pass.toml"

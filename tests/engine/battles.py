@@ -10,11 +10,11 @@ import pytest
 import tomli_w
 from attrs import frozen
 
-from ftsim.engine.columns import COLUMNS, SIDE_COLUMNS
+from ftsim.engine.results.columns import COLUMNS, SIDE_COLUMNS
 from ftsim.engine.terms import Reason
-from ftsim.study.jobs import Job, play
-from ftsim.study.match import prepare
-from ftsim.study.replay import replay_match
+from ftsim.play.jobs import Job, play
+from ftsim.play.match import prepare
+from ftsim.replays.replay import replay_match
 
 BATTLES = 40_000
 TABLE = {"width": 100, "height": 100}

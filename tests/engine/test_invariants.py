@@ -8,8 +8,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from ftsim.study.jobs import Job, play
-from ftsim.study.replay import replay_match
+from ftsim.play.jobs import Job, play
+from ftsim.replays.replay import replay_match
 from tests.engine import fleets
 from tests.engine.battles import match_of
 

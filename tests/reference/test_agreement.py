@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from ftsim.study.jobs import Job, play
+from ftsim.play.jobs import Job, play
 from tests.engine import fleets
 from tests.engine.battles import about, fight, match_of
 from tests.reference import plain

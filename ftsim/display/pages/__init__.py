@@ -5,7 +5,7 @@ from importlib import import_module
 from attrs import evolve
 
 from ftsim.display.page import Json, Page, Text
-from ftsim.study.shell import command_line
+from ftsim.output.shell import command_line
 
 
 def page_of(command: str, answer: Json) -> Page:

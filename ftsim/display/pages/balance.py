@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
-from ftsim.study.figures import percent
+from ftsim.output.figures import percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

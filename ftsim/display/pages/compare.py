@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
-from ftsim.study.figures import percent, points
+from ftsim.output.figures import percent, points
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,7 +5,7 @@ from typing import Any
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, span
-from ftsim.study.figures import out_of_100, percent, short_of
+from ftsim.output.figures import out_of_100, percent, short_of
 
 _MOST_SHIPS_NAMED = 24
 _ENDINGS = {

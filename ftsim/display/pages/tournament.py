@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
-from ftsim.model.names import counted
-from ftsim.study.figures import percent
-from ftsim.study.tournament import choice_in_words
+from ftsim.model.reading.names import counted
+from ftsim.output.figures import percent
+from ftsim.study.commands.tournament import choice_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,7 +2,6 @@
 
 from ftsim.engine.state.battle import Batch, Battle, Flight, Line, Sheet, Ship, Side, System, View
 from ftsim.engine.state.counts import FlightTally, ShipTally, WeaponTally
-from ftsim.engine.state.desk import Entry, Shot, Workspace
 from ftsim.engine.state.fixed import (
     GUIDE,
     Craft,
@@ -16,6 +15,7 @@ from ftsim.engine.state.fixed import (
     Rules,
     Table,
 )
+from ftsim.engine.state.workspace import Entry, Shot, Workspace
 
 __all__ = [
     "GUIDE",

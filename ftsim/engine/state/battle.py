@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from attrs import Factory
 
-from ftsim.engine.memory.layout import Own, Region, Secret, Wide, struct
+from ftsim.engine.native.memory.layout import Own, Region, Secret, Wide, struct
 from ftsim.engine.state.counts import ShipTally
-from ftsim.engine.state.desk import Workspace
 from ftsim.engine.state.fixed import Craft, Design, Doctrine, Fit, Goal, OddsTable, Rules, Table
+from ftsim.engine.state.workspace import Workspace
 from ftsim.engine.terms import NOBODY
 
 

@@ -1,6 +1,6 @@
 """What a batch of battles adds up."""
 
-from ftsim.engine.memory.layout import Region, Wide, struct
+from ftsim.engine.native.memory.layout import Region, Wide, struct
 
 
 @struct(Region.BATCH)

@@ -1,6 +1,6 @@
 """What no battle changes: odds, designs, rules, the table and the goals."""
 
-from ftsim.engine.memory.layout import Region, Secret, Wide, struct
+from ftsim.engine.native.memory.layout import Region, Secret, Wide, struct
 from ftsim.engine.state.counts import FlightTally, WeaponTally
 from ftsim.engine.terms import NOBODY
 

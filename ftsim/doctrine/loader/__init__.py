@@ -1,0 +1,1 @@
+"""Finding a doctrine's file, reading it, running it and compiling it."""

@@ -1,0 +1,1 @@
+"""What a doctrine's file may call."""

@@ -1,0 +1,172 @@
+"""A helmsman for doctrines to share: name a target and a stance, and get the best order."""
+
+import math
+from typing import NamedTuple
+
+from ftsim.doctrine.toolkit.duties import dash, should_hide, should_run
+from ftsim.doctrine.toolkit.edges import LOST, edge_risk
+from ftsim.doctrine.toolkit.forecast import expected_damage, firepower, nearest_enemy, target_value
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.referee.geometry import Located, distance, offset
+from ftsim.engine.referee.legal import is_loaded
+from ftsim.engine.rules.movement import Move, coast, few_moves, legal_moves, travel
+from ftsim.engine.state import Ship, View
+from ftsim.engine.terms import Order
+
+_BAND = 6.0
+_MOST_BANDS = 20
+_TURNS_TO_CLOSE = 2.5
+
+
+class Stance(NamedTuple):
+    """What a ship wants of its next move. A weight of 1 is worth as much as a full broadside."""
+
+    range: float
+    hold: float
+    """Against each 6 units by which the range is wrong."""
+    pace: float
+    """Against each 6 units by which the speed is wrong for holding that range."""
+    bow: float
+    """For pointing at the target."""
+    caution: float
+    """Against the target's fire."""
+    astern: float
+    """For being behind the target."""
+    top_speed: float
+    """The most by which to overhaul the target."""
+    flees: bool
+    """Whether to turn tail when too close, rather than slow down and keep the guns bearing."""
+
+
+@entry
+def at_range(
+    apart: float,
+    hold: float = 0.08,
+    pace: float = 1.2,
+    bow: float = 0.7,
+    caution: float = 0.0,
+    astern: float = 0.0,
+    top_speed: float = 7.0,
+    flees: bool = False,
+) -> Stance:
+    """A Stance that holds this range, with the usual weights for whatever is not given."""
+    weights = float(hold), float(pace), float(bow), float(caution), float(astern)
+    return Stance(float(apart), *weights, float(top_speed), flees)
+
+
+@entry
+def has_missiles_aboard(view: View, ship: Ship) -> bool:
+    """Whether it could launch a missile or a salvo now."""
+    for launcher in ship.launchers:  # noqa: SIM110 (Numba compiles no generator)
+        if is_loaded(view, ship, launcher):
+            return True
+    return False
+
+
+@entry
+def run_in(target: Ship, apart: float, top_speed: float, rush: float, caution: float) -> Stance:
+    """A Stance for closing to launch. `rush` is the top speed against a target with no drive."""
+    # A target that will not come to us has to be rushed, or its guns get too many turns.
+    if target.thrust == 0:
+        return at_range(apart, top_speed=rush)
+    return at_range(apart, caution=caution, top_speed=top_speed)
+
+
+@entry
+def pick_target(view: View, ship: Ship) -> Ship:
+    """The ship's enemy on which its fire is worth most, allowing for how far away that is."""
+    best, most = nearest_enemy(view, ship), 0.0
+    for enemy in ship.side.enemy.in_play:
+        apart = _BAND + distance(ship, enemy)
+        damage = 0.1 + firepower(view, ship, enemy, min(_BAND, ship.design.reach))
+        score = damage * target_value(view, enemy) / (apart * apart)
+        if score > most:
+            best, most = enemy, score
+    return best
+
+
+@entry
+def best_range(view: View, ship: Ship, target: Ship, caution: float) -> float:
+    """The longest range at which our fire, less `caution` times the target's, is greatest."""
+    best, most, reach = _BAND, -math.inf, ship.design.reach
+    for band in range(min(_MOST_BANDS, math.ceil(reach / _BAND))):
+        apart = min((band + 1) * _BAND, reach)
+        dealt = firepower(view, ship, target, apart)
+        margin = dealt - caution * firepower(view, target, ship, apart)
+        if dealt > 0 and margin >= most - 1e-9:
+            best, most = apart, margin
+    return best
+
+
+@entry
+def speed_to_hold(place: Located, target: Move, stance: Stance) -> float:
+    """The target's speed away from a place, plus enough to reach the stance's range.
+
+    Below 0, the range can be held only by flying away.
+    """
+    apart = max(1.0, distance(place, target))
+    opening = -offset(target, place)[0] / apart * target.speed
+    error = max(-stance.top_speed, min(stance.top_speed, (apart - stance.range) / _TURNS_TO_CLOSE))
+    return error + (opening if error < 0 or stance.flees else max(0.3 * opening, opening))
+
+
+@kernel
+def _best_of(
+    view: View, ship: Ship, target: Ship, stance: Stance, moves: list[Move]
+) -> tuple[Order, float]:
+    goal = coast(target)
+    later = travel(goal, 0, 0.5 * goal.speed)
+    broadside = max(0.5, firepower(view, ship, target, min(stance.range, _BAND)))
+    best, most = moves[0].order, -math.inf
+    for move in moves:
+        apart, speed = distance(move, goal), speed_to_hold(move, goal, stance)
+        facing = offset(move, later)[0] / max(1.0, distance(move, later))
+        if speed < 0:
+            facing, speed = (-facing, -speed) if stance.flees else (facing, 0.0)
+        score = (
+            stance.bow * facing
+            - (stance.hold * abs(apart - stance.range) + stance.pace * abs(move.speed - speed))
+            / _BAND
+            - stance.astern * offset(goal, move)[0] / max(apart, 2 * _BAND)
+        )
+        # The dearer terms are worked out only for a move that could still be the best.
+        if score + 1 <= most:
+            continue
+        score += min(1.0, expected_damage(view, ship, move, target, goal) / broadside)
+        if stance.caution and score > most:
+            score -= stance.caution * expected_damage(view, target, goal, ship, move) / broadside
+        if score > most:
+            score -= edge_risk(view, ship, move)
+            if score > most:
+                best, most = move.order, score
+    return best, most
+
+
+@entry
+def take_stance(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool) -> Order:
+    """As `manoeuvre`, but for a ship of either side, and heedless of the scenario's goal."""
+    speed = speed_to_hold(ship, coast(target), stance)
+    is_thorough = not quick
+    while True:
+        if is_thorough:
+            moves = legal_moves(view, ship)
+        else:
+            moves = few_moves(view, ship, abs(speed) if stance.flees else speed)
+        order, score = _best_of(view, ship, target, stance, moves)
+        if is_thorough or score > -LOST / 2:
+            return order
+        is_thorough = True
+
+
+@entry
+def manoeuvre(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool = False) -> Order:
+    """In `helm`: the best order for a stance, unless the goal calls for running or hiding.
+
+    The target is taken to fly straight. `quick` tries one speed for each turn, not every order.
+    """
+    if should_run(view, ship):
+        return dash(view, ship)
+    if len(view.enemies) and should_hide(view, ship):
+        target = nearest_enemy(view, ship)
+        stance = Stance(target.design.reach + 3 * _BAND, 0.5, 0.4, 0.4, 1.0, 0.0, 16.0, True)
+    return take_stance(view, ship, target, stance, quick)

@@ -1,0 +1,1 @@
+"""A Setup as the engine's structs, ready for its first turn."""

@@ -1,0 +1,302 @@
+"""A Setup as the engine's structs, ready for its first turn."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from attrs import frozen
+
+from ftsim.engine import state, terms
+from ftsim.engine.build.designs import DesignBuilder, Part, key_of
+from ftsim.engine.state import Battle, Craft, Flight, Ship, ShipTally, Side, System, View
+from ftsim.engine.terms import NEVER, NOBODY, Caught, Fate, Hook, Role
+from ftsim.model.scenario.setup import Force, PlacedShip, Setup
+from ftsim.model.scenario.written import Event, Squadron
+from ftsim.model.scenario.written import Side as WrittenSide
+
+NOTES, NOTES_ON_A_SHIP = 32, 8
+_EXITS = {
+    None: 0,
+    "north": terms.NORTH,
+    "east": terms.EAST,
+    "south": terms.SOUTH,
+    "west": terms.WEST,
+    "ftl": terms.BY_FTL,
+}
+_LATER: Any = None
+"""For the fields of structs that point at each other."""
+
+
+@frozen
+class Command:
+    """A doctrine with its parameters, ready to be called."""
+
+    name: str
+    hooks: tuple[int, ...]
+    parameters: tuple[tuple[int, float], ...]
+    keeps_notes: bool
+
+
+Commission = Callable[[WrittenSide, Squadron | Event | None], Command]
+"""Gives the command of a side, or of a squadron or event on that side."""
+
+
+class BattleBuilder:
+    def __init__(self, setup: Setup, commission: Commission, logging: bool) -> None:
+        self.setup, self._commission = setup, commission
+        self.design_builder = DesignBuilder(setup)
+        self.names: list[str] = [ship.name for force in setup.forces for ship in force.ships]
+        """Of ships and then flights, by id."""
+        self.parts: list[list[Part]] = []
+        self.ids: dict[PlacedShip, int] = {
+            ship: at for at, ship in enumerate(s for force in setup.forces for s in force.ships)
+        }
+        self.commands: dict[View, Command] = {}
+        self._ships: list[Ship] = []
+        self._flights: list[Flight] = []
+        self._numbered: Counter[tuple[int, str]] = Counter()
+        table = setup.scenario.table
+        self._table = state.Table(
+            bounded=bool(table),
+            width=table.width if table else 0,
+            height=table.height if table else 0,
+        )
+        self._rules = _rules(setup, self.design_builder)
+        self.sides = [self._side(number, force) for number, force in enumerate(setup.forces)]
+        self.event_views = [self._event_view(event) for event in setup.scenario.events]
+        self.design_builder.close_tallies()
+        self._link()
+        self.battle = Battle(
+            turns=setup.scenario.turns,
+            logging=logging,
+            rules=self._rules,
+            table=self._table,
+            workspace=self._desk(logging),
+            sides=self.sides,
+            ships=self._ships,
+            flights=self._flights,
+            asked=self.sides[0].views[0],
+        )
+
+    def _side(self, number: int, force: Force) -> Side:
+        side = Side(
+            number=number,
+            enemy=_LATER,
+            goal=self._goal(force, self.setup.forces[1 - number]),
+            ships=[],
+            in_play=[],
+            flying=[],
+            flights=[],
+            points=force.points,
+            to_come=len(force.ships),
+            runners=len(force.runners),
+            views=[],
+            firing_order=[],
+        )
+        designs = {build: self.design_builder.design(build, force) for build in force.builds}
+        for placed in force.ships:
+            view = self._view(side, self._commission(force.side, placed.squadron))
+            self._ship(placed, side, view, *designs[placed.build])
+        for at, (group, fighter) in enumerate(force.fighters):
+            craft = self.design_builder.fighters(fighter, self.setup.rules.fighters.group, force)
+            view = self._view(side, self._commission(force.side, None))
+            flight = self._flight(craft, side, view, key_of(number, "group", at), NOBODY, NOBODY)
+            (flight.x, flight.y), flight.in_play = group.at, True
+            flight.size = group.size or flight.size
+        side.in_play += side.ships
+        side.firing_order += side.ships
+        side.flying += side.flights
+        return side
+
+    def _goal(self, force: Force, enemy: Force) -> state.Goal:
+        goal = force.side.goal
+        return state.Goal(
+            exit=_EXITS[goal.exit],
+            ships=goal.ships,
+            destroy=tuple(self.ids[ship] for ship in enemy.named(goal.destroy, goal.place)),
+            protect=tuple(self.ids[ship] for ship in force.named(goal.protect, goal.place)),
+            hold_out=self.setup.scenario.turns if goal.hold_out is True else goal.hold_out,
+            points=goal.points,
+            breaks_at=goal.breaks_at,
+        )
+
+    def _view(self, side: Side, command: Command) -> View:
+        """Ships under the same command share a view, and so their notes."""
+        for view in side.views:
+            if self.commands[view] == command:
+                return view
+        view = View(
+            turns=self.setup.scenario.turns,
+            friends=side.in_play,
+            enemies=_LATER,
+            rules=self._rules,
+            sheet=state.Sheet(lines=[]),
+            doctrine=state.Doctrine(
+                hooks=command.hooks,
+                keys=tuple(key for key, _ in command.parameters),
+                values=tuple(value for _, value in command.parameters),
+            ),
+            side=side,
+            goal=side.goal,
+            table=self._table,
+            ships=self._ships,
+            flights=self._flights,
+            friendly_flights=side.flying,
+            enemy_flights=_LATER,
+        )
+        if command.keeps_notes:
+            view.notes = [0.0] * NOTES
+            view.notes_on = [[0.0] * NOTES_ON_A_SHIP for _ in self.ids]
+        self.commands[view] = command
+        side.ranks_ships |= bool(command.hooks[Hook.URGENCY])
+        side.views.append(view)
+        return view
+
+    def _event_view(self, event: Event) -> int:
+        if event.doctrine is None:
+            return NOBODY
+        force, _ = self.setup.ships_in(event)
+        side = self.sides[self.setup.forces.index(force)]
+        return side.views.index(self._view(side, self._commission(force.side, event)))
+
+    def _ship(
+        self, placed: PlacedShip, side: Side, view: View, design: state.Design, parts: list[Part]
+    ) -> None:
+        squadron, build, ship_id = placed.squadron, placed.build, self.ids[placed]
+        key = key_of(side.number, len(side.ships))
+        systems = {
+            System(fit=p.fit, odds=p.odds, owner=ship_id, number=at, arcs=p.arcs, shots=p.shots): p
+            for at, p in enumerate(parts)
+        }
+        for name in squadron.lost:
+            _lose(next(s for s, part in systems.items() if part.name == name and s.working))
+        for system, part in systems.items():
+            for slot in range(part.fit.flights if part.craft else 0):
+                assert part.craft is not None
+                flight_key = key ^ key_of(part.fit.key, slot)
+                flight = self._flight(part.craft, side, view, flight_key, ship_id, system.number)
+                flight.size *= system.working
+                system.flight = flight.id - slot
+        ship = Ship(
+            id=ship_id,
+            x=placed.x,
+            y=placed.y,
+            course=squadron.course or 12,
+            speed=squadron.speed,
+            damage=squadron.damage,
+            armour=build.armour_boxes,
+            parties=build.parties - sum(mark <= squadron.damage for mark in build.crew_marks),
+            fate=Fate.NOT_ARRIVED,
+            side=side,
+            design=design,
+            command=view,
+            key=key,
+            is_runner=placed in self.setup.forces[side.number].runners,
+            scatter=squadron.scatter,
+            tally=ShipTally(fates=[0] * len(Fate), destroyed_by=[]),
+            systems=list(systems),
+            weapons=[system for system, part in systems.items() if part.fires_at_ships],
+            defences=[system for system, part in systems.items() if part.defends],
+            launchers=[s for s, p in systems.items() if p.craft and p.fit.role == Role.WEAPON],
+            bays=[s for s, p in systems.items() if p.craft and p.fit.role == Role.BAY],
+        )
+        self.parts.append(parts)
+        self._ships.append(ship)
+        side.ships.append(ship)
+
+    def _flight(
+        self, craft: Craft, side: Side, view: View, key: int, carrier: int, bay: int
+    ) -> Flight:
+        flight = Flight(
+            id=len(self.names),
+            size=craft.size,
+            profile=craft.profile,
+            craft=craft,
+            odds=craft.fresh,
+            side=side,
+            endurance=craft.endurance,
+            carrier=carrier,
+            bay=bay,
+            has_ordnance=craft.has_ordnance,
+            key=key,
+            command=view,
+        )
+        label = self.design_builder.craft_names[craft]
+        self._numbered[side.number, label] += 1
+        self.names.append(f"{label} {self._numbered[side.number, label]}")
+        self._flights.append(flight)
+        side.flights.append(flight)
+        return flight
+
+    def _link(self) -> None:
+        for side, enemy in (self.sides, self.sides[::-1]):
+            side.enemy = enemy
+            # One line more than any legal orders need, so that the engine names the fault.
+            lines = 1 + max((_most_orders(ship) for ship in side.ships), default=1)
+            for view in side.views:
+                view.enemies, view.enemy_flights = enemy.in_play, enemy.flying
+                view.threats = list(enemy.flights)
+                view.sheet.lines = [state.Line() for _ in range(lines)]
+            for ship in side.ships:
+                ship.tally.destroyed_by = [0] * (len(self.design_builder.weapon_tallies) + 1)
+
+    def _desk(self, logging: bool) -> state.Workspace:
+        systems = sum(len(ship.systems) for ship in self._ships)
+        no_shot, tally = self._rules.no_shot, state.WeaponTally(number=NOBODY, ranges=[])
+        guns = sum(bool(system.odds) for ship in self._ships for system in ship.systems)
+        shots = [
+            state.Shot(odds=no_shot, tally=tally) for _ in range(guns + len(self._flights) + 1)
+        ]
+        hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
+        entries = 8 * systems + 50 * len(self._flights) + hulls
+        return state.Workspace(
+            shots=shots,
+            failed=[0] * max((len(ship.systems) for ship in self._ships), default=0),
+            log=[state.Entry() for _ in range(entries * logging)],
+        )
+
+
+def _most_orders(ship: Ship) -> int:
+    lists = (ship.weapons, ship.defences, ship.launchers, ship.bays)
+    return max(*map(len, lists), min(ship.parties, len(ship.systems)), 1) + bool(ship.bays)
+
+
+def _lose(system: System) -> None:
+    system.hits += 1
+    system.working = system.fit.role == Role.DRIVE and system.hits < 2
+    system.ready_on = NEVER
+
+
+def _rules(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
+    rules, fighters, switches = setup.rules, setup.rules.fighters, setup.rules.switch_facts
+    arcs = len(rules.arcs)
+    lines = [(line - 0.5) * 2 * math.pi / arcs for line in range(arcs // 2)]
+    parties = max((ship.build.parties for force in setup.forces for ship in force.ships), default=0)
+    crews = range(1, min(parties, rules.repair.most_per_job) + 1)
+    return state.Rules(
+        arc_sines=tuple(round(math.sin(line), 14) for line in lines),
+        arc_cosines=tuple(round(math.cos(line), 14) for line in lines),
+        steps_per_unit=design_builder.tables.steps_per_unit,
+        no_shot=design_builder.tables.shelf.no_shot,
+        halted_pivot=rules.movement.halted_pivot,
+        simultaneous=rules.fire.order == "simultaneous",
+        most_ships_first=rules.fire.first == "most-ships",
+        one_harder_check=rules.damage.several_rows == "one-harder-check",
+        parties_take_checks=rules.repair.parties_lost_to == "threshold-checks",
+        repair_chances=(0, *(float(rules.repair.chance(switches | {"parties": n})) for n in crews)),
+        launch_needs_fire_control=rules.fire.launch_needs_fire_control,
+        carrier_holds_steady=fighters.carrier_holds_steady,
+        rearm=fighters.rearm,
+        second_move=fighters.second_move,
+        contact=fighters.contact,
+        endurance=fighters.endurance,
+        home_within=fighters.home_within,
+        caught=tuple(map(Caught.of, fighters.caught)),
+        morale=fighters.morale,
+        morale_breaks_after=fighters.morale_breaks_after,
+        lost_per_missile_killed=float(fighters.lost_per_missile_killed(switches)),
+        wins_by_losses=rules.victory.by_losses,
+        winning_lead=float(rules.victory.lead(switches)),
+        protected_must_stay=rules.victory.protected_must_stay,
+    )

@@ -1,0 +1,133 @@
+"""The decorators that compile the engine, and keep it compiled."""
+
+import pickle
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from attrs import frozen
+from llvmlite import binding as llvm
+from numba.core import codegen, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import intrinsic
+
+from ftsim.engine.native.cache import digest_of, keep, recall
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@frozen
+class _MachineCode(NullCache):  # type: ignore[misc]
+    """Numba's own cache trusts a damaged file, and makes paths that are too long for Windows."""
+
+    key: str
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        kept = recall(self._name(signature, context.codegen()))
+        return kept and CompileResult._rebuild(context, *pickle.loads(kept))
+
+    def save_overload(self, signature: Any, made: Any) -> None:
+        if not (made.lifted or made.library.has_dynamic_globals):  # which hold live addresses
+            keep(self._name(signature, made.codegen), serialize.dumps(made._reduce()))
+
+    def _name(self, signature: Any, generator: Any) -> str:
+        return digest_of(self.key, str(signature), generator.magic_tuple())
+
+
+def is_compiling() -> bool:
+    """Whether another thread is compiling."""
+    lock = global_compiler_lock._lock
+    if is_free := lock.acquire(blocking=False):
+        lock.release()
+    return not is_free
+
+
+def compiled(function: Callable[..., Any], key: str | None, **options: Any) -> Any:
+    """A Numba function, kept under `key` if given. That must change with all that it uses."""
+    dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
+    if key:
+        dispatcher._cache = _MachineCode(key)
+    # Numba would otherwise compile the function again for each constant that it is called with.
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda given, named: template(
+        tuple(map(numba.types.unliteral, given)), named
+    )
+    dispatcher.compile = _with_plain_loops(dispatcher.compile)
+    return dispatcher
+
+
+def _pass_builder(machine: Any, opt: int, **_: Any) -> Any:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=opt)
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+    return llvm.create_pass_builder(machine, tuning)
+
+
+def _with_plain_loops(compile_: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A battle's loops are too short to gain from being unrolled or turned into vector code."""
+
+    def compile_plainly(signature: Any) -> Any:
+        with global_compiler_lock:
+            usual, codegen.create_pass_builder = codegen.create_pass_builder, _pass_builder
+            try:
+                return compile_(signature)
+            finally:
+                codegen.create_pass_builder = usual
+
+    return compile_plainly
+
+
+def _either(_: Any, condition: Any, if_so: Any, otherwise: Any) -> Any:
+    """`if_so if condition else otherwise` without a jump, for conditions that the dice decide."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        chosen = builder.select(*given)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    kind = numba.types.unliteral(if_so)
+    return kind(numba.boolean, kind, kind), generate
+
+
+either: Callable[[bool, T, T], T] = intrinsic(_either)
+
+
+def _key(function: Callable[..., Any]) -> str:
+    """The name is enough for ftsim's own code, since the cache folder changes with any of it."""
+    return f"{function.__module__}.{function.__qualname__}"
+
+
+def kernel(function: F) -> F:
+    """Compiled, for other compiled code to call."""
+    made: F = compiled(
+        function, None, error_model="numpy", no_cpython_wrapper=True, forceinline=True
+    )
+    return made
+
+
+def entry(function: F) -> F:
+    """Compiled and cached, for Python or compiled code to call."""
+    made: F = compiled(function, _key(function), error_model="numpy", nogil=True, forceinline=True)
+    return made
+
+
+def subroutine(function: F) -> F:
+    """A kernel that is long or seldom reached, so that its callers do not take a copy of it."""
+    made: F = compiled(function, None, error_model="numpy", no_cpython_wrapper=True)
+    return made
+
+
+def phase(function: F) -> F:
+    """Compiled and cached, for the clock to call by its address."""
+    made: F = compiled(function, _key(function), error_model="numpy", no_cpython_wrapper=True)
+    return made
+
+
+def address_of(function: Any, types: tuple[Any, ...]) -> int:
+    """Of the machine code for these argument types, which is compiled or loaded now."""
+    function.compile(types)
+    made = function.overloads[types]
+    return int(made.library.get_pointer_to_function(made.fndesc.llvm_func_name))

@@ -1,0 +1,1 @@
+"""What every rule uses: measuring, odds, legal orders, dice, questions to doctrines and the log."""

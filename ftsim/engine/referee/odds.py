@@ -1,0 +1,62 @@
+"""Which odds a shot has. The engine rolls on these, and doctrines plan with them."""
+
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.referee.geometry import Sight, distance, is_within, sight, step_of
+from ftsim.engine.state import Flight, Odds, OddsTable, Rules, Ship, System, View
+from ftsim.engine.terms import NOBODY, Covers
+
+
+@entry
+def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
+    """Against a target's profile, at a step of range from `step_of`."""
+    row = table[profile]
+    return row[min(step, len(row) - 1)]
+
+
+@kernel
+def has_any_shot(table: OddsTable, profile: int) -> bool:
+    """At any range."""
+    return len(table[profile]) > 1
+
+
+@entry
+def shot_odds(rules: Rules, weapon: System, target: Ship, line: Sight) -> Odds:
+    """The weapon's odds along a line of sight, whether or not it is ready."""
+    if weapon.arcs & line.arcs:
+        return odds_at(weapon.odds, target.profile, line.step)
+    return rules.no_shot
+
+
+@entry
+def strike_odds(rules: Rules, flight: Flight, target: Ship | Flight) -> Odds:
+    """The odds of each fighter or missile of a flight."""
+    line = sight(rules, flight, target)
+    if line.arcs & ~flight.craft.blind_arcs:
+        return odds_at(flight.odds, target.profile, line.step)
+    return rules.no_shot
+
+
+@entry
+def guards_friend(view: View, ship: Ship, flight: Flight) -> bool:
+    """Whether firing at this flight would defend a ship other than `ship`."""
+    return flight.target != ship.id and 0 <= flight.target < len(view.ships)
+
+
+@entry
+def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds:
+    """The weapon's odds against a flight, whether or not it is ready."""
+    rules, fit = view.rules, weapon.fit
+    if flight.foe != NOBODY:
+        return rules.no_shot
+    if fit.covers == Covers.FLAK:
+        line = sight(rules, ship, flight)
+        bears = weapon.arcs & line.arcs and not ship.jumping
+        return odds_at(weapon.odds, flight.profile, line.step) if bears else rules.no_shot
+    apart = distance(ship, flight)
+    covered = flight.target == ship.id or fit.covers == Covers.AREA
+    may_guard = fit.covers != Covers.OWN_SHIP and guards_friend(view, ship, flight)
+    if may_guard and is_within(ship, view.ships[flight.target], fit.cover_range):
+        covered, apart = True, min(apart, fit.cover_range)
+    if not covered or (fit.defence_needs_fire_control and ship.fire_controls == 0):
+        return rules.no_shot
+    return odds_at(weapon.odds, flight.profile, step_of(rules, apart))

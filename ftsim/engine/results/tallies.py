@@ -1,0 +1,38 @@
+"""Reading out what a batch has added up."""
+
+from collections import Counter
+from typing import Any
+
+from ftsim.engine.build.battle import BattleBuilder
+from ftsim.engine.native.memory.packing import Memory
+from ftsim.engine.terms import Fate
+
+Tallies = Counter[tuple[Any, ...]]
+"""Counts by (what is counted, side, which one, measure, detail). Two add up with update()."""
+
+
+def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
+    tallies: Tallies = Counter()
+    design_builder = built.design_builder
+    causes = [*(label for _, label in design_builder.weapon_tallies), "event"]
+
+    def read(key: tuple[Any, ...], struct: Any, totals: str, **lists: Any) -> None:
+        packed = memory.handle_of(struct)
+        for measure in totals.split():
+            tallies[*key, measure, None] += getattr(packed, measure)
+        for measure, details in lists.items():
+            for detail, count in zip(details, getattr(packed, measure), strict=False):
+                if count:
+                    tallies[*key, measure, detail] += count
+
+    for key, weapon in design_builder.weapon_tallies.items():
+        ranges = range(len(weapon.ranges))
+        read(("weapon", *key), weapon, "hits damage defence_shots kills", ranges=ranges)
+    for key, flight in design_builder.flight_tallies.items():
+        read(("flight", *key), flight, "launched struck landed expired", shot_down=causes)
+    fates = [fate.word for fate in Fate]
+    for force, side in zip(built.setup.forces, built.sides, strict=True):
+        for at, ship in enumerate(side.ships):
+            owner = ("ship", force.name, at)
+            read(owner, ship.tally, "damage repairs", fates=fates, destroyed_by=causes)
+    return tallies

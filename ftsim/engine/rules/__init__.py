@@ -1,0 +1,1 @@
+"""The rulebook as compiled code, one file to a topic."""

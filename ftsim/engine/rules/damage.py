@@ -1,0 +1,136 @@
+"""Hull damage, threshold checks and lost systems."""
+
+from ftsim.engine.native.compiler import either, kernel, subroutine
+from ftsim.engine.referee.draws import For, roll
+from ftsim.engine.referee.legal import flight_of, needs_repair
+from ftsim.engine.referee.log import note
+from ftsim.engine.referee.rosters import remove_ship
+from ftsim.engine.state import Battle, Ship, System
+from ftsim.engine.terms import NEVER, NOBODY, Fate, Happening, Role
+
+
+@kernel
+def count_system(ship: Ship, system: System, sign: int) -> None:
+    """Add a system to its ship's totals, or with a sign of -1 take it out before it changes."""
+    role, working = system.fit.role, sign * system.working
+    ship.repair_jobs += sign * needs_repair(system)
+    ship.fire_controls += working * (role == Role.FIRE_CONTROL)
+    ship.area_fire_controls += working * (role == Role.AREA_FIRE_CONTROL)
+    ship.generators += working * (role == Role.SCREEN)
+    ship.drive_hits += sign * system.hits * (role == Role.DRIVE)
+    ship.has_ftl = either(role == Role.FTL, working > 0, ship.has_ftl)
+
+
+@kernel
+def take_stock(ship: Ship) -> None:
+    """Bring all that follows from a ship's totals up to date."""
+    design = ship.design
+    ship.screens = min(ship.generators, design.screens)
+    ship.thrust = design.thrusts[ship.drive_hits]
+    ship.turn_limit = design.turn_limits[ship.drive_hits]
+    state = ship.drive_hits * (design.screens + 1) + ship.screens
+    ship.profile = design.profiles[state]
+    if design.odds_vary:
+        for system in ship.systems:
+            if len(system.fit.tables):
+                system.odds = system.fit.tables[state]
+
+
+@kernel
+def knock_out(battle: Battle, system: System, for_good: bool) -> None:
+    """The caller takes stock afterwards. A drive works, at reduced thrust, until its second hit."""
+    ship = battle.ships[system.owner]
+    count_system(ship, system, -1)
+    system.hits += 1
+    system.lasting_hits += for_good
+    system.working = (system.fit.role == Role.DRIVE) & (system.hits < 2)
+    system.ready_on = NEVER
+    note(battle, Happening.LOSES, system.owner, system.number, system.hits)
+    if system.fit.role == Role.MAGAZINE:
+        system.shots = 0
+    elif system.fit.role == Role.BAY and system.flight != NOBODY:
+        group = flight_of(battle, system.flight)
+        group.size *= group.in_play
+    count_system(ship, system, 1)
+
+
+@kernel
+def restore(battle: Battle, ship: Ship, system: System) -> None:
+    count_system(ship, system, -1)
+    system.hits -= 1
+    system.working, system.ready_on = True, battle.turn + 1
+    count_system(ship, system, 1)
+    take_stock(ship)
+
+
+@subroutine
+def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
+    """Roll for every working system. The dice are the ship's nth check's, on whichever turn."""
+    note(battle, Happening.THRESHOLD, ship.id, 0, lost_on)
+    key, check = battle.key ^ ship.key, ship.checks
+    ship.checks += 1
+    failed, failures = battle.workspace.failed, 0
+    for system in ship.systems:
+        fails = roll(key ^ system.fit.key, For.CHECK + check, 6) >= lost_on
+        failed[failures] = system.number
+        failures += fails & system.working & (system.shots != 0)
+    for at in range(failures):
+        knock_out(battle, ship.systems[failed[at]], False)
+    if battle.rules.parties_take_checks:
+        lost = 0
+        for party in range(ship.parties):
+            lost += roll(key + party, For.PARTY + check, 6) >= lost_on
+        _lose_parties(battle, ship, lost)
+    take_stock(ship)
+
+
+@kernel
+def _lose_parties(battle: Battle, ship: Ship, lost: int) -> None:
+    ship.parties -= lost
+    if battle.logging and lost:
+        note(battle, Happening.LOSES_PARTIES, ship.id, 0, lost)
+
+
+@kernel
+def absorb(ship: Ship, on_armour: int, on_hull: int) -> int:
+    """Gives the damage that reached the hull."""
+    stopped = min(on_armour, ship.armour)
+    ship.armour -= stopped
+    ship.damage += on_armour - stopped + on_hull
+    return on_armour - stopped + on_hull
+
+
+@kernel
+def find_next_mark(ship: Ship) -> None:
+    mark = ship.design.hull
+    for marks in (ship.design.row_ends, ship.design.crew_marks):
+        for at in marks:
+            mark = either(at > ship.damage, min(at, mark), mark)
+    ship.next_mark = mark
+
+
+@subroutine
+def _pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
+    design = ship.design
+    if ship.damage >= design.hull:
+        ship.destroyed_by = cause
+        remove_ship(battle, ship, Fate.DESTROYED)
+        return
+    for mark in design.crew_marks:
+        _lose_parties(battle, ship, (before < mark) & (mark <= ship.damage))
+    done = reached = 0
+    for end in design.row_ends:
+        done, reached = done + (end <= before), reached + (end <= ship.damage)
+    first = max(done, reached - 1) if battle.rules.one_harder_check else done
+    for row in range(first, reached):
+        check_threshold(battle, ship, design.thresholds[row] - (first - done))
+    find_next_mark(ship)
+
+
+@kernel
+def settle(battle: Battle, ship: Ship, dealt: int, cause: int) -> None:
+    """After one attack, which took `dealt` hull boxes: destruction, or a check for each row."""
+    if battle.logging and dealt and ship.in_play:
+        note(battle, Happening.DAMAGED, ship.id, dealt, max(0, ship.design.hull - ship.damage))
+    if ship.damage >= ship.next_mark and ship.in_play:
+        _pass_marks(battle, ship, ship.damage - dealt, cause)

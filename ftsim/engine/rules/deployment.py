@@ -1,0 +1,88 @@
+"""Starting a battle, and the scenario's timed events."""
+
+import math
+
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.memory.lowering import resize
+from ftsim.engine.referee.draws import For, derive, draw
+from ftsim.engine.referee.log import note
+from ftsim.engine.referee.rosters import call_the_roll, remove_ship
+from ftsim.engine.results.columns import Integers
+from ftsim.engine.rules.damage import absorb, count_system, find_next_mark, settle, take_stock
+from ftsim.engine.state import Batch, Battle, Ship
+from ftsim.engine.terms import Fate, Happening
+
+
+@kernel
+def _scatter(battle: Battle, ship: Ship) -> None:
+    """Anywhere within a circle, but on the table. No sines, which differ between machines."""
+    east, north, number = 1.0, 1.0, For.SCATTER.value
+    while math.sqrt(east * east + north * north) > 1:
+        east = 2 * draw(battle.key ^ ship.key, number) - 1
+        north = 2 * draw(battle.key ^ ship.key, number + 1) - 1
+        number += 2
+    ship.x, ship.y = ship.x + east * ship.scatter, ship.y + north * ship.scatter
+    if battle.table.bounded:
+        ship.x = max(0.0, min(battle.table.width, ship.x))
+        ship.y = max(0.0, min(battle.table.height, ship.y))
+
+
+@kernel
+def _deploy(battle: Battle, seed: int, number: int) -> None:
+    battle.number, battle.key, battle.turn = number, derive(derive(0, seed), number), 1
+    for side in battle.sides:
+        resize(side.in_play, 0)
+        call_the_roll(side.flying, side.flights)
+        for flight in side.flying:
+            flight.craft.tally.launched += flight.size
+        for at in range(len(side.views)):
+            # Two keys folded together, so that a doctrine cannot work back to the dice.
+            stream = For.DOCTRINE + 4 * at + 2 * side.number
+            side.views[at].sheet.luck = derive(battle.key, stream) ^ derive(battle.key, stream + 1)
+
+
+@entry
+def fit_out(battle: Battle) -> None:
+    """What every battle of a scenario starts with alike."""
+    for ship in battle.ships:
+        for system in ship.systems:
+            count_system(ship, system, 1)
+        take_stock(ship)
+        find_next_mark(ship)
+
+
+@entry
+def begin(batch: Batch, seed: int, first: int, count: int) -> None:
+    resize(batch.active, count)
+    for at in range(count):
+        batch.active[at] = batch.battles[at]
+        _deploy(batch.battles[at], seed, first + at)
+
+
+@entry
+def arrive(batch: Batch, ship_ids: Integers) -> None:
+    for battle in batch.active:
+        for ship_id in ship_ids:
+            ship = battle.ships[ship_id]
+            if ship.fate == Fate.NOT_ARRIVED:
+                ship.in_play, ship.fate = True, Fate.SURVIVED
+                ship.side.to_come -= 1
+                if ship.scatter:
+                    _scatter(battle, ship)
+                note(battle, Happening.ARRIVES, ship.id, 0, 0)
+        for side in battle.sides:
+            call_the_roll(side.in_play, side.ships)
+
+
+@entry
+def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, view: int) -> None:
+    """A timed event. `view` is the place of the ships' new doctrine in side.views, if any."""
+    for battle in batch.active:
+        for ship_id in ship_ids:
+            ship = battle.ships[ship_id]
+            if view >= 0:
+                ship.command = ship.side.views[view]
+            if ship.in_play:
+                settle(battle, ship, absorb(ship, damage, 0), len(ship.tally.destroyed_by) - 1)
+            if withdraw and (ship.in_play or ship.fate == Fate.NOT_ARRIVED):
+                remove_ship(battle, ship, Fate.WITHDRAWN)

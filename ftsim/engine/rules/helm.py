@@ -1,0 +1,98 @@
+"""Writing orders blind, and carrying them out together."""
+
+from ftsim.engine.native.compiler import kernel, phase
+from ftsim.engine.referee.consulting import ask, consult, fault
+from ftsim.engine.referee.draws import derive
+from ftsim.engine.referee.geometry import edges_crossed
+from ftsim.engine.referee.legal import flight_of, is_loaded
+from ftsim.engine.referee.log import note
+from ftsim.engine.referee.rosters import remove_ship
+from ftsim.engine.referee.sheets import system_fault
+from ftsim.engine.rules.movement import carry_out, order_fault
+from ftsim.engine.rules.victory import judge_exits
+from ftsim.engine.state import Battle, Ship
+from ftsim.engine.terms import BY_FTL, NEVER, NOBODY, Act, Fate, Fault, Happening, Hook, Order, Role
+
+# No legal order, so that a helm that returns nothing is caught.
+_NO_ORDER = Order(0, NEVER)
+
+
+@kernel
+def _order_launches(battle: Battle, ship: Ship) -> bool:
+    """Whether flight operations keep the ship on its course and speed."""
+    view, launches, steady = ship.command, 0, False
+    for at in range(consult(battle, Hook.LAUNCH_FIGHTERS, ship)):
+        line = view.sheet.lines[at]
+        if line.act == Act.HOLD_STEADY:
+            steady = True
+            continue
+        if fault(battle, system_fault(ship, line, Act.LAUNCH)):
+            break
+        bay, launches = ship.systems[line.system], launches + 1
+        is_ready = bay.fit.role == Role.BAY and is_loaded(view, ship, bay)
+        if not is_ready or flight_of(view, bay.flight).launching:
+            fault(battle, Fault.NOT_READY)
+        elif launches > ship.design.launches:
+            fault(battle, Fault.TOO_MANY_LAUNCHES)
+        else:
+            flight_of(view, bay.flight).launching = True
+    return steady or (launches > 0 and battle.rules.carrier_holds_steady)
+
+
+@kernel
+def _write_order(battle: Battle, ship: Ship) -> None:
+    ship.controls_used = ship.recovered = 0
+    order, ship.jump = Order(0, 0), False
+    if not (ship.jumping or (len(ship.bays) and _order_launches(battle, ship))):
+        order = ask(battle, Hook.HELM, ship.command, ship.id, ship, _NO_ORDER)
+        if order.accelerate == NEVER:
+            fault(battle, Fault.RAISED)
+        fault(battle, order_fault(battle.rules, ship, order))
+        for at in range(ship.command.sheet.written):
+            ship.jump = True
+            if ship.command.sheet.lines[at].act != Act.JUMP:
+                fault(battle, Fault.WRONG_ORDER)
+            elif order.turn or order.accelerate or not ship.has_ftl:
+                fault(battle, Fault.CANNOT_JUMP)
+    ship.turn, ship.accelerate = order
+
+
+@phase
+def orders_phase(battle: Battle) -> None:
+    battle.ships_have_moved = False
+    battle.luck = derive(battle.key, battle.turn)
+    for side in battle.sides:
+        battle.unit_turns += len(side.in_play)
+        for view in side.views:
+            view.turn, view.ships_have_moved = battle.turn, False
+            ask(battle, Hook.PLAN, view, NOBODY, view, 0)
+            if view.sheet.written:
+                fault(battle, Fault.WRONG_ORDER)
+        for ship in side.in_play:
+            _write_order(battle, ship)
+
+
+@kernel
+def _move(battle: Battle, ship: Ship) -> None:
+    """A ship that spent last turn warming up its FTL drive goes half its move and is gone."""
+    jumps = ship.jumping and ship.has_ftl
+    carry_out(ship, 0.5 if jumps else 1.0)
+    ship.jumping = ship.jump
+    happening = Happening.WARMS_UP if ship.jump else Happening.MOVES
+    note(battle, happening, ship.id, ship.turn, ship.accelerate)
+    way_out = BY_FTL if jumps else edges_crossed(battle.table, ship)
+    if way_out:
+        otherwise = Fate.JUMPED if jumps else Fate.LEFT_THE_TABLE
+        remove_ship(battle, ship, Fate.EXITED if way_out & ship.side.goal.exit else otherwise)
+
+
+@phase
+def movement_phase(battle: Battle) -> None:
+    battle.ships_have_moved = True
+    for side in battle.sides:
+        for view in side.views:
+            view.ships_have_moved = True
+    for ship in battle.ships:
+        if ship.in_play:
+            _move(battle, ship)
+    judge_exits(battle)

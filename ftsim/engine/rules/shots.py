@@ -1,0 +1,214 @@
+"""The one firing mechanism: declare a shot, draw from its table, total the volley, apply it."""
+
+import math
+
+from ftsim.engine.native.compiler import either, kernel, subroutine
+from ftsim.engine.referee.draws import For, draw, roll
+from ftsim.engine.referee.legal import flight_of
+from ftsim.engine.referee.log import new_entry, note
+from ftsim.engine.referee.rosters import set_flying
+from ftsim.engine.rules.damage import absorb, check_threshold, knock_out, settle, take_stock
+from ftsim.engine.state import GUIDE, Battle, Flight, Odds, Result, Ship, Shot, System
+from ftsim.engine.terms import NEVER, NOBODY, Happening, Kind
+from ftsim.model.scenario.setup import EPSILON
+
+
+@kernel
+def use(battle: Battle, system: System) -> None:
+    system.shots -= system.shots > 0
+    system.ready_on = battle.turn + 1 if system.shots else NEVER
+
+
+@kernel
+def _declare(battle: Battle, firer: int, target: int, odds: Odds, apart: float) -> Shot:
+    workspace = battle.workspace
+    shot = workspace.shots[workspace.declared]
+    workspace.declared += 1
+    shot.firer, shot.target, shot.odds, shot.distance = firer, target, odds, apart
+    return shot
+
+
+@kernel
+def declare_shot(
+    battle: Battle, ship: Ship, weapon: System, target: int, odds: Odds, apart: float
+) -> Shot:
+    shot, fit = _declare(battle, ship.id, target, odds, apart), weapon.fit
+    shot.system, shot.tally, shot.count = weapon.number, fit.tally, 1
+    shot.volley = fit.type * (len(odds.volley) > 0)
+    shot.key = battle.luck ^ ship.key ^ fit.key
+    use(battle, weapon)
+    return shot
+
+
+@kernel
+def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apart: float) -> Shot:
+    shot, craft = _declare(battle, flight.id, target, odds, apart), flight.craft
+    with_ordnance = flight.has_ordnance and target < len(battle.ships)
+    shot.tally = craft.ordnance_tally if with_ordnance else craft.guns_tally
+    shot.system, shot.count, shot.named = NOBODY, flight.size, flight.named
+    shot.volley = craft.type * (len(odds.volley) > 0)
+    shot.key = battle.luck ^ flight.key
+    return shot
+
+
+@kernel
+def _draw_result(shot: Shot, number: int) -> Result:
+    chance = draw(shot.key, For.SHOT + number)
+    result = shot.odds.guide[roll(shot.key, For.SHOT + number, GUIDE) - 1]
+    while result.up_to <= chance:
+        result = shot.odds.results[result.number + 1]
+    return result
+
+
+@kernel
+def _log_shot(battle: Battle, shot: Shot, damage: int) -> None:
+    entry = new_entry(battle, Happening.FIRES, shot.firer, shot.target)
+    entry.detail, entry.amount, entry.count = shot.tally.number, damage, shot.count
+    entry.distance = shot.distance
+
+
+@kernel
+def _burn_out(battle: Battle, shot: Shot) -> None:
+    if shot.system != NOBODY:
+        firer = battle.ships[shot.firer]
+        if firer.systems[shot.system].working:
+            knock_out(battle, firer.systems[shot.system], True)
+            take_stock(firer)
+
+
+@subroutine
+def _apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> None:
+    if result.burn_out:
+        _burn_out(battle, shot)
+    if result.knock_out and target.in_play:
+        # A needle that names nothing takes the first working system.
+        for system in target.systems:
+            if system.working and (shot.named == system.number or shot.named == NOBODY):
+                knock_out(battle, system, True)
+                take_stock(target)
+                break
+    if result.threshold_check and target.in_play:
+        check_threshold(battle, target, result.threshold_check)
+
+
+@kernel
+def _roll_at_ship(battle: Battle, shot: Shot, target: Ship) -> tuple[int, int]:
+    tally = shot.tally
+    tally.ranges[math.ceil(shot.distance - EPSILON)] += shot.count
+    on_armour, on_hull, has_effect = 0, 0, False
+    for number in range(shot.count):
+        result = _draw_result(shot, number)
+        on_armour += result.armour
+        on_hull += result.hull
+        has_effect |= result.has_effect
+        tally.hits += result.harms
+    tally.damage += on_armour + on_hull
+    if battle.logging:
+        _log_shot(battle, shot, on_armour + on_hull)
+    if has_effect:
+        for number in range(shot.count):
+            _apply_effects(battle, shot, _draw_result(shot, number), target)
+    return on_armour, on_hull
+
+
+@kernel
+def _apply_volley_rule(shot: Shot, on_armour: int, on_hull: int) -> tuple[int, int]:
+    """What pierces armour by itself still does, as far as the new total allows."""
+    odds = shot.odds
+    total = odds.volley[min(on_armour + on_hull, len(odds.volley) - 1)]
+    shot.tally.damage += total - on_armour - on_hull
+    stoppable = odds.volley_armour[max(0, total - on_hull)]
+    return stoppable, total - stoppable
+
+
+@kernel
+def _comes_before(shot: Shot, other: Shot) -> bool:
+    if shot.target != other.target:
+        return shot.firer == other.firer and shot.target < other.target
+    return shot.volley < other.volley and shot.firer == other.firer
+
+
+@kernel
+def _sort_into_volleys(shots: list[Shot], last: int) -> None:
+    """Put each firer's shots at one target together, and among them those of one volley."""
+    for at in range(1, last):
+        shot, place = shots[at], at
+        while place > 0 and _comes_before(shot, shots[place - 1]):
+            shots[place], shots[place - 1] = shots[place - 1], shot
+            place -= 1
+
+
+@kernel
+def resolve_on_ships(battle: Battle) -> None:
+    """Roll everything declared. Checks come when one firer has finished with one target."""
+    workspace = battle.workspace
+    shots, last = workspace.shots, workspace.declared
+    _sort_into_volleys(shots, last)
+    on_armour = on_hull = dealt = cause = 0
+    for at in range(last):
+        shot, following = shots[at], shots[at + 1]
+        target = battle.ships[shot.target]
+        armour, hull = _roll_at_ship(battle, shot, target)
+        on_armour, on_hull = on_armour + armour, on_hull + hull
+        goes_on = (
+            (at + 1 < last) & (following.firer == shot.firer) & (following.target == target.id)
+        )
+        if shot.volley:
+            if goes_on and following.volley == shot.volley:
+                continue
+            on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
+        cause = either(target.damage < target.design.hull, shot.tally.number, cause)
+        dealt += absorb(target, on_armour, on_hull)
+        on_armour = on_hull = 0
+        if not goes_on:
+            battle.first_shot = battle.first_shot or battle.turn
+            settle(battle, target, dealt, cause)
+            dealt = 0
+    workspace.declared = 0
+
+
+@kernel
+def shoot_down(battle: Battle, flight: Flight, kills: int, cause: int) -> int:
+    kills = min(kills, flight.size)
+    if kills:
+        flight.size -= kills
+        flight.craft.tally.shot_down[cause] += kills
+        note(battle, Happening.SHOT_DOWN, flight.id, flight.size, kills)
+        if flight.size == 0:
+            set_flying(flight, False)
+    return kills
+
+
+@kernel
+def _roll_at_flight(battle: Battle, shot: Shot) -> None:
+    flight = flight_of(battle, shot.target)
+    kills, burn_out, backfire = 0, False, False
+    for number in range(shot.count):
+        result = _draw_result(shot, number)
+        kills += result.armour + result.hull
+        burn_out, backfire = burn_out or result.burn_out, backfire or result.backfire
+    if battle.logging:
+        _log_shot(battle, shot, kills)
+    kills = shoot_down(battle, flight, kills, shot.tally.number)
+    shot.tally.defence_shots += shot.count
+    shot.tally.kills += kills
+    if burn_out:
+        _burn_out(battle, shot)
+    if shot.firer < len(battle.ships):
+        if backfire and shot.named != NOBODY:
+            friend = battle.ships[shot.named]
+            settle(battle, friend, absorb(friend, 1, 0), shot.tally.number)
+    elif flight.craft.kind != Kind.FIGHTERS:
+        lost = 0
+        for kill in range(kills):
+            lost += draw(shot.key, For.DEBRIS + kill) < battle.rules.lost_per_missile_killed
+        shoot_down(battle, flight_of(battle, shot.firer), lost, flight.craft.guns_tally.number)
+
+
+@kernel
+def resolve_on_flights(battle: Battle) -> None:
+    """Roll everything declared. Here `named` is the friend that a ship's shot defends."""
+    workspace = battle.workspace
+    for at in range(workspace.declared):
+        _roll_at_flight(battle, workspace.shots[at])
+    workspace.declared = 0

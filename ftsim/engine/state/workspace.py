@@ -1,0 +1,46 @@
+"""The working space that the battles of a batch share."""
+
+from ftsim.engine.native.memory.layout import Region, Wide, struct
+from ftsim.engine.state.counts import WeaponTally
+from ftsim.engine.state.fixed import Odds
+
+
+@struct(Region.BATCH)
+class Shot:
+    """Fire that has been declared and checked, but not yet rolled."""
+
+    odds: Odds
+    tally: WeaponTally
+    key: Wide = 0
+    control: Wide = 0
+    distance: float = 0
+    firer: int = 0
+    system: int = 0
+    volley: int = 0
+    """The type of weapon, if its shots are totalled for a rule. Otherwise 0."""
+    count: int = 0
+    target: int = 0
+    named: int = 0
+
+
+@struct(Region.BATCH)
+class Entry:
+    happening: int = 0
+    actor: int = 0
+    target: int = 0
+    detail: Wide = 0
+    amount: Wide = 0
+    count: int = 0
+    distance: float = 0
+
+
+@struct(Region.BATCH)
+class Workspace:
+    """Every phase finishes with one battle before the next, so they can share this."""
+
+    shots: list[Shot]
+    declared: int = 0
+    failed: list[int]
+    """The systems that a threshold check takes."""
+    log: list[Entry]
+    logged: int = 0

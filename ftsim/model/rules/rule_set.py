@@ -1,0 +1,252 @@
+"""A rule set: everything that a rule file can say, apart from the weapons' own keys."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from attrs import Factory, field, frozen
+
+from ftsim.model.reading.formula import Formula, Number, exact
+from ftsim.model.reading.place import Place, place_field
+from ftsim.model.reading.schema import (
+    NOT_NEGATIVE,
+    SHARE,
+    Between,
+    Count,
+    Distance,
+    Name,
+    Reads,
+    unstructure,
+)
+from ftsim.model.rules.weapons import (
+    DESIGN_FACTS,
+    FIRER_FACTS,
+    SAYS_THE_TEST,
+    SHOT_FACTS,
+    ZERO,
+    ByShot,
+    ByTotal,
+    Equipment,
+    MountLimit,
+    Weapon,
+)
+
+Phase = Literal[
+    "orders",
+    "missiles",
+    "movement",
+    "fighters",
+    "fighters-again",
+    "targets",
+    "dogfights",
+    "point-defence",
+    "fire",
+    "strikes",
+    "repairs",
+]
+HULL_VALUES = ("boxes", "rows", "fire_controls", "parties")
+TALLY_FACTS = ("count.*", "mass_of.*")
+_BUILT = (*DESIGN_FACTS, *HULL_VALUES, *TALLY_FACTS, "capacity")
+
+ByHull = Annotated[Formula, Reads((*DESIGN_FACTS, *HULL_VALUES))]
+ByDesign = Annotated[Formula, Reads(_BUILT)]
+ByFit = Annotated[Formula, Reads((*_BUILT, "fitted_mass", "part.*"))]
+Share = Annotated[Formula, Reads((), limits=SHARE)]
+HEAVIEST = 10_000
+Mass = Annotated[int, Between(1, HEAVIEST)]
+
+
+@frozen(kw_only=True)
+class Movement:
+    turn: Annotated[Formula, Reads(("thrust", "advanced_drive"))]
+    damaged_thrust: Annotated[Formula, Reads(("thrust",))]
+    halted_pivot: bool = True
+
+
+@frozen(kw_only=True)
+class Fire:
+    order: Literal["alternate", "simultaneous"] = "alternate"
+    first: Literal["die", "most-ships"] = "die"
+    blind_arcs: tuple[Name, ...] = ()
+    launch_needs_fire_control: bool = False
+
+
+@frozen(kw_only=True)
+class Damage:
+    armour: Literal["levels", "boxes"]
+    most_screens: Annotated[int, Between(0, 10)]
+    spare_boxes: Literal["top", "bottom"]
+    several_rows: Literal["check-each", "one-harder-check"]
+
+
+@frozen(kw_only=True)
+class Repair:
+    chance: Annotated[Formula, Reads(("parties",), "parties", limits=SHARE)]
+    most_per_job: Annotated[int, Between(1, 100)] = 100
+    parties_lost_to: Literal["threshold-checks", "hull-damage", "nothing"]
+
+
+@frozen(kw_only=True)
+class Victory:
+    by_losses: bool = True
+    """Whether losses decide a battle that runs out of turns with no goal met."""
+    lead: Share = Formula.of("1 / 3")
+    """By how much more of its points the loser must have lost."""
+    protected_must_stay: bool = True
+
+
+@frozen(kw_only=True)
+class Hull:
+    """One layer of a hull's make-up. Its formulas read what the layers before it came to."""
+
+    boxes: ByHull | None = None
+    rows: ByHull | None = None
+    fire_controls: ByHull | None = None
+    parties: ByHull | None = None
+    thresholds: Annotated[Formula, Reads((*DESIGN_FACTS, "row"), "row")] | None = None
+    fires_aft: bool | None = None
+
+
+@frozen(kw_only=True)
+class HullClass(Hull):
+    from_: Mass = 1
+    to: Mass = HEAVIEST
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class FighterType:
+    """A type states only how it differs from `standard`, so that types can be combined."""
+
+    move: Distance | None = None
+    endurance: Count | None = None
+    screens: Annotated[int, Between(0, 3)] | None = None
+    weapon: Name | None = None
+    spent_weapon: Name | None = None
+    ordnance: Name | None = None
+    extra_points: Annotated[Formula, Reads(())] = ZERO
+    place: Place = place_field()
+
+
+Caught = Literal["no-reply", "escapes", "dogfight"]
+
+
+@frozen(kw_only=True)
+class Fighters:
+    group: Annotated[int, Between(1, 20)] = 6
+    points: Annotated[Formula, Reads((), limits=NOT_NEGATIVE)] = ZERO
+    """What a standard group costs beyond its bay."""
+    launch: ByDesign
+    recover: ByDesign
+    carrier_holds_steady: bool = True
+    rearm: tuple[Count, ...] = (1,)
+    """Turns aboard, by a die with this many faces. 0 is for good."""
+    second_move: Distance = 0
+    contact: Distance = 1
+    endurance: bool = True
+    home_within: Count = 0
+    caught: tuple[Caught, ...] = ("dogfight",)
+    morale: bool = False
+    morale_breaks_after: Count = 0
+    lost_per_missile_killed: Share = ZERO
+    types: dict[Name, FighterType]
+
+
+@frozen(kw_only=True)
+class Modifier:
+    """A change to several weapons' shots at ships."""
+
+    weapons: tuple[Name, ...]
+    hit: ByShot | None = None
+    dice: ByShot | None = None
+    damage: Annotated[Formula, Reads((*SHOT_FACTS, "first", "natural"), "band")] | None = None
+    per_hit: ByTotal | None = None
+    volley: ByTotal | None = None
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Flak:
+    """Lets ship guns fire at fighters and missiles, at full range. A hit kills one."""
+
+    weapons: tuple[Name, ...]
+    when: Annotated[Formula, Reads(("class", *FIRER_FACTS))]
+    fighters: ByShot
+    missiles: ByShot
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class DesignLimit:
+    ok: ByFit
+    says: str = SAYS_THE_TEST
+
+
+@frozen(kw_only=True)
+class Construction:
+    capacity: ByHull
+    mass: dict[Name, ByDesign] = Factory(dict)
+    points: dict[Name, ByFit] = Factory(dict)
+    limits: dict[Name, DesignLimit] = Factory(dict)
+    weapon_limits: dict[Name, MountLimit] = Factory(dict)
+    fighters_in_price: bool = True
+    other_prices: tuple[Name, ...] = ()
+    """Switches under which `check` prices a design again."""
+
+
+@frozen(kw_only=True)
+class RuleSet:
+    name: str
+    about: str = ""
+    edition: Name
+    switches: dict[Name, bool | float] = Factory(dict)
+    arcs: tuple[Name, ...]
+    """Equal arcs, clockwise from the one centred on the bow."""
+    sequence: tuple[Phase, ...]
+    movement: Movement
+    fire: Fire
+    damage: Damage
+    repair: Repair
+    victory: Victory = Victory()
+    hull: Hull
+    classes: dict[Name, HullClass] = Factory(dict)
+    kinds: dict[Literal["warship", "merchant", "station"], Hull] = Factory(dict)
+    fighters: Fighters
+    weapons: dict[Name, Weapon]
+    systems: dict[Name, Equipment]
+    modifiers: dict[Name, Modifier] = Factory(dict)
+    flak: Flak | None = None
+    construction: Construction
+    not_played: tuple[Name, ...] = ()
+    place: Place = place_field()
+    files: tuple[str, ...] = field(default=(), eq=False)
+    """The user's own, of those that it was stacked from."""
+
+    @cached_property
+    def as_written(self) -> Any:
+        """Kept, since the thousands of matches in a study share a few rule sets."""
+        return unstructure(self)
+
+    @property
+    def switch_facts(self) -> dict[str, Number]:
+        return {name.replace("-", "_"): exact(value) for name, value in self.switches.items()}
+
+    @property
+    def fittings(self) -> dict[str, Weapon | Equipment]:
+        """What a design may list, by name."""
+        mounted = {name: item for name, item in self.weapons.items() if not item.fighters_only}
+        return {**mounted, **self.systems}
+
+    @property
+    def designs_state_hull(self) -> bool:
+        """Whether a design says how many hull boxes it has, or its mass decides."""
+        return self.hull.boxes is not None and "hull" in self.hull.boxes.names
+
+    def labels(self, name: str) -> set[str]:
+        """The words by which a rule can pick out a weapon or system: its name, its tags, "all"."""
+        if weapon := self.weapons.get(name):
+            return {name, "all", *weapon.tags}
+        return {name, *self.systems[name].tags}
+
+    def arc_mask(self, arcs: tuple[str, ...]) -> int:
+        """One bit for each arc, the bow's lowest."""
+        return sum(1 << self.arcs.index(arc) for arc in set(arcs))

@@ -1,0 +1,1 @@
+"""Scenarios, the changes made to them, and the Setup that results."""

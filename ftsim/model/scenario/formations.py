@@ -1,0 +1,34 @@
+"""Where each ship of a squadron starts."""
+
+import math
+
+from ftsim.model.scenario.written import Formation, Squadron
+
+
+def positions(squadron: Squadron, count: int) -> list[tuple[float, float]]:
+    angle = squadron.course * math.pi / 6
+    sin, cos = math.sin(angle) * squadron.spacing, math.cos(angle) * squadron.spacing
+    x, y = squadron.at
+    offsets = (_offset(squadron.formation, number, count) for number in range(count))
+    return [
+        (x + round(ahead * sin + right * cos, 9), y + round(ahead * cos - right * sin, 9))
+        for ahead, right in offsets
+    ]
+
+
+def _offset(formation: Formation, number: int, count: int) -> tuple[float, float]:
+    """How far ahead and to starboard of the squadron's point, in spacings."""
+    match formation:
+        case "abreast":
+            return 0, number - (count - 1) / 2
+        case "astern":
+            return -number, 0
+        case "wedge":
+            rank = (number + 1) // 2
+            return -rank, rank if number % 2 else -rank
+        case "ring":
+            angle = 2 * math.pi * number / count
+            return math.cos(angle), math.sin(angle)
+        case "block":
+            width = math.ceil(math.sqrt(count))
+            return -(number // width), number % width - (width - 1) / 2

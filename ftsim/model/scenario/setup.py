@@ -1,0 +1,266 @@
+"""A scenario under a rule set, with every ship built, named and placed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from ftsim.model.reading.limits import MOST_EVENTS, MOST_POINTS, MOST_SHIPS
+from ftsim.model.reading.names import find, plain
+from ftsim.model.reading.place import Place
+from ftsim.model.reading.schema import formulas_in
+from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.rules.weapons import Weapon
+from ftsim.model.scenario.formations import positions
+from ftsim.model.scenario.written import Event, Group, Scenario, Side, Squadron
+from ftsim.model.ships.mounts import Fighter, Mount, fighter_of
+from ftsim.model.ships.shipyard import Build, build
+
+MOST_SYSTEMS_IN_BATTLE = 50_000
+_CLOSE_UP = ' A smaller spacing, or formation = "block", takes less room.'
+EPSILON = 1e-6
+"""Allowed on every comparison of ranges, arcs and table edges."""
+
+
+@frozen(eq=False)
+class PlacedShip:
+    name: str
+    build: Build
+    x: float
+    y: float
+    squadron: Squadron
+
+
+@frozen(eq=False)
+class Force:
+    name: str
+    side: Side
+    ships: tuple[PlacedShip, ...]
+    fighters: tuple[tuple[Group, Fighter], ...]
+
+    @property
+    def points(self) -> int:
+        return sum(ship.build.price.points_with_fighters for ship in self.ships)
+
+    @property
+    def builds(self) -> list[Build]:
+        """Each of its designs, once."""
+        return list(dict.fromkeys(ship.build for ship in self.ships))
+
+    @cached_property
+    def runners(self) -> frozenset[PlacedShip]:
+        """The ships whose exit counts towards the goal."""
+        goal = self.side.goal
+        return frozenset(self.named(goal.among, goal.place / "among") if goal.among else self.ships)
+
+    def named(self, names: Sequence[str], place: Place) -> list[PlacedShip]:
+        """The ships that go by these names, their own or their squadron's."""
+        if not names:
+            return []
+        labels = [(ship.name, ship.squadron.name or ship.build.name) for ship in self.ships]
+        known = dict.fromkeys(label for pair in labels for label in pair)
+        wanted = {
+            plain(place.choose(name, known, "ship", f" on side {self.name}")) for name in names
+        }
+        return [
+            s for s, pair in zip(self.ships, labels, strict=True) if wanted & {*map(plain, pair)}
+        ]
+
+
+@frozen(eq=False)
+class Setup:
+    scenario: Scenario
+    """With every design that it uses written out, so that it needs no other file."""
+    rules: RuleSet
+    forces: tuple[Force, ...]
+    files: tuple[str, ...] = ()
+    """That it was read from."""
+    remarks: tuple[str, ...] = ()
+    """On how it was read."""
+
+    def ships_in(self, event: Event) -> tuple[Force, list[PlacedShip]]:
+        forces = {force.name: force for force in self.forces}
+        force = forces[(event.place / "side").choose(event.side, forces, "side")]
+        named = force.named(event.ships, event.place / "ships") if event.ships else force.ships
+        return force, list(named)
+
+    @property
+    def builds(self) -> list[Build]:
+        return [built for force in self.forces for built in force.builds]
+
+    @property
+    def mounts(self) -> list[Mount]:
+        return [mount for built in self.builds for mount in built.mounts]
+
+    @property
+    def has_fighters(self) -> bool:
+        return any(f.fighters for f in self.forces) or any(m.fighter for m in self.mounts)
+
+    @property
+    def has_missiles(self) -> bool:
+        return any(
+            isinstance(m.rule, Weapon) and (m.rule.flight or m.rule.salvo) for m in self.mounts
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the result should know about the forces."""
+        notes = [*self.remarks, *self.scenario.notes]
+        notes += [f"{built.name}: {note}" for built in self.builds for note in built.design.notes]
+        for force in self.forces:
+            for key in ("hit", "damage"):
+                if getattr(force.side.tech, key) and not any(
+                    f"firer.tech_{key}" in formula.names for formula, _ in formulas_in(self.rules)
+                ):
+                    notes.append(
+                        f"sides.{force.name}.tech.{key} does nothing under {self.rules.name}."
+                    )
+        return notes
+
+
+def set_up(scenario: Scenario, rules: RuleSet) -> Setup:
+    """`scenario` must hold all its designs, spell their names alike and name no fleet files."""
+    if len(scenario.sides) != 2:
+        raise (scenario.place / "sides").error(
+            f"must be two, not {len(scenario.sides)}. Write [sides.blue] and [sides.red]."
+        )
+    if "" in scenario.sides or find("draw", scenario.sides):
+        raise (scenario.place / "sides").error('cannot be nameless or called "draw". Rename it.')
+    squadrons = {name: _muster(side, scenario, rules) for name, side in scenario.sides.items()}
+    _check_size(scenario, [line for lines in squadrons.values() for line in lines])
+    forces = tuple(
+        Force(name, side, _deploy(squadrons[name], scenario), _in_flight(side, scenario, rules))
+        for name, side in scenario.sides.items()
+    )
+    setup = Setup(scenario, rules, forces)
+    for force, enemy in (forces, forces[::-1]):
+        _check_goal(force, enemy, scenario)
+        if force.points > MOST_POINTS:
+            raise (force.side.place / "ships").error(
+                f"cost {force.points:,} points, and the limit for a side is {MOST_POINTS:,}. Lower "
+                "the prices or the number of ships."
+            )
+    _check_events(setup)
+    return setup
+
+
+def _check_events(setup: Setup) -> None:
+    scenario = setup.scenario
+    if len(scenario.events) > MOST_EVENTS:
+        raise (scenario.place / "events").error(f"are over the limit of {MOST_EVENTS:,}.")
+    for event in scenario.events:
+        setup.ships_in(event)
+        _check_turn(event.turn, scenario, event.place / "turn")
+        if event.parameters and not event.doctrine:
+            raise (event.place / "parameters").error('need a doctrine. Add doctrine = "...".')
+        if not (event.damage or event.withdraw or event.doctrine):
+            raise event.place.error("does nothing. Give it damage, withdraw or doctrine.")
+
+
+_Line = tuple[Squadron, Build, int]
+
+
+def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:
+    builds: dict[str, Build] = {}
+    lines = []
+    for squadron in side.ships:
+        name = str(squadron.design)
+        if name not in builds:
+            builds[name] = build(name, scenario.designs[name], rules, side.tech.rows)
+        count = 1 if squadron.count is None else squadron.count
+        if squadron.budget is not None:
+            if squadron.count is not None:
+                raise squadron.place.error("has both count and budget. Keep one.")
+            count = int(squadron.budget // max(1, builds[name].price.points_with_fighters))
+        _check_squadron(squadron, builds[name], scenario)
+        lines.append((squadron, builds[name], count))
+    if not side.fighters and not any(count for *_, count in lines):
+        for squadron, built, _ in lines:
+            if squadron.budget is not None:
+                price = built.price.points_with_fighters
+                raise (squadron.place / "budget").error(f"buys no ship. Raise it to {price}.")
+        raise (side.place / "ships").error("has no ships. Give the side at least one.")
+    return lines
+
+
+def _check_size(scenario: Scenario, lines: list[_Line]) -> None:
+    groups = sum(len(side.fighters) for side in scenario.sides.values())
+    ships = groups + sum(count for *_, count in lines)
+    systems = sum((len(built.mounts) + built.free_fire_controls) * n for _, built, n in lines)
+    if ships == groups:
+        raise (scenario.place / "sides").error("have only fighters. Give one of them a ship.")
+    for count, most, what in (
+        (ships, MOST_SHIPS, "ships"),
+        (systems, MOST_SYSTEMS_IN_BATTLE, "systems"),
+    ):
+        if count > most:
+            raise (scenario.place / "sides").error(
+                f"have {count:,} {what} between them. The limit is {most:,}."
+            )
+
+
+def _check_turn(turn: int, scenario: Scenario, place: Place) -> None:
+    if turn > scenario.turns:
+        raise place.error(f"is after the last turn, {scenario.turns}. Lower it or raise turns.")
+
+
+def _check_squadron(squadron: Squadron, built: Build, scenario: Scenario) -> None:
+    place, design = squadron.place, built.design
+    _check_turn(squadron.arrives, scenario, place / "arrives")
+    if squadron.damage >= sum(built.rows):
+        raise (place / "damage").error(f"must be under the ship's {sum(built.rows)} hull boxes.")
+    fitted = Counter(m.type for m in built.mounts if m.role not in ("structure", "repair-party"))
+    fitted += Counter(drive=2 * bool(design.thrust), screen=design.screens, ftl=int(design.has_ftl))
+    fitted += Counter({"fire-control": built.free_fire_controls})
+    for name, times in Counter(squadron.lost).items():
+        if times > fitted[(place / "lost").choose(name, fitted, "system", " on this ship")]:
+            raise (place / "lost").error(f'can name "{name}" at most {fitted[name]} times.')
+
+
+def _check_on_table(x: float, y: float, scenario: Scenario, place: Place, hint: str = "") -> None:
+    table = scenario.table
+    if table and min(x, y, table.width - x, table.height - y) < -EPSILON:
+        raise (place / "at").error(
+            f"puts a ship at [{x:g}, {y:g}], off the table. Keep x from 0 to {table.width:g} "
+            f"and y from 0 to {table.height:g}.{hint}"
+        )
+
+
+def _deploy(lines: list[_Line], scenario: Scenario) -> tuple[PlacedShip, ...]:
+    totals: Counter[str] = Counter()
+    for squadron, built, count in lines:
+        totals[squadron.name or built.name] += count
+    seen: Counter[str] = Counter()
+    ships = []
+    for squadron, built, count in lines:
+        label = squadron.name or built.name
+        for x, y in positions(squadron, count):
+            _check_on_table(x, y, scenario, squadron.place, _CLOSE_UP * (count > 1))
+            seen[label] += 1
+            name = f"{label} {seen[label]}" if totals[label] > 1 else label
+            ships.append(PlacedShip(name, built, x, y, squadron))
+    return tuple(ships)
+
+
+def _in_flight(side: Side, scenario: Scenario, rules: RuleSet) -> tuple[tuple[Group, Fighter], ...]:
+    for group in side.fighters:
+        _check_on_table(*group.at, scenario, group.place)
+        if (group.size or 0) > rules.fighters.group:
+            raise (group.place / "size").error(f"must be at most {rules.fighters.group}.")
+    return tuple((g, fighter_of(g.type, rules, g.place / "type")) for g in side.fighters)
+
+
+def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
+    goal = force.side.goal
+    enemy.named(goal.destroy, goal.place / "destroy")
+    force.named(goal.protect, goal.place / "protect")
+    _check_turn(goal.hold_out, scenario, goal.place / "hold_out")
+    if goal.exit not in (None, "ftl") and scenario.table is None:
+        raise (goal.place / "exit").error("needs an edge. Add a [table] with width and height.")
+    if (goal.ships > 1 or goal.among) and not goal.exit:
+        raise (goal.place / ("among" if goal.among else "ships")).error(
+            'counts ships that exit. Add exit = "north" or the like.'
+        )
+    if goal.exit and goal.ships > (most := len(force.runners)):
+        raise (goal.place / "ships").error(f"must be at most the {most} that can count.")

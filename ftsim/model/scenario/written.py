@@ -1,0 +1,162 @@
+"""A scenario, as a file states it."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from attrs import Factory, frozen
+
+from ftsim.model.reading.limits import (
+    MOST_SHIPS,
+    Coordinate,
+    Length,
+    Turn,
+)
+from ftsim.model.reading.names import plain
+from ftsim.model.reading.place import Place, place_field
+from ftsim.model.reading.schema import Between, Distance, Name
+from ftsim.model.ships.design import UNPLAYED_KEYS, Design
+
+DEFAULT_DOCTRINE = "charge"
+DEFAULT_RULES = "ft2"
+
+Parameters = dict[Name, bool | float]
+Formation = Literal["abreast", "astern", "wedge", "ring", "block"]
+
+
+@frozen(kw_only=True)
+class Table:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
+    width: Length
+    height: Length
+
+
+@frozen(kw_only=True)
+class Goal:
+    """With nothing set, the goal is to destroy the enemy."""
+
+    exit: Literal["north", "east", "south", "west", "ftl"] | None = None
+    ships: Annotated[int, Between(1, MOST_SHIPS)] = 1
+    among: tuple[str, ...] = ()
+    """The ships whose exit counts, if not all."""
+    destroy: tuple[str, ...] = ()
+    protect: tuple[str, ...] = ()
+    hold_out: bool | Turn = False
+    points: bool = False
+    breaks_at: Annotated[float, Between(0, 1)] = 0
+    """The share of its points whose loss beats this side. 0 fights to the last."""
+    place: Place = place_field()
+
+    @staticmethod
+    def from_word(word: str, place: Place) -> dict[str, Any]:
+        word = place.choose(word, ("destroy", "points", "hold-out"), "goal")
+        return {} if word == "destroy" else {word: True}
+
+
+@frozen(kw_only=True)
+class Tech:
+    hit: Annotated[int, Between(-100, 100)] = 0
+    damage: Annotated[int, Between(-20, 20)] = 0
+    rows: Annotated[int, Between(-10, 10)] = 0
+
+
+@frozen(kw_only=True)
+class Squadron:
+    """One line of a side's ships: a ship, several alike, or a fleet from a file."""
+
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
+    design: str | None = None
+    fleet: str | None = None
+    fleet_name: str | None = None
+    """Which fleet, where the file holds several."""
+    name: str = ""
+    count: Annotated[int, Between(0, MOST_SHIPS)] | None = None
+    budget: Annotated[float, Between(0, 1e6)] | None = None
+    """In place of a count: as many as these points buy."""
+    at: tuple[Coordinate, Coordinate]
+    course: Annotated[int, Between(0, 12)] = 12
+    speed: Annotated[int, Between(0, 1000)] = 0
+    formation: Formation = "abreast"
+    spacing: Distance = 3
+    scatter: Distance = 0
+    arrives: Turn = 1
+    damage: Annotated[int, Between(0, 10_000)] = 0
+    lost: tuple[Name, ...] = ()
+    doctrine: str | None = None
+    parameters: Parameters = Factory(dict)
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Group:
+    """Fighters that start in flight."""
+
+    at: tuple[Coordinate, Coordinate]
+    size: Annotated[int, Between(1, 20)] | None = None
+    type: Name = "standard"
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Side:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
+    doctrine: str = DEFAULT_DOCTRINE
+    parameters: Parameters = Factory(dict)
+    goal: Goal = Goal()
+    tech: Tech = Tech()
+    ships: tuple[Squadron, ...] = ()
+    fighters: tuple[Group, ...] = ()
+    place: Place = place_field()
+
+    def doctrine_of(self, holder: "Squadron | Event | None") -> str:
+        return holder.doctrine if holder and holder.doctrine else self.doctrine
+
+
+@frozen(kw_only=True)
+class Event:
+    """Something that happens at the start of a turn, to a side's ships or the ones named."""
+
+    turn: Turn
+    side: str
+    ships: tuple[str, ...] = ()
+    damage: Annotated[int, Between(0, 10_000)] = 0
+    withdraw: bool = False
+    doctrine: str | None = None
+    parameters: Parameters = Factory(dict)
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Scenario:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
+    name: str = ""
+    about: str = ""
+    notes: tuple[str, ...] = ()
+    """Cautions that go with every result."""
+    rules: str = DEFAULT_RULES
+    turns: Turn = 30
+    table: Table | None = None
+    design_files: tuple[str, ...] = ()
+    designs: dict[str, Design] = Factory(dict)
+    refit: bool = False
+    """Whether a stock design's name stands for its refit, where it has one."""
+    sides: dict[str, Side]
+    events: tuple[Event, ...] = ()
+    doctrines: dict[str, Parameters] = Factory(dict)
+    """Parameters for a doctrine, wherever it flies."""
+    place: Place = place_field()
+
+    def parameters_for(
+        self, doctrine: str, side: Side, holder: Squadron | Event | None
+    ) -> list[tuple[Parameters, Place]]:
+        """What it gives the doctrine of a side, squadron or event, the most particular last."""
+        layers = [
+            (values, self.place / "doctrines" / key)
+            for key, values in self.doctrines.items()
+            if plain(key) == plain(doctrine)
+        ]
+        if not (holder and holder.doctrine):
+            layers.append((side.parameters, side.place / "parameters"))
+        return layers + ([(holder.parameters, holder.place / "parameters")] if holder else [])

@@ -1,0 +1,1 @@
+"""Designs, where they are found, and what they come to under a rule set."""

@@ -1,0 +1,1 @@
+"""The files of ftShipBuilder and ftGameViewer, as Fleet Book designs."""

@@ -1,0 +1,149 @@
+"""What a design comes to under a rule set: its hull rows, free systems, mounts and price."""
+
+import math
+
+from attrs import frozen
+
+from ftsim.model.reading.formula import Number
+from ftsim.model.reading.schema import NOT_NEGATIVE
+from ftsim.model.rules.rule_checks import check_repair_chances
+from ftsim.model.rules.rule_set import HULL_VALUES, Hull, RuleSet
+from ftsim.model.rules.weapons import KINDS
+from ftsim.model.ships.design import Design
+from ftsim.model.ships.mounts import Mount, mounts_of
+from ftsim.model.ships.pricing import Price, fitted_facts, group_points, mount_facts, price_of
+
+_HULL_LIMITS = {
+    "boxes": (1, 10_000),
+    "rows": (1, 250),
+    "fire_controls": (0, 250),
+    "parties": (0, 500),
+}
+
+
+@frozen(eq=False)
+class Build:
+    name: str
+    design: Design
+    mounts: tuple[Mount, ...]
+    rows: tuple[int, ...]
+    """Hull boxes in each row, top first."""
+    thresholds: tuple[int, ...]
+    """The roll on which a system is lost, at the end of each row."""
+    armour_levels: int
+    armour_boxes: int
+    free_fire_controls: int
+    parties: int
+    crew_marks: tuple[int, ...]
+    """The hull boxes that each take a repair party with them."""
+    fires_aft: bool
+    thrusts: tuple[int, int, int]
+    """After no, one and two drive hits."""
+    turn_limits: tuple[int, ...]
+    launches: int
+    recoveries: int
+    price: Price
+    other_prices: dict[str, int]
+
+
+def design_facts(design: Design, rules: RuleSet) -> dict[str, Number]:
+    return {
+        **rules.switch_facts,
+        **{key: getattr(design, key) for key in ("mass", "thrust", "screens", "armour")},
+        **{kind: design.kind == kind for kind in KINDS},
+        "hull": design.hull or 0,
+        "ftl": design.has_ftl,
+        "advanced_drive": design.advanced_drive,
+    }
+
+
+def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Build:
+    _check_fits_edition(design, rules)
+    mounts = mounts_of(design, rules)
+    facts = design_facts(design, rules) | dict.fromkeys(HULL_VALUES, 0)
+    layers = _hull_layers(design, rules)
+    for layer in layers:
+        stated = {key: formula for key in HULL_VALUES if (formula := getattr(layer, key))}
+        facts |= {key: formula.whole(facts, *_HULL_LIMITS[key]) for key, formula in stated.items()}
+    facts["rows"] = max(1, (design.rows or facts["rows"]) + extra_rows)
+    boxes, rows, parties = int(facts["boxes"]), int(facts["rows"]), int(facts["parties"])
+    top_first = range(rows) if rules.damage.spare_boxes == "bottom" else reversed(range(rows))
+    numbers = [layer.thresholds for layer in layers if layer.thresholds][-1]
+    damaged = rules.movement.damaged_thrust.whole(facts, 0, design.thrust)
+    thrusts = (design.thrust, damaged, 0)
+    fitted = fitted_facts(mounts, facts, rules)
+    boxed = rules.damage.armour == "boxes"
+    crew_in_hull = rules.repair.parties_lost_to == "hull-damage"
+    return Build(
+        name=name,
+        design=design,
+        mounts=mounts,
+        rows=tuple((boxes + row) // rows for row in top_first),
+        thresholds=tuple(numbers.whole(facts | {"row": row + 1}, 1, 7) for row in range(rows)),
+        armour_levels=0 if boxed else design.armour,
+        armour_boxes=design.armour if boxed else 0,
+        free_fire_controls=int(facts["fire_controls"]),
+        parties=parties + sum(mount.role == "repair-party" for mount in mounts),
+        crew_marks=_crew_marks(boxes, parties) if crew_in_hull else (),
+        fires_aft=[False, *(a.fires_aft for a in layers if a.fires_aft is not None)][-1],
+        thrusts=thrusts,
+        turn_limits=tuple(
+            max(0, min(thrust, rules.movement.turn.whole(facts | {"thrust": thrust})))
+            for thrust in thrusts
+        ),
+        launches=rules.fighters.launch.whole(fitted, 0),
+        recoveries=rules.fighters.recover.whole(fitted, 0),
+        price=price_of(mounts, facts, rules),
+        other_prices={
+            switch: price_of(mounts, facts | {switch.replace("-", "_"): 1}, rules).points
+            for switch in rules.construction.other_prices
+        },
+    )
+
+
+def checked_build(name: str, design: Design, rules: RuleSet) -> Build:
+    """As `build`, but refusing prices and chances that no rule set can mean."""
+    built = build(name, design, rules)
+    facts = design_facts(design, rules)
+    for mount in {id(mount): mount for mount in built.mounts}.values():
+        own = mount_facts(mount, facts, rules)
+        NOT_NEGATIVE.check(own["mass"], mount.rule.mass.place)
+        NOT_NEGATIVE.check(mount.rule.points(own), mount.rule.points.place)
+        if mount.fighter:
+            points = group_points(mount.fighter, mount.size, facts, rules)
+            NOT_NEGATIVE.check(points, mount.fighter.extras[-1].place / "extra_points")
+    if built.price.points < 0:
+        raise (rules.place / "construction" / "points").error(
+            f"price {name} at {built.price.points:,}. Raise them: no ship can cost under 0."
+        )
+    check_repair_chances(rules, built.parties)
+    return built
+
+
+def _hull_layers(design: Design, rules: RuleSet) -> list[Hull]:
+    """The general rule, then each class that the mass falls in, widest first, then the kind."""
+    bands = [(band.from_, band.to, band) for band in rules.classes.values()]
+    bands.sort(key=lambda entry: entry[0] - entry[1])
+    classes = [band for low, high, band in bands if low <= design.mass <= high]
+    return [rules.hull, *classes, rules.kinds.get(design.kind, Hull())]
+
+
+def _crew_marks(boxes: int, parties: int) -> tuple[int, ...]:
+    step = math.ceil(boxes / max(1, parties))
+    return tuple(min(boxes, step * party) for party in range(1, parties + 1))
+
+
+def _check_fits_edition(design: Design, rules: RuleSet) -> None:
+    place = design.place
+    if rules.designs_state_hull and design.hull is None:
+        raise (place / "hull").error(
+            f"is missing. A {rules.edition} design states its hull boxes, as in hull = 12."
+        )
+    if not rules.designs_state_hull and design.hull is not None:
+        raise (place / "hull").error(
+            f"{rules.edition} works out hull boxes from mass. Remove it, or change the file's "
+            "rules to the edition that the design was made for."
+        )
+    if design.kind == "station" and (design.thrust or design.has_ftl):
+        key = "thrust" if design.thrust else "ftl"
+        raise (place / key).error("a station has no drive and no FTL. Remove it.")

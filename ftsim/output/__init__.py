@@ -1,0 +1,1 @@
+"""What every command's output keeps to: safe files, true figures and quoted commands."""

@@ -1,0 +1,1 @@
+"""What the answers of all studies are made of."""

@@ -1,0 +1,162 @@
+"""The result of many battles of one match."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from ftsim.engine.results.columns import REASONS, Column, SideColumn, place_of
+from ftsim.engine.terms import Reason
+from ftsim.model.reading.names import counted
+from ftsim.output.figures import percent
+from ftsim.output.shell import command_line
+from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.explanation import Explanation
+from ftsim.study.answers.notes import notes_on
+from ftsim.study.stats.intervals import share
+from ftsim.study.stats.scorecard import DRAW, Scorecard
+
+_SICK = 0.5
+"""The share of battles beyond which a fault in the scenario is pointed out."""
+
+
+@frozen(kw_only=True)
+class SideResult:
+    doctrine: str
+    ships: int
+    points: int
+    wins: int
+    win_rate: float
+    low: float
+    high: float
+    """`low` and `high` bound a 95% interval."""
+    won_by: dict[str, int]
+    ships_lost: float
+    points_lost: float
+    hull_lost: float
+    escaped: float
+    """These four are means a battle."""
+
+
+@frozen(kw_only=True)
+class Result(Answer):
+    scenario: str
+    title: str
+    rules: str
+    doctrines: dict[str, str]
+    seed: int
+    battles: int
+    sides: dict[str, SideResult]
+    draws: int
+    drawn_by: dict[str, int]
+    mean_turns: float
+    lengths: dict[int, int]
+    """The number of battles that lasted each number of turns."""
+    unit_turns: int
+    matchup: int | None = None
+    """Its number among the stored rows."""
+    explanation: Explanation | None = None
+
+    def row(self) -> dict[str, Any]:
+        row: dict[str, Any] = {"scenario": self.scenario, "rules": self.rules}
+        for letter, (name, side) in zip("ab", self.sides.items(), strict=True):
+            row[f"side_{letter}"] = name
+            for key in ("doctrine", "win_rate", "low", "high"):
+                row[f"{key}_{letter}"] = getattr(side, key)
+        draws = self.draws / self.battles
+        return row | {"draw_rate": draws, "mean_turns": self.mean_turns, "battles": self.battles}
+
+    def row_for(self, name: str) -> dict[str, Any]:
+        """From one side's point of view."""
+        side = self.sides[name]
+        rates = {"win_rate": side.win_rate, "low": side.low, "high": side.high}
+        shared = {key: self.row()[key] for key in ("draw_rate", "mean_turns", "battles")}
+        return {"rules": self.rules, "side": name} | rates | shared
+
+    def table(self) -> list[dict[str, Any]]:
+        return [self.row()]
+
+
+def result_of(card: Scorecard, seed: int, matchup: int | None = None) -> Result:
+    match, battles = card.match, card.battles
+    sides = {name: _side(card, at) for at, name in enumerate(match.sides)}
+    return Result(
+        verdict=_verdict(card),
+        notes=(*notes_on(match), *ailments(card)),
+        scenario=match.request.name,
+        title=match.setup.scenario.name,
+        rules=match.setup.rules.name,
+        doctrines=match.doctrine_names,
+        seed=seed,
+        battles=battles,
+        sides=sides,
+        draws=card.wins(DRAW),
+        drawn_by=_endings(card, DRAW),
+        mean_turns=card.mean(Column.TURNS),
+        lengths={turns: int(count) for turns, count in enumerate(card.lengths) if count},
+        unit_turns=int(card.totals[Column.UNIT_TURNS]),
+        matchup=matchup,
+    )
+
+
+def _endings(card: Scorecard, winner: int) -> dict[str, int]:
+    return {why: int(n) for why, n in zip(REASONS, card.endings[winner], strict=True) if n}
+
+
+def _side(card: Scorecard, at: int) -> SideResult:
+    force, rate = card.match.setup.forces[at], card.win_rate(at)
+    return SideResult(
+        doctrine=card.match.doctrine_names[force.name],
+        ships=len(force.ships),
+        points=force.points,
+        wins=card.wins(at),
+        win_rate=rate.value,
+        low=rate.low,
+        high=rate.high,
+        won_by=_endings(card, at),
+        **{column.name.lower(): card.mean(place_of(column, at)) for column in SideColumn},
+    )
+
+
+def _verdict(card: Scorecard) -> str:
+    ahead, behind = sorted((0, 1), key=card.wins, reverse=True)
+    names, rate = card.match.sides, card.win_rate(ahead)
+    drawn = card.wins(DRAW) / card.battles
+    if drawn == 1:
+        return f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn."
+    decided = card.wins(ahead) + card.wins(behind)
+    is_clear = share(card.wins(ahead) / decided, decided).excludes(0.5)
+    return (
+        f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
+        f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
+        f"{percent(card.win_rate(behind).value)}"
+        + (f"; {percent(drawn)} are drawn." if drawn else ".")
+        + ("" if is_clear else " That is too close to say which side is favoured.")
+    )
+
+
+def ailments(card: Scorecard) -> list[str]:
+    notes = []
+    if (timed_out := card.endings[DRAW, Reason.TIME_OUT] / card.battles) > _SICK:
+        notes.append(
+            f"{percent(timed_out)} of battles ran out of turns undecided. Raise turns, or start "
+            "the fleets closer."
+        )
+    if (unfought := card.unfought / card.battles) > _SICK:
+        notes.append(
+            f"In {percent(unfought)} of battles no ship was ever fired on, as if the fleets never "
+            "met. Check their places, courses, speeds and doctrines."
+        )
+    return notes
+
+
+def notes_of(cards: Sequence[Scorecard]) -> tuple[str, ...]:
+    """For a study of many matches: each note once, and how many of the matches are sick."""
+    notes = notes_on(*(card.match for card in cards))
+    if sick := [card for card in cards if ailments(card)]:
+        example = command_line(sick[0].match.request.arguments())
+        notes.append(
+            f"{len(sick)} of {len(cards)} matchups are mostly undecided or unfought, such as "
+            f"{example}. {ailments(sick[0])[0]}"
+        )
+    return tuple(notes)

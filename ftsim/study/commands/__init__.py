@@ -1,0 +1,1 @@
+"""Each study, with its answer and its verdict."""

@@ -1,0 +1,334 @@
+"""`balance`: the value of a key at which a fight is even."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from typing import Any, Unpack
+
+from attrs import Factory, define, frozen
+
+from ftsim.model.reading.names import some_of
+from ftsim.model.rules.bands import FINEST
+from ftsim.output.figures import figure, percent
+from ftsim.play.draft import Draft
+from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.result import notes_of
+from ftsim.study.question.axes import Axis, axes_of
+from ftsim.study.question.cases import Case, cases_of, label_of, side_in
+from ftsim.study.question.refill import Refilled, prices_in, refill
+from ftsim.study.question.spec import Names, Options, Study, Variants, Vary, make_study
+from ftsim.study.sampler import Sampler, sampling
+from ftsim.study.stats.intervals import Estimate, mean_score
+from ftsim.study.stats.scorecard import DRAW, Scorecard
+
+_FIRST_LOOKS = 5
+_FEW_SHIPS = 4
+_FINEST = 64
+"""A range of fractions is searched down to this many steps."""
+_JUMP = 0.05
+"""Neighbouring values whose scores are both this far from a half have no even fight between."""
+
+
+@frozen(kw_only=True)
+class Trial:
+    value: float
+    score: Estimate
+    """The side's, with a draw as a half."""
+    drawn: float
+    ships: dict[str, float]
+    """By side, of those that were refilled."""
+    points: dict[str, float]
+    battles: int
+
+    @property
+    def is_decided(self) -> bool:
+        """A fight that is mostly drawn scores about a half, but is not an even one."""
+        return self.drawn <= 0.5
+
+
+@frozen(kw_only=True)
+class Even:
+    case: str
+    side: str
+    value: float | None
+    """None if no value in the range balances."""
+    low: float | None
+    high: float | None
+    """The values that the battles cannot tell from even. None if that runs past the range."""
+    budgets: dict[str, float]
+    trials: tuple[Trial, ...]
+    sentence: str
+
+
+@frozen(kw_only=True)
+class Balance(Answer):
+    seed: int
+    key: str
+    cases: tuple[Even, ...]
+
+    @property
+    def value(self) -> float | None:
+        """The first case's."""
+        return self.cases[0].value
+
+    def table(self) -> list[dict[str, Any]]:
+        return [
+            {"case": even.case, "side": even.side, "key": self.key}
+            | {"even_at": even.value, "even_low": even.low, "even_high": even.high}
+            | {"value": trial.value, "score": trial.score.value}
+            | {"low": trial.score.low, "high": trial.score.high}
+            | {f"points_{x}": points for x, points in zip("ab", trial.points.values(), strict=True)}
+            | {"battles": trial.battles}
+            for even in self.cases
+            for trial in even.trials
+        ]
+
+
+def balance(
+    scenarios: Names,
+    vary: Vary = None,
+    *,
+    budget: float | None = None,
+    variants: Variants = None,
+    side: str | None = None,
+    **options: Unpack[Options],
+) -> Balance:
+    """Search the range in `vary` for the value at which both sides win equally often."""
+    own = {"vary": vary, "budget": budget, "variants": variants, "side": side}
+    return answer(make_study("balance", scenarios, {**options, **own}), options)
+
+
+@define
+class _Search:
+    study: Study
+    case: Case
+    axis: Axis
+    ends: tuple[Draft, Draft]
+    budgets: dict[str, float]
+    trials: dict[float, Trial] = Factory(dict)
+    cards: list[Scorecard] = Factory(list)
+
+    @property
+    def grain(self) -> float:
+        """What every value tried is a multiple of, or 0."""
+        is_range = any(
+            c.address[-1] in ("range", "band") and c.is_rule for c in self.axis.changes(0)
+        )
+        return 1 if self.axis.is_whole else is_range / FINEST
+
+    def fleets(self, value: float) -> Refilled:
+        return refill(self.case.draft(self.axis.changes(value)), self.budgets)
+
+    def trial(self, sampler: Sampler, value: float) -> Trial:
+        if value not in self.trials:
+            fleets, side = self.fleets(value), side_in(self.study, self.ends[0])
+            matches, shares = zip(*fleets.matches, strict=True)
+
+            def score(cards: Sequence[Scorecard]) -> Estimate:
+                halves = (card.halves(side) for card in cards)
+                return mean_score(list(zip(halves, shares, strict=True)))
+
+            [cards] = sampler.together([matches], lambda cards: score(cards).margin)
+            points = {
+                name: sum(match.setup.forces[at].points * share for match, share in fleets.matches)
+                for at, name in enumerate(matches[0].sides)
+            }
+            battles = sum(card.battles for card in cards)
+            self.cards += cards
+            self.trials[value] = Trial(
+                value=value,
+                score=score(cards),
+                drawn=sum(
+                    share * card.wins(DRAW) / card.battles
+                    for card, share in zip(cards, shares, strict=True)
+                ),
+                ships=fleets.ships,
+                points=points,
+                battles=battles,
+            )
+        return self.trials[value]
+
+    def crossings(self, read: Callable[[Estimate], float]) -> list[tuple[Trial, Trial]]:
+        """The neighbouring trials between which this reading of the score passes a half."""
+        trials = [self.trials[value] for value in sorted(self.trials)]
+        return [
+            (a, b)
+            for a, b in pairwise(trials)
+            if (read(a.score) < 0.5) != (read(b.score) < 0.5)
+            # Beside an undecided trial, there is a crossing only if a closer look finds one.
+            if (all if self._are_neighbours(a, b) else any)(t.is_decided for t in (a, b))
+        ]
+
+    def _are_neighbours(self, a: Trial, b: Trial) -> bool:
+        finest = (max(self.axis.values) - min(self.axis.values)) / _FINEST
+        return b.value - a.value <= 1.001 * (1 if self.axis.is_whole else max(finest, self.grain))
+
+    def narrow(
+        self, sampler: Sampler, read: Callable[[Estimate], float], near: float | None = None
+    ) -> float | None:
+        """Halve the gap round a crossing as far as may be, then read between its two trials."""
+        near = min(self.axis.values) if near is None else near
+        while found := self.crossings(read):
+            a, b = min(found, key=lambda pair: abs(sum(t.value for t in pair) / 2 - near))
+            middle = self._between(a.value, b.value, 0.5)
+            if self._are_neighbours(a, b) or middle in self.trials:
+                share = (0.5 - read(a.score)) / (read(b.score) - read(a.score))
+                return a.value + share * (b.value - a.value)
+            self.trial(sampler, middle)
+        return None
+
+    def _between(self, low: float, high: float, share: float) -> float:
+        value, grain = low + (high - low) * share, self.grain
+        return round(round(value / grain) * grain if grain else value, 9)
+
+    def solve(self, sampler: Sampler) -> Even:
+        first, last = min(self.axis.values), max(self.axis.values)
+        for look in range(_FIRST_LOOKS):
+            self.trial(sampler, self._between(first, last, look / (_FIRST_LOOKS - 1)))
+        value = self.narrow(sampler, lambda score: score.value)
+        nearest = _most_even(self.trials.values())
+        if value is None and nearest.is_decided and not nearest.score.excludes(0.5):
+            value = nearest.value
+        low = high = None
+        if value is not None:
+            edges = [
+                self.narrow(sampler, read, value) for read in (lambda s: s.low, lambda s: s.high)
+            ]
+            low = min((edge for edge in edges if edge is not None and edge <= value), default=None)
+            high = max((edge for edge in edges if edge is not None and edge >= value), default=None)
+        draft = self.ends[0]
+        side = draft.sides[side_in(self.study, draft)]
+        return Even(
+            case=label_of(self.study, self.case, draft),
+            side=side,
+            value=value,
+            low=low,
+            high=high,
+            budgets=self.budgets,
+            trials=tuple(self.trials[value] for value in sorted(self.trials)),
+            sentence=self._sentence(side, value, low, high),
+        )
+
+    def _sentence(
+        self, side: str, value: float | None, low: float | None, high: float | None
+    ) -> str:
+        trials = [self.trials[value] for value in sorted(self.trials)]
+        decided = [trial for trial in trials if trial.is_decided]
+        key, first, last = self.axis.label, trials[0], trials[-1]
+
+        def scores(*some: Trial) -> str:
+            told = {t.value: f"{percent(t.score.value)} at {t.value:g}" for t in some}
+            return f"{side} scores {' and '.join(told.values())}"
+
+        span = f"{key} from {first.value:g} to {last.value:g}"
+        if not decided:
+            return (
+                f"The battles are mostly undecided at every value of {span} that was tried, so "
+                "none makes an even fight. Raise turns, or start the fleets closer."
+            )
+        undecided = [f"{trial.value:g}" for trial in trials if not trial.is_decided]
+        caution = f" The battles are mostly undecided at {some_of(undecided, 4)}." * bool(undecided)
+        if value is None:
+            return (
+                f"No value of {span} that was tried makes the fight even: "
+                f"{scores(decided[0], decided[-1])}.{caution}"
+            )
+        if not any(trial.score.excludes(0.5) for trial in decided):
+            others = "other " * bool(undecided)
+            return (
+                f"{caution} The fight cannot be told from even at any {others}value of {span} that "
+                "was tried."
+            ).strip()
+        ahead = [trial.score.value > 0.5 for trial in decided if trial.score.excludes(0.5)]
+        if len(set(ahead)) == 1:
+            # On a flat curve, where the score happens to touch a half is only the dice.
+            level = [f"{trial.value:g}" for trial in decided if not trial.score.excludes(0.5)]
+            leader = self.ends[0].sides[self.ends[0].sides.index(side) ^ (not ahead[0])]
+            return (
+                f"No value of {span} that was tried clearly takes the lead from {leader}, though "
+                f"the fight cannot be told from even at {some_of(level, 4)}.{caution}"
+            )
+        bounds = (
+            f"{figure(low) if low is not None else f'{first.value:g} or less'} to "
+            f"{figure(high) if high is not None else f'{last.value:g} or more'}"
+        )
+        sentence = f"The fight is even at {key} = {figure(value)} (95% interval {bounds})."
+        for a, b in self.crossings(lambda score: score.value):
+            if not a.value <= value <= b.value:
+                continue
+            if all(max(t.score.low - 0.5, 0.5 - t.score.high) > _JUMP for t in (a, b)):
+                sentence = (
+                    f"The lead changes hands between {key} = {a.value:g} and {b.value:g}, and "
+                    f"neither is even: {scores(a, b)}."
+                )
+            elif self.axis.is_whole or (a.score.excludes(0.5) and b.score.excludes(0.5)):
+                sentence += f" At the nearest values tried, {scores(a, b)}."
+            break
+        if sum(a != b for a, b in pairwise(ahead)) > 1:
+            sentence += " The lead changes hands more than once in this range: see the trials."
+        return sentence + caution
+
+
+def _most_even(trials: Iterable[Trial]) -> Trial:
+    return min(trials, key=lambda trial: (not trial.is_decided, abs(trial.score.value - 0.5)))
+
+
+def searches_of(study: Study) -> list[_Search]:
+    cases = cases_of(study)
+    [axis] = axes_of(study, cases[0], 1)
+    if not all(type(value) in (int, float) for value in axis.values) or len(set(axis.values)) < 2:
+        raise axis.place.error("needs a range of numbers, as in 4:24.")
+    searches = []
+    for case in cases:
+        low, high = (case.draft(axis.changes(pick(axis.values))) for pick in (min, max))
+        side_in(study, low)
+        searches.append(_Search(study, case, axis, (low, high), _budgets(study, low, high)))
+    return searches
+
+
+def _budgets(study: Study, low: Draft, high: Draft) -> dict[str, float]:
+    """A rule that changes prices tells through the size of the fleets that they buy."""
+    if study.budget:
+        return dict.fromkeys(low.sides, study.budget)
+    pairs = list(zip(low.setup.forces, high.setup.forces, strict=True))
+    repriced = [a for a, b in pairs if prices_in(low, a) != prices_in(high, b)]
+    has_budgets = any(s.budget is not None for force in low.setup.forces for s in force.side.ships)
+    in_rules = any(change.is_varied and change.is_rule for change in low.request.changes)
+    if has_budgets or not repriced or not in_rules:
+        return {}
+    steady = [force for force in low.setup.forces if force not in repriced]
+    budget = max(force.points for force in steady or high.setup.forces)
+    return {force.name: budget for force in repriced}
+
+
+def _coarseness(cases: Sequence[Even]) -> tuple[str, ...]:
+    evens = [_most_even(case.trials) for case in cases if case.value is not None]
+    fewest = min((ships for trial in evens for ships in trial.ships.values()), default=_FEW_SHIPS)
+    note = (
+        f"An even fight has only {fewest:.1f} ships on a side, so the answer is coarser than its "
+        "interval. Use larger fleets, or a larger --budget."
+    )
+    return (note,) if fewest < _FEW_SHIPS else ()
+
+
+def drafts_of(study: Study) -> list[Draft]:
+    return [draft for search in searches_of(study) for draft in search.ends]
+
+
+def answer(study: Study, options: Options) -> Balance:
+    searches = searches_of(study)
+    founders = [
+        draft
+        for search in searches
+        for end in search.ends
+        for draft, _ in refill(end, search.budgets).matches
+    ]
+    asked = [end for search in searches for end in search.ends]
+    with sampling(study, founders, options, asked) as sampler:
+        cases = tuple(search.solve(sampler) for search in searches)
+        verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
+        notes = notes_of([card for search in searches for card in search.cards])
+        notes += _coarseness(cases)
+        key = searches[0].axis.label
+        return sampler.finish(
+            Balance(verdict=verdict, notes=notes, seed=study.seed, key=key, cases=cases)
+        )

@@ -1,0 +1,46 @@
+"""Running and checking study files, whatever their command."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Unpack
+
+from ftsim.doctrine.loader.describing import describe
+from ftsim.errors import InputError
+from ftsim.model.reading.names import counted
+from ftsim.model.scenario.loading import scenario_stand_ins
+from ftsim.play.draft import Draft
+from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.notes import idle_changes, stand_ins
+from ftsim.study.question.spec import Options, make_study, study_in
+
+
+def rerun(file: str | Path, **options: Unpack[Options]) -> Answer:
+    """Answer the question in a study file. `options` override what the file says."""
+    study = make_study(None, file, options)
+    given: Answer = import_module(f"ftsim.study.commands.{study.command}").answer(study, options)
+    return given
+
+
+def study_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for every study file in it and below it."""
+    found = []
+    for path in paths:
+        inside = [file for file in sorted(path.rglob("*.toml")) if study_in(file)]
+        if path.is_dir() and not inside:
+            raise InputError(f"{path}: holds no study file. `ftsim new study` writes one.")
+        found += inside or [path]
+    return found
+
+
+def check_study(path: Path, options: Options) -> tuple[str, list[str]]:
+    """Read everything that the study would play, and say what it is, with any notes."""
+    study = make_study(None, path, options)
+    drafts: list[Draft] = import_module(f"ftsim.study.commands.{study.command}").drafts_of(study)
+    descriptions = cache(describe)
+    for draft in drafts:
+        draft.check_parameters(descriptions)
+    remarks = dict.fromkeys(remark for draft in drafts for remark in draft.setup.remarks)
+    notes = [*scenario_stand_ins(path), *idle_changes(drafts), *remarks, *stand_ins(drafts)]
+    return f"a {study.command} of {counted(len(drafts), 'matchup')}", notes

@@ -1,0 +1,1 @@
+"""A question as it was asked, and the matches that it calls for."""

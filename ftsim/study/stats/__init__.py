@@ -1,0 +1,1 @@
+"""Statistics: totals, intervals, standings and searches."""

@@ -1,0 +1,180 @@
+"""What a tournament's matchups say about its doctrines."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations, islice
+from statistics import NormalDist
+
+import choix
+import networkx as nx
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+from scipy.optimize import linprog
+
+from ftsim.study.stats.intervals import Estimate, Halves, mean_and_error, mean_score, z_among
+
+Game = tuple[str, str, Halves]
+"""The doctrine on the first side, the one on the second, and the first side's scores."""
+
+_FALSE_WINS = 0.05
+"""The chance that the graph holds any win that is only luck."""
+_MOST_CYCLES = 10
+_ELO = 400 / math.log(10)
+
+
+@frozen(kw_only=True)
+class Standing:
+    doctrine: str
+    rank: int
+    tier: int
+    score: Estimate
+    """Against all the others, a draw being a half."""
+    wins: Estimate
+    """The same with a draw as nothing. Ranks go by this, so that hiding earns no place."""
+    rating: float
+    """On the Elo scale, about 0."""
+    nash: float
+    beats: tuple[str, ...]
+
+
+@frozen(kw_only=True)
+class Standings:
+    """Of doctrines that flew both sides of the same scenarios."""
+
+    case: str
+    doctrines: tuple[Standing, ...]
+    scores: dict[str, dict[str, Estimate]]
+    first_side: Estimate
+    """The score of whoever flew the side listed first."""
+    cycles: tuple[tuple[str, ...], ...]
+
+
+def nash_mix(scores: NDArray[np.float64]) -> tuple[list[float], float]:
+    """The mix of rows that does best against its best answer, and the score that it is sure of."""
+    rows, columns = scores.shape
+    solved = linprog(
+        [0] * rows + [-1],
+        A_ub=np.hstack([-scores.T, np.ones((columns, 1))]),
+        b_ub=np.zeros(columns),
+        A_eq=[[1] * rows + [0]],
+        b_eq=[1],
+    )
+    assert solved.x is not None
+    *mix, value = (round(float(x), 6) + 0.0 for x in solved.x)
+    return mix, value
+
+
+def safest(
+    names: Sequence[str], won: Sequence[Sequence[Halves]]
+) -> tuple[dict[str, float], tuple[str, ...]]:
+    """The Nash mix of a side's doctrines by its wins, a row for each, and any doubt about it.
+
+    If a doctrine flown alone, other than the mix itself, is not clearly less safe, the second
+    value names all that are in the running.
+    """
+    rates = np.array([[halves.mean() / 2 for halves in row] for row in won])
+    mix = nash_mix(rates)[0]
+    worst = int(np.argmin(np.array(mix) @ rates))
+    as_mixed = [(row[worst], weight) for row, weight in zip(won, mix, strict=True) if weight]
+    close = set()
+    for at, name in enumerate(names):
+        lead, error = mean_and_error([*as_mixed, (won[at][int(np.argmin(rates[at]))], -1.0)])
+        if mix[at] < 1 and lead <= z_among(len(names)) * error:
+            close.add(name)
+    shares = dict(zip(names, mix, strict=True))
+    return shares, tuple(name for name in names if close and (name in close or shares[name]))
+
+
+def standings_of(case: str, games: Sequence[Game]) -> Standings:
+    names = list(dict.fromkeys(first for first, _, _ in games))
+    met: dict[tuple[str, str], list[Halves]] = defaultdict(list)
+    for first, second, halves in games:
+        met[first, second].append(halves)
+        met[second, first].append(2 - halves)
+    even = Estimate(0.5, 0.5, 0.5)
+    scores = {
+        a: {b: even if a == b else mean_score(_evenly(met[a, b])) for b in names} for a in names
+    }
+    matrix = np.array([[scores[a][b].value for b in names] for a in names])
+    battles = np.array([[min(map(len, met[a, b])) * (a != b) for b in names] for a in names])
+    # Half a win each way keeps a whitewash finite.
+    ratings = choix.ilsr_pairwise_dense(
+        matrix * battles + 0.5 * (battles > 0), max_iter=10_000, tol=1e-6
+    )
+    wins = _significant_wins(names, met)
+    won = {pair: [halves & 2 for halves in each] for pair, each in met.items()}
+    rates = [[mean_score(_evenly(won[a, b])).value for b in names] for a in names]
+    tiers, mix = _tiers(wins), nash_mix(np.array(rates))[0]
+    overall, victories = (
+        {a: mean_score(_evenly([h for b in names if b != a for h in by[a, b]])) for a in names}
+        for by in (met, won)
+    )
+    ranked = sorted(names, key=lambda name: (-victories[name].value, -overall[name].value))
+    return Standings(
+        case=case,
+        doctrines=tuple(
+            Standing(
+                doctrine=name,
+                rank=1 + sum(o.value > victories[name].value + 1e-9 for o in victories.values()),
+                tier=tiers[name],
+                score=overall[name],
+                wins=victories[name],
+                rating=round(float(ratings[names.index(name)]) * _ELO, 1),
+                nash=mix[names.index(name)],
+                beats=tuple(other for other in ranked if wins.has_edge(name, other)),
+            )
+            for name in ranked
+        ),
+        scores={a: {b: scores[a][b] for b in ranked} for a in ranked},
+        first_side=mean_score(_evenly([halves for *_, halves in games])),
+        cycles=_cycles(wins, ranked),
+    )
+
+
+def _evenly(samples: Sequence[Halves]) -> list[tuple[Halves, float]]:
+    return [(halves, 1 / len(samples)) for halves in samples]
+
+
+def _significant_wins(
+    names: list[str], met: dict[tuple[str, str], list[Halves]]
+) -> "nx.DiGraph[str]":
+    """An arrow from each winner to its loser, by Holm's method for many comparisons."""
+    tests = []
+    for a, b in combinations(names, 2):
+        mean, error = mean_and_error(_evenly(met[a, b]))
+        # A handful of battles can all go one way, so the spread is taken about a half.
+        error = math.hypot(error, (mean - 0.5) / math.sqrt(min(map(len, met[a, b]))))
+        chance = 2 * NormalDist().cdf(-abs(mean - 0.5) / error)
+        tests.append((chance, (a, b) if mean > 0.5 else (b, a)))
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(names)
+    for passed, (chance, edge) in enumerate(sorted(tests)):
+        if chance > _FALSE_WINS / (len(tests) - passed):
+            break
+        graph.add_edge(*edge)
+    return graph
+
+
+def _tiers(wins: "nx.DiGraph[str]") -> dict[str, int]:
+    """Doctrines in a cycle share a tier, and each lies below everything else that beats it."""
+    groups = nx.condensation(wins)
+    return {
+        name: tier
+        for tier, generation in enumerate(nx.topological_generations(groups), start=1)
+        for group in generation
+        for name in groups.nodes[group]["members"]
+    }
+
+
+def _cycles(wins: "nx.DiGraph[str]", ranked: list[str]) -> tuple[tuple[str, ...], ...]:
+    """The shortest that there are, each from its best-ranked doctrine."""
+    if nx.is_directed_acyclic_graph(wins):
+        return ()
+    numbered = nx.relabel_nodes(wins, ranked.index)
+    for length in range(3, len(ranked) + 1):
+        if found := list(islice(nx.simple_cycles(numbered, length_bound=length), 10_000)):
+            break
+    turned = sorted(c[c.index(min(c)) :] + c[: c.index(min(c))] for c in found)
+    return tuple(tuple(ranked[at] for at in cycle) for cycle in turned[:_MOST_CYCLES])

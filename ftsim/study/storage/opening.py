@@ -1,0 +1,170 @@
+"""Opening stored results: their rows, their answer, and the match behind a row."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import evolve, frozen
+
+from ftsim.doctrine.loader.finding import Found, Variant, find_doctrine
+from ftsim.doctrine.loader.running import load
+from ftsim.errors import InputError
+from ftsim.model.reading.place import Place
+from ftsim.model.reading.schema import structure
+from ftsim.model.rules.rule_checks import check_rules
+from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.scenario.changes import changes_of
+from ftsim.model.scenario.loading import check_doctrine_name
+from ftsim.model.scenario.setup import set_up
+from ftsim.model.scenario.written import Parameters, Scenario
+from ftsim.output.shell import command_line
+from ftsim.play.draft import Request
+from ftsim.play.match import Match
+from ftsim.study.question.spec import Doctrines, doctrine_texts, split_doctrine
+from ftsim.study.storage import manifest as layout
+from ftsim.study.storage.manifest import Manifest, part_paths, read_manifest
+from ftsim.study.storage.stretches import in_words, listed
+from ftsim.study.storage.survey import Survey, survey_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
+"""Its rule sets have no such table, and this is how its battles were judged."""
+
+
+@frozen
+class Stored:
+    """A folder in which nothing is missing or altered."""
+
+    folder: Path
+    manifest: Manifest
+    survey: Survey
+
+    def parts(self) -> Iterator["pl.DataFrame"]:
+        """The rows a part at a time, since they might not fit in memory."""
+        from ftsim.study.storage.parts import read_part
+
+        if not self.survey.sound:
+            raise self._unfinished("has no rows yet")
+        return map(read_part, part_paths(self.folder, self.survey.sound))
+
+    def answer(self) -> dict[str, Any]:
+        """The command, its command line, the study and the answer of the last run that finished."""
+        if self.survey.answer is None:
+            raise self._unfinished(f"the run did not finish, or its {layout.ANSWER} was deleted")
+        return self.survey.answer
+
+    def _unfinished(self, what: str) -> InputError:
+        return InputError(f"{self.folder}: {what}. {_remedy(self.folder, self.manifest)}")
+
+
+def open_stored(folder: Path) -> Stored:
+    manifest = read_manifest(folder)
+    survey, faults = survey_of(folder, manifest), []
+    if survey.lost:
+        faults.append(f"Missing or altered: {in_words(survey.lost)}.")
+    altered = [*survey.altered, *[folder / layout.ANSWER] * survey.is_answer_altered]
+    if altered:
+        faults.append(f"Not as ftsim stored them: {listed([str(path) for path in altered])}.")
+    if survey.lost and not manifest.is_of_this_engine:
+        number, (first, *_) = min(survey.lost.items())
+        watch = ["ftsim", "replay", str(folder), "--matchup", str(number), "--battle"]
+        faults.append(f"To watch one of them: {command_line([*watch, str(first.start)])}")
+    if faults:
+        lines = [f"{folder}: the stored results are damaged.", *faults, _remedy(folder, manifest)]
+        raise InputError("\n".join(lines))
+    return Stored(folder, manifest, survey)
+
+
+def _remedy(folder: Path, manifest: Manifest) -> str:
+    if manifest.is_of_this_engine:
+        return f"To play only what is lacking, repeat: {manifest.repeat_in(folder)}"
+    return (
+        "ftsim's engine has changed since, so it cannot mend them. Restore the folder from a copy, "
+        "or replace it by playing every battle again, which may give other figures: "
+        f"{manifest.repeat_in(folder)} --overwrite"
+    )
+
+
+def rows(folder: str | Path) -> "pl.DataFrame":
+    """Every stored battle, by matchup and then by number."""
+    import polars as pl
+
+    return pl.concat(open_stored(Path(folder)).parts())
+
+
+def stored_answer(folder: Path) -> dict[str, Any]:
+    return open_stored(folder).answer()
+
+
+def stored_match(
+    folder: str | Path, matchup: int | None, doctrines: Doctrines = None
+) -> tuple[Match, int, list[str]]:
+    """The match, its seed, and why its battles might now come out differently.
+
+    It needs none of the files that it was read from but a doctrine's own. A manifest is data, so it
+    cannot choose code by path: `doctrines` gives the file, by side, for one that has no name.
+    """
+    manifest, place = read_manifest(Path(folder)), Place(str(Path(folder) / layout.MANIFEST))
+    if matchup is None and len(manifest.matchups) == 1:
+        matchup = 1
+    if matchup is None or not 1 <= matchup <= len(manifest.matchups):
+        raise InputError(
+            f"--matchup: choose one from 1 to {len(manifest.matchups)}. The report lists them."
+        )
+    stored, inputs = manifest.matchups[matchup - 1], place / "inputs"
+    written = manifest.inputs[stored.rules]
+    if manifest.format == 1:
+        written = written | {"victory": _VICTORY_IN_FORMAT_1}
+    rules = structure(written, RuleSet, inputs / stored.rules)
+    check_rules(rules, set(rules.switches))
+    scenario = structure(manifest.inputs.get(stored.scenario), Scenario, inputs / stored.scenario)
+    chosen = tuple(split_doctrine(text) for text in doctrine_texts(doctrines) or ())
+    files = {
+        scenario.sides[Place("--doctrine").choose(side, scenario.sides, "side")].doctrine: file
+        for side, file in chosen
+    }
+    found = {}
+    for name, entry in stored.doctrines.items():
+        side = next((s for s, side in scenario.sides.items() if side.doctrine == name), "SIDE")
+        found[name] = _doctrine(entry, files.get(name), side, place / "doctrines" / name)
+    match = Match(
+        Request(str(folder), changes_of(doctrines=dict(chosen)), matchup),
+        set_up(scenario, rules),
+        found,
+    )
+    if manifest.format == 1:
+        # Its hashes of code were taken another way, so they cannot tell what has changed.
+        warning = (
+            "An earlier ftsim stored these rows. This battle is played by the rules stored with "
+            "them, but may differ from its row if a doctrine has changed since."
+        )
+        return match, manifest.seed, [warning]
+    changed = ["ftsim's engine"] * (match.inputs["engine"] != stored.engine) + [
+        f'The doctrine "{entry["name"]}"'
+        for name, entry in match.inputs["doctrines"].items()
+        if entry["hash"] != stored.doctrines[name].get("hash")
+    ]
+    warning = "{} has changed since these rows were stored, so this battle may differ from its row."
+    return match, manifest.seed, [warning.format(what) for what in changed]
+
+
+def _doctrine(entry: Any, file: str | None, side: str, place: Place) -> Found:
+    name, code = (structure(entry.get(key), str, place / key) for key in ("name", "code"))
+    try:
+        if file is None:
+            check_doctrine_name(code.removesuffix(".toml"), place)
+        source = find_doctrine(file or code, Place()).source
+    except InputError:
+        if file:
+            raise
+        raise place.error(
+            f"was the file {code}.py. Put it in your ai/ folder, or give its path, as in "
+            f'--doctrine "{side}={code}.py".'
+        ) from None
+    settings = structure(entry.get("variants"), tuple[Parameters, ...], place / "variants")
+    variants = tuple(Variant(doctrine=code, parameters=values, place=place) for values in settings)
+    return evolve(
+        Found(name, load(source, afresh=not source.is_built_in).source), variants=variants
+    )

@@ -1,0 +1,1 @@
+"""The commands that ask no question of battles: check, list, new and odds."""
