@@ -8,6 +8,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from ftsim import __version__
 from ftsim.errors import FtsimError
+lazy from ftsim.display.terminal import printable
 
 _COMMANDS = {
     "run": ("run:run", "Play a scenario many times: who wins, and why."),
@@ -49,8 +50,6 @@ def execute(arguments: Sequence[str] | None = None) -> int:
     except CycloptsError:
         return 2
     except FtsimError as error:
-        from ftsim.display.terminal import printable
-
         print(printable(str(error)), file=sys.stderr)
         return 2
     except UnicodeEncodeError:  # Python passes on the bytes of a name that it could not decode

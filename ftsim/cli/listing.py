@@ -6,6 +6,8 @@ from cyclopts import Parameter
 
 import ftsim
 from ftsim.cli.options import Json, Settings
+lazy from ftsim.display.listing import print_listing
+lazy from ftsim.display.terminal import print_json
 
 _TOPICS = "scenarios, rules, designs, weapons, systems or doctrines."
 _NAMES = "Only these, in full. Two rule sets are shown by how they differ."
@@ -20,8 +22,6 @@ def list_(
     json: Json = False,
 ) -> None:
     """List scenarios, rule sets, designs, weapons and doctrines."""
-    from ftsim.display.listing import print_listing
-    from ftsim.display.terminal import print_json
 
     listing = ftsim.list(topic, *names, rules=rules, set=set)
     if json:

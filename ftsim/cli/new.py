@@ -6,6 +6,7 @@ from cyclopts import Parameter
 
 import ftsim
 from ftsim.cli.options import Json
+lazy from ftsim.display.terminal import print_json, print_text
 
 
 def new(
@@ -17,7 +18,6 @@ def new(
     json: Json = False,
 ) -> None:
     """Write a commented starter file that runs as it is. Nothing is overwritten."""
-    from ftsim.display.terminal import print_json, print_text
 
     written = ftsim.new(kind, name, rules=rules)
     if json:

@@ -8,6 +8,9 @@ from cyclopts import Group, Parameter
 
 import ftsim
 from ftsim.cli.options import Json, Overwrite, Settings
+lazy from ftsim.display.charts import chart_file
+lazy from ftsim.display.odds import draw_odds, print_odds
+lazy from ftsim.display.terminal import print_json
 
 _TARGET, _FIRER = Group("The target", sort_key=2), Group("The firer", sort_key=3)
 
@@ -58,9 +61,6 @@ def odds(
     overwrite: Overwrite = False,
 ) -> None:
     """Work out a weapon's exact odds."""
-    from ftsim.display.charts import chart_file
-    from ftsim.display.odds import draw_odds, print_odds
-    from ftsim.display.terminal import print_json
 
     outputs = [chart_file("--chart", chart, overwrite)] if chart else []
     answer = ftsim.odds(weapons, **asdict(shot), outputs=outputs)

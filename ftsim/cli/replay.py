@@ -1,7 +1,7 @@
 """ftsim replay."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -9,9 +9,10 @@ import ftsim
 from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Seed, Settings
 from ftsim.display.terminal import print_json, print_text, printable
 from ftsim.output.files import Kind, Output
-
-if TYPE_CHECKING:
-    from ftsim.replays.replay import Replay
+lazy from ftsim.display.account import as_text, heading, verdict
+lazy from ftsim.display.tracks import tracks_svg
+lazy from ftsim.display.viewer import viewer_html
+lazy from ftsim.replays.replay import Replay, StoppedError
 
 _REPLAY = Kind("a replay", rb"(?s)\A.{0,200}<!-- ftsim replay -->")
 
@@ -40,7 +41,6 @@ def replay(
     jobs: Jobs = None,
 ) -> None:
     """Show one battle turn by turn."""
-    from ftsim.replays.replay import StoppedError
 
     paths = {"--html": html, "--svg": svg}
     outputs = [Output(option, path, _REPLAY, overwrite) for option, path in paths.items() if path]
@@ -63,13 +63,9 @@ def replay(
     _show(played, json, outputs)
 
 
-def _show(played: "Replay", json: bool, outputs: list[Output]) -> None:
-    from ftsim.display.account import as_text, heading, verdict
+def _show(played: Replay, json: bool, outputs: list[Output]) -> None:
 
     for output in outputs:
-        from ftsim.display.tracks import tracks_svg
-        from ftsim.display.viewer import viewer_html
-
         output.write((viewer_html if output.option == "--html" else tracks_svg)(played).encode())
     if json:
         print_json(played.to_json())

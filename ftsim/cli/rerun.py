@@ -10,6 +10,10 @@ from cyclopts import Parameter
 from ftsim.cli.delivery import deliver, outputs_of
 from ftsim.cli.options import DEFAULTS, StudyOptions
 from ftsim.errors import InputError
+lazy from ftsim.output.files import check_outputs
+lazy from ftsim.study.commands.rerun import rerun as rerun_file
+lazy from ftsim.study.commands.rerun import study_files
+lazy from ftsim.study.question.spec import make_study
 
 
 def rerun(
@@ -26,10 +30,6 @@ def rerun(
     options: StudyOptions = DEFAULTS,
 ) -> None:
     """Run study files, whatever their command."""
-    from ftsim.output.files import check_outputs
-    from ftsim.study.commands.rerun import rerun as rerun_file
-    from ftsim.study.commands.rerun import study_files
-    from ftsim.study.question.spec import make_study
 
     paths = study_files(files)
     if len(paths) > 1 and (options.json or options.out or options.csv or options.chart):

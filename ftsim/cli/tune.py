@@ -1,7 +1,7 @@
 """ftsim tune."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -11,9 +11,7 @@ from ftsim.display.page import with_span
 from ftsim.display.terminal import print_json, print_table, print_text
 from ftsim.output.figures import points
 from ftsim.output.shell import command_line
-
-if TYPE_CHECKING:
-    from ftsim.study.commands.tune import Tuning
+lazy from ftsim.study.commands.tune import Tuning
 
 
 def tune(
@@ -68,7 +66,7 @@ def tune(
         _print(tuning)
 
 
-def _print(tuning: "Tuning") -> None:
+def _print(tuning: Tuning) -> None:
     print_text(
         f"{tuning.scenario}, under {tuning.rules}: {tuning.search_battles:,} battles searched",
         "dim",

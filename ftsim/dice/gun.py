@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Generic, TypeVar
 
 from icepool import Die
 
@@ -19,15 +18,14 @@ from ftsim.model.rules.bands import band_edges
 from ftsim.model.rules.rule_set import Modifier
 from ftsim.model.rules.weapons import HIT_FACTS, SHOT_FACTS, Attack
 
-T = TypeVar("T")
 _MOST_RESULTS = 200_000
 """Over all of one gun's tables."""
 _MOST_DAMAGE = 10**9
 _DICE = tuple(keys_of(Attack))
 _VARYING = frozenset([*HIT_FACTS, "bonus"])
-_Spread = tuple[tuple[int, int], ...]
+type _Spread = tuple[tuple[int, int], ...]
 """A die's worths with their weights, in a form that can be a key."""
-_Branch = tuple[Fraction, int, bool, _Spread]
+type _Branch = tuple[Fraction, int, bool, _Spread]
 """One result of the roll to hit: its chance, its hits, a burn-out, and what each hit does."""
 
 
@@ -71,7 +69,7 @@ def _is_by_target(bonus: Formula) -> bool:
     return 0 < len(about_target) == len(bonus.names.intersection(SHOT_FACTS))
 
 
-class _Stage(Generic[T]):
+class _Stage[T]:
     """One step of a shot, worked out once for each set of the facts that its rules read."""
 
     def __init__(self, work: Callable[[Facts], T], names: frozenset[str]) -> None:

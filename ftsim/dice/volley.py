@@ -10,7 +10,7 @@ from icepool import Die
 from ftsim.dice.outcome import MOST_VOLLEY, Outcome, Table
 from ftsim.dice.pools import PIERCING, Sums, chances_of, outcome_of
 
-Chances = dict[int, Fraction]
+type Chances = dict[int, Fraction]
 
 
 @lru_cache(maxsize=1024)

@@ -6,17 +6,16 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import frozen
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
 
 from ftsim.display.terminal import printable
 from ftsim.errors import InputError
 from ftsim.output.figures import out_of_100
 from ftsim.output.files import Kind, Output
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555", "#B8A000")
@@ -64,7 +63,6 @@ class Grid:
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    import matplotlib
 
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # The browser draws the text, in a font of its own.
@@ -72,13 +70,12 @@ def _styled() -> Iterator[None]:
         yield
 
 
-def _figure(title: str, width: float, height: float) -> "Figure":
-    from matplotlib.figure import Figure
+def _figure(title: str, width: float, height: float) -> Figure:
 
     return titled(Figure((width, height)), title)
 
 
-def titled(figure: "Figure", title: str) -> "Figure":
+def titled(figure: Figure, title: str) -> Figure:
     """An empty title leaves the one that it has."""
     if title:
         with _styled():
@@ -95,7 +92,7 @@ def _as_percent(axis: Any) -> None:
     axis.set_major_formatter(lambda value, _: f"{value * 100:g}%")
 
 
-def _legend(figure: "Figure", handles: list[Any], names: Sequence[str]) -> None:
+def _legend(figure: Figure, handles: list[Any], names: Sequence[str]) -> None:
     if len(names) > 1:
         columns = max(1, min(len(names), 80 // (max(map(len, names)) + 6)))
         labels = [_wrapped(name, 80) for name in names]
@@ -109,7 +106,7 @@ def line_chart(
     series: Sequence[Series],
     percent: bool = False,
     steps: bool = False,
-) -> "Figure":
+) -> Figure:
     """With `percent`, y is a share from 0 to 1. With `steps`, each y holds up to its x."""
     with _styled():
         figure = _figure(title, 8, 4.4 + 0.1 * len(series))
@@ -146,7 +143,7 @@ def line_chart(
 
 def dot_chart(
     title: str, label: str, series: Sequence[Series], mark: float | None, percent: bool = True
-) -> "Figure":
+) -> Figure:
     """A row for each name in x, with a dot at y and a bar for its interval. `mark` gets a line."""
     with _styled():
         names = list(dict.fromkeys(name for line in series for name in line.x))
@@ -175,7 +172,7 @@ def dot_chart(
         return figure
 
 
-def heat_maps(title: str, row_label: str, column_label: str, grids: Sequence[Grid]) -> "Figure":
+def heat_maps(title: str, row_label: str, column_label: str, grids: Sequence[Grid]) -> Figure:
     """Shares from 0 to 1: blue above a half, red below."""
     with _styled():
         rows, columns = (max(len(getattr(g, key)) for g in grids) for key in ("rows", "columns"))
@@ -210,7 +207,7 @@ def heat_maps(title: str, row_label: str, column_label: str, grids: Sequence[Gri
         return figure
 
 
-def _rendered(figure: "Figure", kind: str, maker: str | None = None) -> bytes:
+def _rendered(figure: Figure, kind: str, maker: str | None = None) -> bytes:
     image = io.BytesIO()
     with _styled():
         # With no date, the same answer gives the same file.
@@ -220,7 +217,7 @@ def _rendered(figure: "Figure", kind: str, maker: str | None = None) -> bytes:
     return image.getvalue()
 
 
-def inline_svg(figure: "Figure") -> str:
+def inline_svg(figure: Figure) -> str:
     text = _rendered(figure, "svg").decode()
     return text[text.index("<svg") :]
 
@@ -231,5 +228,5 @@ def chart_file(option: str, path: Path, overwrite: bool) -> Output:
     return Output(option, path, _CHART, overwrite)
 
 
-def save_chart(figure: "Figure", output: Output) -> None:
+def save_chart(figure: Figure, output: Output) -> None:
     output.write(_rendered(figure, output.path.suffix.lower()[1:], "ftsim chart"))

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import frozen
+lazy from matplotlib.figure import Figure
 
 from ftsim.output.figures import out_of_100
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-Json = dict[str, Any]
+type Json = dict[str, Any]
+type Drawing = Callable[[], Figure]
+"""Named apart, since attrs would import matplotlib to read a field's type."""
 _MOST_COLUMNS_WITH_INTERVALS, _MOST_LETTERS_IN_HEADINGS = 4, 45
 
 
@@ -36,7 +36,7 @@ class Table:
 @frozen
 class Chart:
     title: str
-    draw: Callable[[], "Figure"]
+    draw: Drawing
 
 
 Block = Text | Table | Chart
@@ -49,7 +49,7 @@ class Page:
     blocks: Sequence[Block]
 
 
-def chart_of(page: Page) -> "Figure":
+def chart_of(page: Page) -> Figure:
     """The page's first chart, which is the one that shows its answer."""
     return next(block for block in page.blocks if isinstance(block, Chart)).draw()
 

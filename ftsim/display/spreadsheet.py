@@ -2,13 +2,12 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import polars as pl
 
 from ftsim.engine.results.columns import STORED
 from ftsim.output.files import Kind, Output
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
@@ -36,13 +35,12 @@ TABLE = _headed(
 )
 
 
-def write_frames(frames: Iterable["pl.DataFrame"], output: Output) -> None:
+def write_frames(frames: Iterable[pl.DataFrame], output: Output) -> None:
     output.write(_as_csv(frames))
 
 
-def _as_csv(frames: Iterable["pl.DataFrame"]) -> Iterator[bytes]:
+def _as_csv(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    import polars as pl
 
     for at, frame in enumerate(frames):
         names = pl.Series(frame.columns).str.replace(_FORMULA, "'$1").to_list()
@@ -56,6 +54,5 @@ def _as_csv(frames: Iterable["pl.DataFrame"]) -> Iterator[bytes]:
 
 
 def write_table(rows: list[dict[str, Any]], output: Output) -> None:
-    import polars as pl
 
     write_frames([pl.DataFrame(rows, infer_schema_length=None)], output)

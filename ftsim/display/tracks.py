@@ -16,7 +16,7 @@ _MOST_LABELS = 40
 _LETTER, _LINE = 6.0, 13
 """The size of a label's letters, in pixels."""
 
-Pixel = tuple[float, float]
+type Pixel = tuple[float, float]
 
 
 class Bounds(NamedTuple):
@@ -138,7 +138,7 @@ def _labels(ships: list[Facts], width: int) -> list[Facts]:
     return labels
 
 
-_Box = tuple[float, float, float, float]
+type _Box = tuple[float, float, float, float]
 
 
 def _nearest_end(box: _Box, x: float) -> Pixel:

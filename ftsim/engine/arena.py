@@ -29,8 +29,8 @@ MOST_IN_A_BATCH = 1024
 MOST_TURNS_A_STEP = 16
 """Python sees Ctrl-C only between steps."""
 
-Step = Callable[[], Any]
-_Process = Generator[simpy.Event, None, None]
+type Step = Callable[[], Any]
+type _Process = Generator[simpy.Event]
 
 
 class BattleFaultError(Exception):

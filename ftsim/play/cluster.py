@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 from attrs import frozen
+lazy from distributed import Client, KilledWorker
 
 from ftsim.doctrine.loader.running import load
 from ftsim.engine.native.cache import BATTLE_CODE, code_in
@@ -91,14 +93,13 @@ class Cluster:
             time.sleep(0.2)
         self._refuse_strangers()
 
-    def submit(self, job: Job) -> "Future[Played]":
+    def submit(self, job: Job) -> Future[Played]:
         errand = pickle.dumps(_Errand(_play_sent, (_version(), pickle.dumps(job))))
         with self._needing_the_scheduler():
             future: Future[Played] = self._executor.submit(pickle.loads, errand)
         return future
 
-    def result(self, future: "Future[Played]") -> Played:
-        from distributed import KilledWorker
+    def result(self, future: Future[Played]) -> Played:
 
         self._keep_watch()
         try:
@@ -170,12 +171,10 @@ class Cluster:
 
 @contextmanager
 def connect(address: str, meter: Meter) -> Iterator[Cluster]:
-    try:
-        from distributed import Client
-    except ImportError:
+    if not find_spec("distributed"):
         raise InputError(
             '--scheduler: needs Dask. In ftsim\'s folder, run: pip install ".[cluster]"'
-        ) from None
+        )
     with ExitStack() as exits:
         # Dask would log a traceback for each failure that is put in plain words here.
         for log in map(logging.getLogger, ("distributed", "distributed.client")):

@@ -16,7 +16,7 @@ from ftsim.model.scenario.loading import NO_CHANGES, load_setup
 from ftsim.model.scenario.setup import Setup
 from ftsim.model.scenario.written import Event, Parameters, Side, Squadron
 
-_Layers = Sequence[tuple[Parameters, Place]]
+type _Layers = Sequence[tuple[Parameters, Place]]
 
 
 @frozen

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import redirect_stdout
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import frozen
 
@@ -18,8 +18,6 @@ from ftsim.engine.results.tallies import Tallies
 from ftsim.play.faults import blame, blaming
 from ftsim.play.match import Match
 from ftsim.play.processes import in_background
-
-T = TypeVar("T")
 
 HANG_SECONDS = 10.0
 """The longest that a doctrine may take over one decision."""
@@ -80,7 +78,7 @@ def play_watched(job: Job) -> Played:
         return watched(job, arena, lambda: _play(job, arena))
 
 
-def watched(job: Job, arena: Arena, task: Callable[[], T]) -> T:
+def watched[T](job: Job, arena: Arena, task: Callable[[], T]) -> T:
     """The task's result, or a DoctrineError if a doctrine in the arena stops answering."""
     result = in_background(task)
     question, since = None, time.monotonic()

@@ -4,9 +4,9 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+lazy import psutil
 
 
 def process_options() -> dict[str, Any]:
@@ -17,7 +17,6 @@ def process_options() -> dict[str, Any]:
 
 def _die_with(parent: int) -> None:
     """A worker whose command was killed would otherwise wait for ever for its next job."""
-    import psutil
 
     def watch(process: psutil.Process) -> None:
         process.wait()
@@ -26,7 +25,7 @@ def _die_with(parent: int) -> None:
     threading.Thread(target=watch, args=[psutil.Process(parent)], daemon=True).start()
 
 
-def in_background(task: Callable[[], T]) -> "Future[T]":
+def in_background[T](task: Callable[[], T]) -> Future[T]:
     """On a thread that can be abandoned, unlike a pool's."""
     result: Future[T] = Future()
 
@@ -40,7 +39,7 @@ def in_background(task: Callable[[], T]) -> "Future[T]":
     return result
 
 
-def awaited(future: "Future[T]", meanwhile: Callable[[], None] = lambda: None) -> T:
+def awaited[T](future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
     # An endless wait is deaf to Ctrl-C on Windows.
     while not (future.done() or wait([future], timeout=0.5).done):
         meanwhile()

@@ -14,7 +14,7 @@ from ftsim.errors import FtsimError, InputError
 from ftsim.play.cluster import Cluster, WorkersLostError, connect
 from ftsim.play.compiling import compile_for
 from ftsim.play.crashes import raise_any_crash
-from ftsim.play.jobs import Job, Played, T, play, play_watched
+from ftsim.play.jobs import Job, Played, play, play_watched
 from ftsim.play.match import Match
 from ftsim.play.processes import awaited, process_options
 from ftsim.play.progress import Meter
@@ -89,7 +89,7 @@ class Workers:
             lost = [piece for _, piece, future in under_way if not _has_succeeded(future)]
             self._explain(loss, lost, play_watched)
 
-    def call(self, task: Callable[[Job], T], job: Job) -> T:
+    def call[T](self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
         compile_for(job, self.meter)
         if job.match.is_trusted or self._is_debugging(job):
@@ -128,7 +128,7 @@ class Workers:
                 yield at, evolve(job, first=first, count=count)
                 first, left = first + count, left - count
 
-    def _submit(self, job: Job) -> "Future[Played]":
+    def _submit(self, job: Job) -> Future[Played]:
         if self._cluster:
             return self._cluster.submit(job)
         compile_for(job, self.meter)
@@ -159,7 +159,7 @@ class Workers:
             self._starting = [self._pool().submit(play, empty) for _ in range(self._count)]
         return bool(self._starting) and all(future.done() for future in self._starting)
 
-    def _collect(self, at: int, job: Job, future: "Future[Played]") -> tuple[int, Played]:
+    def _collect(self, at: int, job: Job, future: Future[Played]) -> tuple[int, Played]:
         played = self._cluster.result(future) if self._cluster else awaited(future)
         self._seconds[_likeness(job.match)] = max(1e-9, played.seconds / job.count)
         self._played += played.seconds
@@ -167,7 +167,7 @@ class Workers:
         return at, played
 
 
-def _has_succeeded(future: "Future[Played]") -> bool:
+def _has_succeeded(future: Future[Played]) -> bool:
     return future.done() and not future.cancelled() and future.exception() is None
 
 

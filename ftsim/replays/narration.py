@@ -7,7 +7,7 @@ from ftsim.engine.state import Entry, Flight, Ship
 from ftsim.engine.stepping import Phase, SteppedBattle
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role
 
-Facts = dict[str, Any]
+type Facts = dict[str, Any]
 
 _MOST_PRINTED = 2000
 """Lines that doctrines print in one phase."""

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from attrs import evolve
 
@@ -23,12 +22,9 @@ from ftsim.study.question.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, St
 from ftsim.study.stats.intervals import Z
 from ftsim.study.stats.scorecard import Scorecard
 from ftsim.study.storage.manifest import files_of
+lazy from ftsim.study.storage.writing import Store, opened
 
-if TYPE_CHECKING:
-    from ftsim.study.storage.writing import Store
-
-A = TypeVar("A", bound=Answer)
-Margin = Callable[[Sequence[Scorecard]], float]
+type Margin = Callable[[Sequence[Scorecard]], float]
 
 
 class Sampler:
@@ -81,7 +77,7 @@ class Sampler:
             card, self.study.seed, self.store.number(card.match) if self.store else None
         )
 
-    def finish(self, answer: A) -> A:
+    def finish[A: Answer](self, answer: A) -> A:
         answer = evolve(answer, question=self.study.title, notes=(*self.notes, *answer.notes))
         if self.store:
             # A gap may lie beyond the battles that this answer needed.
@@ -150,7 +146,5 @@ def sampling(
     with ExitStack() as stack:
         stack.enter_context(workers)
         if out or study.command == "tournament":
-            from ftsim.study.storage.writing import opened  # polars is slow to import
-
             sampler.store = stack.enter_context(opened(study, matches, out, overwrite))
         yield sampler

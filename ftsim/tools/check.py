@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import Factory, asdict, frozen
 
@@ -37,9 +37,12 @@ from ftsim.model.ships.catalogue import (
 )
 from ftsim.model.ships.design import Design
 from ftsim.model.ships.shipyard import Build, checked_build
-
-if TYPE_CHECKING:
-    from ftsim.doctrine.loader.finding import Found
+lazy from ftsim.doctrine.loader.describing import describe
+lazy from ftsim.doctrine.loader.finding import Found, find_doctrine, known_doctrines
+lazy from ftsim.play.draft import Request, draft_of, values_of
+lazy from ftsim.study.answers.notes import idle_changes, stand_ins
+lazy from ftsim.study.commands.rerun import check_study
+lazy from ftsim.tools.contract import check_doctrine
 
 
 @frozen(kw_only=True)
@@ -121,7 +124,7 @@ def check(*files: str | Path, rules: str | Path | None = None, set: Settings = N
     return CheckResult(tuple(_checker_for(name)(name, _Options(rules, set)) for name in names))
 
 
-_Checker = Callable[[str, _Options], Checked]
+type _Checker = Callable[[str, _Options], Checked]
 
 
 def _checker_for(name: str) -> _Checker:
@@ -141,7 +144,6 @@ def _checker_by_name(name: str, no_file: InputError) -> _Checker:
         return _stock_design
     if {"+", "~"} & {*name}:
         return _rule_set
-    from ftsim.doctrine.loader.finding import known_doctrines  # late, because it loads Numba
 
     if find(name, doctrines := known_doctrines()):
         return _doctrine
@@ -173,8 +175,6 @@ def _checker_by_keys(path: Path) -> _Checker:
 
 
 def _scenario(name: str, options: _Options) -> Checked:
-    from ftsim.play.draft import Request, draft_of
-    from ftsim.study.answers.notes import idle_changes, stand_ins
 
     match = draft_of(Request(name, changes_of(options.rules, None, options.changes)))
     match.check_parameters()
@@ -217,7 +217,7 @@ def _design_file(name: str, options: _Options) -> Checked:
         summary=tuple(fleets),
         notes=tuple(rule_stand_ins(rules)),
         designs=designs,
-        refused=file.refused,
+        refused=dict(file.refused),
     )
 
 
@@ -266,8 +266,6 @@ def _rule_set(name: str, options: _Options) -> Checked:
 
 
 def _doctrine(name: str, options: _Options) -> Checked:
-    from ftsim.doctrine.loader.finding import find_doctrine
-    from ftsim.tools.contract import check_doctrine
 
     found = find_doctrine(name, Place())
     notes = [stand_in_note(file, "doctrine") for file in found.stand_ins]
@@ -278,10 +276,8 @@ def _doctrine(name: str, options: _Options) -> Checked:
     return Checked(name=name, kind="doctrine", summary=(*check_doctrine(name),), notes=(*notes,))
 
 
-def _variant(name: str, found: "Found", notes: list[str]) -> Checked:
+def _variant(name: str, found: Found, notes: list[str]) -> Checked:
     """A data file, so its doctrine is read and not run."""
-    from ftsim.doctrine.loader.describing import describe
-    from ftsim.play.draft import values_of
 
     if (description := describe(found.source)).is_whole:
         values_of(found, (), description.parameters)
@@ -293,7 +289,6 @@ def _variant(name: str, found: "Found", notes: list[str]) -> Checked:
 
 
 def _study(name: str, options: _Options) -> Checked:
-    from ftsim.study.commands.rerun import check_study
 
     summary, notes = check_study(
         locate_scenario(name), {"rules": options.rules, "set": options.changes}

@@ -33,8 +33,10 @@ from ftsim.model.ships.design import Design, Fitting
 from ftsim.model.ships.mounts import mount_of
 from ftsim.model.ships.pricing import mount_facts
 from ftsim.model.ships.shipyard import checked_build, design_facts
+lazy from ftsim.doctrine.loader.describing import describe
+lazy from ftsim.doctrine.loader.finding import find_doctrine, known_doctrines
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 @frozen
@@ -242,8 +244,6 @@ def usual_price(
 
 
 def _doctrines(request: _Request) -> Listing:
-    from ftsim.doctrine.loader.describing import describe
-    from ftsim.doctrine.loader.finding import find_doctrine, known_doctrines
 
     rows = []
     for name in request.names or known_doctrines():

@@ -175,7 +175,7 @@ def _snapped(distance: float) -> Number:
     return edge if abs(edge - distance) <= EPSILON else exact(distance)
 
 
-def _ranges(mounts: list["_Mounted"]) -> list[Number]:
+def _ranges(mounts: list[_Mounted]) -> list[Number]:
     """Every whole range, and every band edge."""
     edges = {edge for mount in mounts if mount.gun for edge in mount.gun.edges}
     return sorted({*range(1, math.floor(max(edges, default=1)) + 1), *edges})
@@ -213,7 +213,7 @@ class _Mounted:
     gun: Gun | None
 
     @classmethod
-    def of(cls, rules: RuleSet, name: str, class_: int | None, question: _Question) -> "_Mounted":
+    def of(cls, rules: RuleSet, name: str, class_: int | None, question: _Question) -> _Mounted:
         rule = rules.weapons[name]
         class_ = (question.class_ or 1 if class_ is None else class_) if rule.classes else 1
         if not 1 <= class_ <= max(1, rule.classes):

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import frozen
+lazy import polars as pl
 
 from ftsim.model.reading.formula import Number
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _DIGITS = 10
 """Endless re-rolls are followed far enough for this many."""
@@ -103,9 +101,8 @@ class Odds:
         return {damage: float(chance) for damage, chance in self.exact.distribution.items()}
 
     @property
-    def frame(self) -> "pl.DataFrame":
+    def frame(self) -> pl.DataFrame:
         """A row for each weapon, rule set, defence and range."""
-        import polars as pl
 
         return pl.DataFrame(self._rows(), infer_schema_length=None)
 

@@ -37,7 +37,7 @@ def test_the_events_add_up_to_the_frames(scenario, rules):
                 taken[event["id"]] += event["damage"]
             elif event["type"] == "moves":
                 path = [event[key] for key in ("from", "via", "at") if key in event]
-                length = sum(map(math.dist, path, path[1:]))
+                length = sum(map(math.dist, path, path[1:], strict=False))
                 assert length == pytest.approx(event["speed"], abs=0.01)
                 assert frame["ships"][event["id"]]["at"] == event["at"]
         for ship, state in zip(played.ships, frame["ships"], strict=True):

@@ -1,13 +1,10 @@
 """The page for `balance`."""
 
-from typing import TYPE_CHECKING
+lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.output.figures import percent
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_LINES = 3
 
@@ -37,7 +34,7 @@ def page(answer: Json) -> Page:
     return Page(title, answer["verdict"], blocks)
 
 
-def _evens(key: str, cases: list[Json]) -> "Figure":
+def _evens(key: str, cases: list[Json]) -> Figure:
     """An interval that runs past the range is drawn to the range's end."""
     dots = [
         (

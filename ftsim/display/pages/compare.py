@@ -1,13 +1,10 @@
 """The page for `compare`."""
 
-from typing import TYPE_CHECKING
+lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.output.figures import percent, points
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_COLOURS = 5
 
@@ -57,7 +54,7 @@ def _dots(found: list[tuple[Json, tuple[float, float, float]]], several: bool) -
     return [Series(name, *zip(*dots, strict=True)) for name, dots in lines.items()]
 
 
-def _rates(cases: list[Json], several: bool) -> "Figure":
+def _rates(cases: list[Json], several: bool) -> Figure:
     who = "the side named" if several else cases[0]["side"]
     names = list(dict.fromkeys(case["case"] for case in cases))
     rows: dict[str, list[float]] = {}
@@ -69,7 +66,7 @@ def _rates(cases: list[Json], several: bool) -> "Figure":
     return dot_chart("", f"Battles won by {who}, with 95% interval", series, 0.5)
 
 
-def _changes(cases: list[Json], several: bool) -> "Figure":
+def _changes(cases: list[Json], several: bool) -> Figure:
     changes = [
         (case, (case["difference"] * 100, case["low"] * 100, case["high"] * 100))
         for case in cases

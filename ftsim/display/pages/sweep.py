@@ -1,15 +1,14 @@
 """The page for `sweep`."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, estimates
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-Cell = tuple[float, float, float]
+type Cell = tuple[float, float, float]
 
 
 def page(answer: Json) -> Page:
@@ -51,7 +50,7 @@ def _label(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _by_value(key: str, values: list[Any], side: str, cases: dict[str, list[Cell]]) -> "Figure":
+def _by_value(key: str, values: list[Any], side: str, cases: dict[str, list[Cell]]) -> Figure:
     is_scale = all(type(v) in (int, float) for v in values)
     x = values if is_scale else list(map(_label, values))
     series = [Series(case, x, *zip(*cells, strict=True)) for case, cells in cases.items()]

@@ -1,15 +1,12 @@
 """The page for `tournament`."""
 
-from typing import TYPE_CHECKING
+lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
 from ftsim.model.reading.names import counted
 from ftsim.output.figures import percent
 from ftsim.study.commands.tournament import choice_in_words
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_GRIDS_IN_TERMINAL = 6
 
@@ -33,7 +30,7 @@ def page(answer: Json) -> Page:
     return Page(title, answer["verdict"], blocks)
 
 
-def _scores(standings: list[Json]) -> "Figure":
+def _scores(standings: list[Json]) -> Figure:
     series = [
         Series(
             one["case"],
@@ -106,7 +103,7 @@ def _first_side(grid: Json, matchups: list[Json]) -> list[list[tuple[float, floa
     return [[(side["win_rate"], side["low"], side["high"]) for side in row] for row in sides]
 
 
-def _win_rates(grids: list[Json], matchups: list[Json]) -> "Figure":
+def _win_rates(grids: list[Json], matchups: list[Json]) -> Figure:
     maps = [
         Grid(
             f"{grid['scenario']} under {grid['case']}",

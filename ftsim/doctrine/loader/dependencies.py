@@ -104,7 +104,7 @@ def _outline(item: Any, within: tuple[int, ...] = ()) -> Any:
         return str(item.dtype), item.shape, hashlib.sha256(item.tobytes()).hexdigest()
     if isinstance(item, tuple | list):
         return type(item).__name__, getattr(item, "_fields", ()), outlines(item)
-    if isinstance(item, dict):
+    if isinstance(item, dict | frozendict):
         return outlines(item), outlines(item.values())
     if isinstance(item, set | frozenset):  # whose order differs between processes
         return sorted(map(ascii, outlines(item)))

@@ -213,7 +213,7 @@ class _Reader:
     def _declare(self, values: list[Any], keywords: dict[str, Any]) -> Declared:
         try:
             declared = declare(*values, **keywords)
-        except (TypeError, AttributeError):
+        except TypeError, AttributeError:
             raise ValueError("parameter takes (name, default, low, high, about)") from None
         self.declared.add(declared)
         return declared

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from ftsim.doctrine.loader.shipped import is_as_shipped, is_library_as_shipped, shipped_files
 from ftsim.doctrine.loader.source import SHIPPED_PACKAGE, Source
@@ -27,7 +27,7 @@ class Variant:
 
     about: str = ""
     doctrine: str
-    parameters: Parameters = Factory(dict)
+    parameters: Parameters = frozendict()
     place: Place = place_field()
 
 

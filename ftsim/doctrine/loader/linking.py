@@ -85,6 +85,7 @@ def _arguments(hook: Hook) -> list[Kind]:
     return [kind_of(View)] if hook is Hook.PLAN else [kind_of(View), kind_of(subject)]
 
 
+@cache
 def _native_address(dispatcher: Any, hook: Hook) -> tuple[int, Any]:
     """Also gives the type that the function returns."""
     types = tuple(numba_type(kind, False) for kind in _arguments(hook))
@@ -109,6 +110,7 @@ def _dispatcher(function: Callable[..., Any], key: str) -> Any:
     return compiled(function, key, boundscheck=True, no_cpython_wrapper=True)
 
 
+@cache
 def _compile(loaded: Loaded, hook: Hook) -> int:
     used = loaded.dependencies[hook]
     for function in used.functions:
@@ -142,7 +144,7 @@ def _callback(function: Callable[..., Any], hook: Hook) -> Any:
 
     def ask(answer: int, _: int, *addresses: int) -> int:
         try:
-            given = function(*map(handle, kinds, (False, False), addresses))
+            given = function(*map(handle, kinds, (False, False), addresses, strict=False))
             if hook is Hook.URGENCY:
                 ctypes.c_double.from_address(answer).value = given
             elif hook is Hook.HELM and isinstance(given, Order):

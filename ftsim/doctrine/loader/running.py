@@ -24,7 +24,7 @@ from ftsim.model.reading.names import nearest
 
 PLAIN_SWITCH = "PLAIN_PYTHON"
 _lock = threading.RLock()
-_loaded: dict[Source, "Loaded"] = {}
+_loaded: dict[Source, Loaded] = {}
 
 
 @frozen(eq=False)

@@ -1,14 +1,12 @@
 """For a doctrine whose arithmetic on arrays is what takes the time."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba.extending import register_jitable
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def inner_loop(function: F) -> F:
+def inner_loop[F: Callable[..., Any]](function: F) -> F:
     """Marks a function that is handed arrays often, but neither makes nor returns one.
 
     Compiled, it neither counts references to them nor checks their indexes, so try it as plain

@@ -38,7 +38,7 @@ class Command:
     keeps_notes: bool
 
 
-Commission = Callable[[WrittenSide, Squadron | Event | None], Command]
+type Commission = Callable[[WrittenSide, Squadron | Event | None], Command]
 """Gives the command of a side, or of a squadron or event on that side."""
 
 

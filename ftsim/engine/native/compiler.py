@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol
 
 import numba
 from attrs import frozen
@@ -14,9 +14,6 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
 from ftsim.engine.native.cache import digest_of, keep, recall
-
-T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 @frozen
@@ -92,7 +89,11 @@ def _either(_: Any, condition: Any, if_so: Any, otherwise: Any) -> Any:
     return kind(numba.boolean, kind, kind), generate
 
 
-either: Callable[[bool, T, T], T] = intrinsic(_either)
+class _Either(Protocol):
+    def __call__[T](self, test: bool, yes: T, no: T, /) -> T: ...
+
+
+either: _Either = intrinsic(_either)
 
 
 def _key(function: Callable[..., Any]) -> str:
@@ -100,7 +101,7 @@ def _key(function: Callable[..., Any]) -> str:
     return f"{function.__module__}.{function.__qualname__}"
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compiled, for other compiled code to call."""
     made: F = compiled(
         function, None, error_model="numpy", no_cpython_wrapper=True, forceinline=True
@@ -108,19 +109,19 @@ def kernel(function: F) -> F:
     return made
 
 
-def entry(function: F) -> F:
+def entry[F: Callable[..., Any]](function: F) -> F:
     """Compiled and cached, for Python or compiled code to call."""
     made: F = compiled(function, _key(function), error_model="numpy", nogil=True, forceinline=True)
     return made
 
 
-def subroutine(function: F) -> F:
+def subroutine[F: Callable[..., Any]](function: F) -> F:
     """A kernel that is long or seldom reached, so that its callers do not take a copy of it."""
     made: F = compiled(function, None, error_model="numpy", no_cpython_wrapper=True)
     return made
 
 
-def phase(function: F) -> F:
+def phase[F: Callable[..., Any]](function: F) -> F:
     """Compiled and cached, for the clock to call by its address."""
     made: F = compiled(function, _key(function), error_model="numpy", no_cpython_wrapper=True)
     return made

@@ -27,7 +27,7 @@ def _outline_of(text: str) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             return _outline(ast.parse(text))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return text  # whatever runs it says what is wrong
 
 

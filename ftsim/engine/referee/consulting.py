@@ -1,6 +1,6 @@
 """Putting a question to a doctrine, and stopping a battle whose doctrine is at fault."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
@@ -10,7 +10,6 @@ from ftsim.engine.native.compiler import kernel
 from ftsim.engine.state import Battle, Flight, Ship, View
 from ftsim.engine.terms import Fault, Hook
 
-Answer = TypeVar("Answer")
 _RETURNED_NONE = -2
 
 
@@ -50,7 +49,7 @@ def fault(battle: Battle, what: Fault) -> bool:
 
 
 @kernel
-def ask(
+def ask[Answer](
     battle: Battle, hook: Hook, view: View, subject_id: int, subject: Any, unanswered: Answer
 ) -> Answer:
     """The doctrine's answer. Its other orders are on its sheet, which is empty after a fault."""

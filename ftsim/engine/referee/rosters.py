@@ -1,18 +1,14 @@
 """Ships and flights coming into play and leaving it."""
 
-from typing import TypeVar
-
 from ftsim.engine.native.compiler import kernel
 from ftsim.engine.native.memory.lowering import resize
 from ftsim.engine.referee.log import note
 from ftsim.engine.state import Battle, Flight, Ship
 from ftsim.engine.terms import NOBODY, Fate, Happening
 
-Unit = TypeVar("Unit", Ship, Flight)
-
 
 @kernel
-def call_the_roll(roster: list[Unit], everyone: list[Unit]) -> None:
+def call_the_roll[Unit: (Ship, Flight)](roster: list[Unit], everyone: list[Unit]) -> None:
     resize(roster, len(everyone))
     present = 0
     for unit in everyone:

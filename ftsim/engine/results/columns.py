@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ftsim.engine.terms import NOBODY, Reason, Term
 
-Integers = NDArray[np.int64]
+type Integers = NDArray[np.int64]
 
 
 class Column(Term):

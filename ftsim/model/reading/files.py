@@ -11,7 +11,7 @@ from typing import Any
 from ftsim.errors import InputError
 from ftsim.model.reading.names import find, suggest
 
-Raw = dict[str, Any]
+type Raw = dict[str, Any]
 """A table as the file has it, before any check."""
 
 MOST_BYTES = 5_000_000

@@ -14,10 +14,10 @@ from attrs import frozen
 from ftsim.model.reading.names import suggest
 from ftsim.model.reading.place import Place, place_field
 
-Number = int | Fraction
-Facts = Mapping[str, Number]
+type Number = int | Fraction
+type Facts = Mapping[str, Number]
 """What a formula may read, such as {"range": 12, "target.mass": 40}."""
-_Step = Callable[[Facts], Any]
+type _Step = Callable[[Facts], Any]
 
 MOST_CHARACTERS = 400
 _LARGEST = 10**9
@@ -137,7 +137,7 @@ class Formula:
     place: Place = place_field()
 
     @classmethod
-    def of(cls, text: str | int) -> "Formula":
+    def of(cls, text: str | int) -> Formula:
         return cls((str(text),))
 
     @property

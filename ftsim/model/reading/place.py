@@ -8,8 +8,8 @@ from attrs import field, frozen
 from ftsim.errors import InputError
 from ftsim.model.reading.names import find, plain, suggest
 
-KeyPath = tuple[str | int, ...]
-Origins = dict[KeyPath, str]
+type KeyPath = tuple[str | int, ...]
+type Origins = dict[KeyPath, str]
 
 
 def dotted(path: KeyPath) -> str:
@@ -27,7 +27,7 @@ class Place:
     origins: Mapping[KeyPath, str] = field(factory=dict, eq=False, repr=False)
     """Keys that an overlay or --set wrote, and which one did."""
 
-    def __truediv__(self, key: str | int) -> "Place":
+    def __truediv__(self, key: str | int) -> Place:
         return Place(self.file, (*self.path, key), self.origins)
 
     def __str__(self) -> str:

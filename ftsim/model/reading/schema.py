@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
 from attrs import frozen
@@ -14,8 +14,8 @@ from ftsim.model.reading.formula import Formula, Number
 from ftsim.model.reading.names import find, plain
 from ftsim.model.reading.place import KeyPath, Place
 
-T = TypeVar("T")
 MOST_CHARACTERS = 2000
+TABLES = (dict, frozendict)
 _OTHER_WORDS = {
     "cost": "points",
     "price": "points",
@@ -67,13 +67,13 @@ Distance = Annotated[float, Between(0, 500)]
 SHARE, NOT_NEGATIVE = Between(0, 1), Between(0, math.inf)
 
 
-def structure(raw: Any, kind: type[T], place: Place) -> T:
+def structure[T](raw: Any, kind: type[T], place: Place) -> T:
     value: T = _convert(raw, kind, place)
     return value
 
 
 @cache
-def keys_of(kind: type) -> dict[str, "attrs.Attribute[Any]"]:
+def keys_of(kind: type) -> dict[str, attrs.Attribute[Any]]:
     """A class's fields by their keys in a file: `class_` is written `class`.
 
     A field that is left out of comparisons, such as `place`, is no key.
@@ -84,12 +84,12 @@ def keys_of(kind: type) -> dict[str, "attrs.Attribute[Any]"]:
 
 def kind_at(kind: Any, path: KeyPath) -> Any:
     """The type of the value at `path` within a table of this kind, or None if there is none."""
-    while get_origin(kind) in (Union, UnionType):
+    while get_origin(kind) is Union:
         kind = [member for member in get_args(kind) if member is not NoneType][-1]
     if not path:
         return kind
-    if get_origin(kind) in (dict, tuple):
-        return kind_at(get_args(kind)[get_origin(kind) is dict], path[1:])
+    if get_origin(kind) in (*TABLES, tuple):
+        return kind_at(get_args(kind)[get_origin(kind) in TABLES], path[1:])
     key = find(str(path[0]), keys_of(kind)) if is_table(kind) else None
     return None if key is None else kind_at(keys_of(kind)[key].type, path[1:])
 
@@ -121,7 +121,7 @@ def formulas_in(value: Any, reads: Reads | None = None) -> Iterator[tuple[Formul
     if isinstance(value, Formula):
         assert reads is not None
         yield value, reads
-    elif isinstance(value, dict):
+    elif isinstance(value, TABLES):
         for item in value.values():
             yield from formulas_in(item, reads)
     elif attrs.has(type(value)):
@@ -133,7 +133,7 @@ def formulas_in(value: Any, reads: Reads | None = None) -> Iterator[tuple[Formul
 
 def names_read(*values: Any) -> frozenset[str]:
     """Every name that these formulas, or the formulas inside these values, read."""
-    found = formulas_in(dict(enumerate(values)), Reads(()))
+    found = formulas_in(frozendict(enumerate(values)), Reads(()))
     return frozenset[str]().union(*(formula.names for formula, _ in found))
 
 
@@ -163,7 +163,7 @@ def _convert(raw: Any, kind: Any, place: Place) -> Any:
     if get_origin(kind) is Annotated:
         kind, mark = get_args(kind)
     origin, inner = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
+    if origin is Union:
         if bool in inner and isinstance(raw, str) and str not in inner:
             raise _wrong(raw, "true, false or a number, without quotes", place)
         return _convert(raw, _member_for(raw, inner), place)
@@ -171,8 +171,8 @@ def _convert(raw: Any, kind: Any, place: Place) -> Any:
         return place.choose(_convert(raw, str, place), inner, "choice")
     if origin is tuple:
         return _list(raw, inner, place)
-    if origin is dict:
-        return _named(raw, inner[0], inner[1], place)
+    if origin in TABLES:
+        return origin(_named(raw, inner[0], inner[1], place))
     if kind is Formula:
         assert isinstance(mark, Reads)
         return _formula(raw, mark, place)
@@ -266,7 +266,7 @@ def _key_meant(key: str, kind: type, place: Place) -> str:
         for outer, field in fields.items()
         for inner in (field.type, *get_args(field.type))
         if isinstance(inner, type) and attrs.has(inner)
-        if get_origin(field.type) in (None, Union, UnionType)
+        if get_origin(field.type) in (None, Union)
         if (name := find(word, keys_of(inner)))
     ]
     if meant:

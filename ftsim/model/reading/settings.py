@@ -50,7 +50,7 @@ def parse_value(text: str) -> Any:
     word = text.strip()
     try:
         return tomllib.loads(f"value = {word.lower() if word.isalpha() else word}")["value"]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return word
 
 

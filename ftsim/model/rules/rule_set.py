@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from attrs import Factory, field, frozen
+from attrs import field, frozen
 
 from ftsim.model.reading.formula import Formula, Number, exact
 from ftsim.model.reading.place import Place, place_field
@@ -148,7 +148,7 @@ class Fighters:
     morale: bool = False
     morale_breaks_after: Count = 0
     lost_per_missile_killed: Share = ZERO
-    types: dict[Name, FighterType]
+    types: frozendict[Name, FighterType]
 
 
 @frozen(kw_only=True)
@@ -184,10 +184,10 @@ class DesignLimit:
 @frozen(kw_only=True)
 class Construction:
     capacity: ByHull
-    mass: dict[Name, ByDesign] = Factory(dict)
-    points: dict[Name, ByFit] = Factory(dict)
-    limits: dict[Name, DesignLimit] = Factory(dict)
-    weapon_limits: dict[Name, MountLimit] = Factory(dict)
+    mass: frozendict[Name, ByDesign] = frozendict()
+    points: frozendict[Name, ByFit] = frozendict()
+    limits: frozendict[Name, DesignLimit] = frozendict()
+    weapon_limits: frozendict[Name, MountLimit] = frozendict()
     fighters_in_price: bool = True
     other_prices: tuple[Name, ...] = ()
     """Switches under which `check` prices a design again."""
@@ -198,7 +198,7 @@ class RuleSet:
     name: str
     about: str = ""
     edition: Name
-    switches: dict[Name, bool | float] = Factory(dict)
+    switches: frozendict[Name, bool | float] = frozendict()
     arcs: tuple[Name, ...]
     """Equal arcs, clockwise from the one centred on the bow."""
     sequence: tuple[Phase, ...]
@@ -208,12 +208,12 @@ class RuleSet:
     repair: Repair
     victory: Victory = Victory()
     hull: Hull
-    classes: dict[Name, HullClass] = Factory(dict)
-    kinds: dict[Literal["warship", "merchant", "station"], Hull] = Factory(dict)
+    classes: frozendict[Name, HullClass] = frozendict()
+    kinds: frozendict[Literal["warship", "merchant", "station"], Hull] = frozendict()
     fighters: Fighters
-    weapons: dict[Name, Weapon]
-    systems: dict[Name, Equipment]
-    modifiers: dict[Name, Modifier] = Factory(dict)
+    weapons: frozendict[Name, Weapon]
+    systems: frozendict[Name, Equipment]
+    modifiers: frozendict[Name, Modifier] = frozendict()
     flak: Flak | None = None
     construction: Construction
     not_played: tuple[Name, ...] = ()

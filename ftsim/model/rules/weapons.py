@@ -162,7 +162,7 @@ class Fitted:
     points: Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class", limits=NOT_NEGATIVE)] = ZERO
     classes: Annotated[int, Between(0, 12)] = 0
     """The highest class, if it comes in classes."""
-    limits: dict[Name, MountLimit] = Factory(dict)
+    limits: frozendict[Name, MountLimit] = frozendict()
 
 
 def by_any_name(rules: Mapping[str, Fitted]) -> dict[str, str]:

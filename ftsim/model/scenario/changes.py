@@ -19,7 +19,7 @@ from ftsim.model.reading.settings import key_text, parse_path, parse_value, valu
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.scenario.written import Scenario
 
-Settings = Mapping[str, Any] | Iterable[str] | None
+type Settings = Mapping[str, Any] | Iterable[str] | None
 """As a caller gives them: {"turns": 12} or ["turns=12"]."""
 
 
@@ -68,13 +68,13 @@ class Change:
     def __str__(self) -> str:
         return f"{self.origin} {self.key if self.is_varied else self.argument}"
 
-    def covers(self, other: "Change") -> bool:
+    def covers(self, other: Change) -> bool:
         """Whether it sets all that the other does."""
         if self.option == "--doctrine" and not self.key:
             return other.address[1:2] + other.address[3:] == ("sides", "doctrine")
         return other.address[: len(self.address)] == self.address
 
-    def clash_with(self, other: "Change") -> InputError:
+    def clash_with(self, other: Change) -> InputError:
         what = key_text(*max(self.path, other.path, key=len)).replace("sides..", "sides.*.")
         return InputError(f"{self} and {other} both set {what}. Keep one of them.")
 
@@ -86,15 +86,15 @@ class Changes:
     def __iter__(self) -> Iterator[Change]:
         return iter(self.entries)
 
-    def __add__(self, more: Iterable[Change]) -> "Changes":
+    def __add__(self, more: Iterable[Change]) -> Changes:
         return Changes((*self, *more))
 
-    def under(self, top: Iterable[Change]) -> "Changes":
+    def under(self, top: Iterable[Change]) -> Changes:
         """With `top` in place of whatever it covers."""
         top = tuple(top)
         return Changes((*(own for own in self if not any(t.covers(own) for t in top)), *top))
 
-    def without(self, change: Change) -> "Changes":
+    def without(self, change: Change) -> Changes:
         return Changes(tuple(own for own in self if own is not change))
 
     def by(self, option: str) -> list[Change]:

@@ -28,7 +28,7 @@ def dice_in_play(rules: RuleSet, weapons: Collection[str], *others: Any) -> tupl
 def in_play(setup: Setup) -> tuple[Any, ...]:
     """All that can reach a battle or its result. Two setups alike in this play alike."""
     scenario, rules = setup.scenario, setup.rules
-    fighters = evolve(rules.fighters, types={}) if setup.has_fighters else None
+    fighters = evolve(rules.fighters, types=frozendict()) if setup.has_fighters else None
     general = (rules.movement, rules.fire, rules.damage, rules.repair, rules.victory, fighters)
     forces = [
         (
@@ -62,7 +62,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
 def _start(squadron: Squadron) -> Squadron:
     """Without the keys that tell only through each ship's place and doctrine."""
     placed = evolve(squadron, count=None, budget=None, at=(0, 0), formation="abreast", spacing=0)
-    return evolve(placed, doctrine=None, parameters={})
+    return evolve(placed, doctrine=None, parameters=frozendict())
 
 
 def _flying(setup: Setup, side: Side, holder: Squadron | Event | None) -> tuple[Any, ...]:

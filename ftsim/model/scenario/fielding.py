@@ -53,8 +53,13 @@ class Fielding:
                 self._enter(*self._look_up(name, place))
         for name, design in self._designs.items():
             checked_build(name, design, self._rules)
-        whole = evolve(self._scenario, design_files=(), designs=self._designs, sides=sides)
-        return evolve(whole, rules=self._rules.name)
+        return evolve(
+            self._scenario,
+            rules=self._rules.name,
+            design_files=(),
+            designs=frozendict(self._designs),
+            sides=frozendict(sides),
+        )
 
     def _stock_the_catalogue(self) -> None:
         scenario, catalogue, edition = self._scenario, self._catalogue, self._rules.edition

@@ -62,7 +62,8 @@ def scenario_stand_ins(path: Path) -> list[str]:
 def load_setup(scenario: str | Path, changes: Changes = NO_CHANGES) -> Setup:
     """Apply every change, once, and check the result as if the file had said so."""
     path = locate_scenario(scenario)
-    raw, origins = read_scenario(path), Origins()
+    origins: Origins = {}
+    raw = read_scenario(path)
     ordered = changes.in_order()
     edits = list(_edits(ordered, raw))
     remarks = [*scenario_stand_ins(path), *_drop_parameters(edits, raw)]

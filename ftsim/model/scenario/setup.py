@@ -158,7 +158,7 @@ def _check_events(setup: Setup) -> None:
             raise event.place.error("does nothing. Give it damage, withdraw or doctrine.")
 
 
-_Line = tuple[Squadron, Build, int]
+type _Line = tuple[Squadron, Build, int]
 
 
 def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:

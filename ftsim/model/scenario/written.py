@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from ftsim.model.reading.limits import (
     MOST_SHIPS,
@@ -18,7 +18,7 @@ from ftsim.model.ships.design import UNPLAYED_KEYS, Design
 DEFAULT_DOCTRINE = "charge"
 DEFAULT_RULES = "ft2"
 
-Parameters = dict[Name, bool | float]
+Parameters = frozendict[Name, bool | float]
 Formation = Literal["abreast", "astern", "wedge", "ring", "block"]
 
 
@@ -83,7 +83,7 @@ class Squadron:
     damage: Annotated[int, Between(0, 10_000)] = 0
     lost: tuple[Name, ...] = ()
     doctrine: str | None = None
-    parameters: Parameters = Factory(dict)
+    parameters: Parameters = frozendict()
     place: Place = place_field()
 
 
@@ -102,14 +102,14 @@ class Side:
     UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
 
     doctrine: str = DEFAULT_DOCTRINE
-    parameters: Parameters = Factory(dict)
+    parameters: Parameters = frozendict()
     goal: Goal = Goal()
     tech: Tech = Tech()
     ships: tuple[Squadron, ...] = ()
     fighters: tuple[Group, ...] = ()
     place: Place = place_field()
 
-    def doctrine_of(self, holder: "Squadron | Event | None") -> str:
+    def doctrine_of(self, holder: Squadron | Event | None) -> str:
         return holder.doctrine if holder and holder.doctrine else self.doctrine
 
 
@@ -123,7 +123,7 @@ class Event:
     damage: Annotated[int, Between(0, 10_000)] = 0
     withdraw: bool = False
     doctrine: str | None = None
-    parameters: Parameters = Factory(dict)
+    parameters: Parameters = frozendict()
     place: Place = place_field()
 
 
@@ -139,12 +139,12 @@ class Scenario:
     turns: Turn = 30
     table: Table | None = None
     design_files: tuple[str, ...] = ()
-    designs: dict[str, Design] = Factory(dict)
+    designs: frozendict[str, Design] = frozendict()
     refit: bool = False
     """Whether a stock design's name stands for its refit, where it has one."""
-    sides: dict[str, Side]
+    sides: frozendict[str, Side]
     events: tuple[Event, ...] = ()
-    doctrines: dict[str, Parameters] = Factory(dict)
+    doctrines: frozendict[str, Parameters] = frozendict()
     """Parameters for a doctrine, wherever it flies."""
     place: Place = place_field()
 

@@ -25,7 +25,7 @@ class WrittenDesigns:
     name: str = ""
     about: str = ""
     rules: str | None = None
-    designs: dict[str, Design]
+    designs: frozendict[str, Design]
 
 
 def read_designs(path: Path) -> DesignFile:
@@ -36,7 +36,8 @@ def read_designs(path: Path) -> DesignFile:
         return read_builder_file(path)
     written = structure(read_toml(path), WrittenDesigns, Place(str(path)))
     check_count(written.designs, Place(str(path)))
-    return DesignFile(written.designs, {}, {path.stem: tuple(written.designs)}, written.rules)
+    fleets = frozendict({path.stem: tuple(written.designs)})
+    return DesignFile(written.designs, frozendict(), fleets, written.rules)
 
 
 def stock_files() -> list[Path]:

@@ -1,5 +1,6 @@
 """A ship design, as a file states it. What it comes to under a rule set is in shipyard.py."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
 from attrs import frozen
@@ -62,7 +63,7 @@ class Design:
         return self.kind != "station" if self.ftl is None else self.ftl
 
 
-def check_count(designs: dict[str, Design], place: Place) -> None:
+def check_count(designs: Mapping[str, Design], place: Place) -> None:
     if len(designs) > MOST_DESIGNS:
         raise (place / "designs").error(f"are {len(designs):,}. The limit is {MOST_DESIGNS:,}.")
 
@@ -71,10 +72,10 @@ def check_count(designs: dict[str, Design], place: Place) -> None:
 class DesignFile:
     """What a file of designs holds, in whichever format it was written."""
 
-    designs: dict[str, Design]
-    refused: dict[str, str]
+    designs: frozendict[str, Design]
+    refused: frozendict[str, str]
     """Designs that ftsim cannot play, each with the reason."""
-    fleets: dict[str, tuple[str, ...]]
+    fleets: frozendict[str, tuple[str, ...]]
     """Each fleet's ships, a design named once for each."""
     rules: str | None
     """The rule set that the designs were made for, if the file says."""

@@ -91,7 +91,7 @@ def price_of(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> Price:
         points = count * math.ceil(mount.rule.points(own))
         items.append(Item(name, float(count * own["mass"]), points))
         has_arcs = isinstance(mount.rule, Weapon) and not mount.rule.fires_aft
-        limits = (construction.weapon_limits if has_arcs else {}) | mount.rule.limits
+        limits = {**(construction.weapon_limits if has_arcs else {}), **mount.rule.limits}
         faults += [f"{mount.label}: {limit.says}" for limit in limits.values() if not limit.ok(own)]
     fighters = sum(group_points(m.fighter, m.size, ship, rules) for m in mounts if m.fighter)
     points = sum(item.points for item in items)

@@ -43,7 +43,7 @@ class Build:
     launches: int
     recoveries: int
     price: Price
-    other_prices: dict[str, int]
+    other_prices: frozendict[str, int]
 
 
 def design_facts(design: Design, rules: RuleSet) -> dict[str, Number]:
@@ -94,10 +94,10 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
         launches=rules.fighters.launch.whole(fitted, 0),
         recoveries=rules.fighters.recover.whole(fitted, 0),
         price=price_of(mounts, facts, rules),
-        other_prices={
-            switch: price_of(mounts, facts | {switch.replace("-", "_"): 1}, rules).points
+        other_prices=frozendict(
+            (switch, price_of(mounts, facts | {switch.replace("-", "_"): 1}, rules).points)
             for switch in rules.construction.other_prices
-        },
+        ),
     )
 
 

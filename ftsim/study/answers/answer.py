@@ -1,13 +1,11 @@
 """What every study gives back."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 from attrs import frozen
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy import polars as pl
 
 
 @frozen(kw_only=True)
@@ -25,8 +23,7 @@ class Answer:
         raise NotImplementedError
 
     @property
-    def frame(self) -> "pl.DataFrame":
-        import polars as pl
+    def frame(self) -> pl.DataFrame:
 
         return pl.DataFrame(self.table(), infer_schema_length=None)
 

@@ -141,7 +141,7 @@ class _Search:
                     share * card.wins(DRAW) / card.battles
                     for card, share in zip(cards, shares, strict=True)
                 ),
-                ships=fleets.ships,
+                ships=dict(fleets.ships),
                 points=points,
                 battles=battles,
             )

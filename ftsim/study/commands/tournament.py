@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from attrs import evolve, frozen
 
@@ -19,9 +19,7 @@ from ftsim.study.question.cases import Case, cases_of, check_size
 from ftsim.study.question.spec import Names, Options, Study, make_study
 from ftsim.study.sampler import sampling
 from ftsim.study.stats.scorecard import Scorecard
-
-if TYPE_CHECKING:
-    from ftsim.study.stats.standings import Standings
+lazy from ftsim.study.stats.standings import Standings, safest, standings_of
 
 
 @frozen(kw_only=True)
@@ -48,7 +46,7 @@ class Tournament(Answer):
     seed: int
     matchups: tuple[Result, ...]
     grids: tuple[Grid, ...]
-    standings: tuple["Standings", ...]
+    standings: "tuple[Standings, ...]"  # noqa: UP037 (or attrs would import scipy to read it)
 
     def table(self) -> list[dict[str, Any]]:
         return [
@@ -135,7 +133,6 @@ def _check_names_differ(study: Study, matches: list[Draft], side: int) -> None:
 
 
 def _grid(case: Case, cells: tuple[tuple[int, ...], ...], cards: list[Scorecard]) -> Grid:
-    from ftsim.study.stats.standings import safest  # scipy and networkx are slow to import
 
     match = cards[cells[0][0]].match
     rows = tuple(_doctrine(cards[row[0]].match, 0) for row in cells)
@@ -161,8 +158,7 @@ def _grid(case: Case, cells: tuple[tuple[int, ...], ...], cards: list[Scorecard]
     )
 
 
-def _standings(grids: list[Grid], cards: list[Scorecard]) -> tuple["Standings", ...]:
-    from ftsim.study.stats.standings import standings_of
+def _standings(grids: list[Grid], cards: list[Scorecard]) -> tuple[Standings, ...]:
 
     by_case: dict[str, list[Grid]] = defaultdict(list)
     for grid in grids:
@@ -183,7 +179,7 @@ def _standings(grids: list[Grid], cards: list[Scorecard]) -> tuple["Standings", 
 
 
 def _verdict(
-    grids: list[Grid], standings: tuple["Standings", ...], results: tuple[Result, ...]
+    grids: list[Grid], standings: tuple[Standings, ...], results: tuple[Result, ...]
 ) -> str:
     if standings:
         return " ".join(map(_best, standings))
@@ -225,7 +221,7 @@ def choice_in_words(side: str, mix: Mapping[str, float], rivals: Sequence[str]) 
     )
 
 
-def _best(standings: "Standings") -> str:
+def _best(standings: Standings) -> str:
     best, *rest = standings.doctrines
     if not best.wins.value:
         return f"Under {standings.case}, no doctrine won a battle against another."

@@ -229,7 +229,7 @@ class _Bench:
     def _with(self, match: Match, values: Values) -> Match:
         """The same ships and code. Nothing is read or compiled again."""
         setup, request, name = match.setup, match.request, match.sides[self._side]
-        side = evolve(setup.scenario.sides[name], parameters=values)
+        side = evolve(setup.scenario.sides[name], parameters=frozendict(values))
         scenario = evolve(setup.scenario, sides=setup.scenario.sides | {name: side})
         forces = (evolve(f, side=side) if f.name == name else f for f in setup.forces)
         # So that the command in an error replays this very candidate.

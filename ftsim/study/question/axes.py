@@ -83,7 +83,7 @@ def _takes_fractions(name: str, written: Any, origin: str, case: Case) -> bool:
         # Only its doctrine knows whether a parameter is a whole number.
         values = _values(written, True, Place())
         case.draft(_changes(name, min(values) + 0.5, origin)).check_parameters()
-    except (InputError, TypeError, ValueError):
+    except InputError, TypeError, ValueError:
         return False
     return True
 

@@ -24,7 +24,7 @@ from ftsim.play.draft import Draft
 class Refilled:
     matches: tuple[tuple[Draft, float], ...]
     """Each with the share of battles that it stands for."""
-    ships: dict[str, float]
+    ships: frozendict[str, float]
     """By side, of those that were refilled."""
 
 
@@ -43,7 +43,7 @@ def refill(draft: Draft, budgets: Mapping[str, float]) -> Refilled:
     forces = draft.setup.forces
     sides = {f.name: counts for f in forces if (counts := _counts(draft, f, budgets.get(f.name)))}
     if not sides:
-        return Refilled(((draft, 1.0),), {})
+        return Refilled(((draft, 1.0),), frozendict())
     # One number from 0 to 1 rounds a side's running total of ships. So each line is rounded up just
     # as often as it should be, and the side is never a whole ship over or under.
     totals = {name: [0, *accumulate(counts.values())] for name, counts in sides.items()}
@@ -63,13 +63,13 @@ def refill(draft: Draft, budgets: Mapping[str, float]) -> Refilled:
         for at, force in enumerate(forces)
         if force.name in sides
     }
-    return Refilled(tuple(matches), means)
+    return Refilled(tuple(matches), frozendict(means))
 
 
 def _with_ships(draft: Draft, fleets: Mapping[str, tuple[Squadron, ...]]) -> Draft:
     setup, request = draft.setup, draft.request
     sides = {n: evolve(s, ships=fleets.get(n, s.ships)) for n, s in setup.scenario.sides.items()}
-    refilled = set_up(evolve(setup.scenario, sides=sides), setup.rules)
+    refilled = set_up(evolve(setup.scenario, sides=frozendict(sides)), setup.rules)
     # So that the command in an error replays these very fleets.
     spelt = [Change("designs", unstructure(setup.scenario.designs), "--budget")]
     spelt += [

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict, get_origin
 
-from attrs import Factory, evolve, field, frozen
+from attrs import evolve, field, frozen
 
 from ftsim.errors import InputError
 from ftsim.model.reading.files import Raw, is_file
@@ -25,13 +25,13 @@ MOST_BATTLES = 1_000_000_000
 MOST_MATCHUPS = 5000
 
 Command = Literal["run", "tournament", "compare", "sweep", "balance"]
-Names = str | Path | Iterable[str | Path] | None
-Doctrines = Mapping[str, Any] | Names
+type Names = str | Path | Iterable[str | Path] | None
+type Doctrines = Mapping[str, Any] | Names
 """{"blue": "admiral"}, or as on the command line: ["blue=admiral", "charge"]."""
 
-Variants = Iterable[str | Mapping[str, Any]] | None
+type Variants = Iterable[str | Mapping[str, Any]] | None
 """Each is "KEY=VALUE; KEY=VALUE", or a table with any of name, rules, doctrines and set."""
-Vary = Mapping[str, Any] | Iterable[str] | None
+type Vary = Mapping[str, Any] | Iterable[str] | None
 """{"turns": [10, 20]}, {"turns": "10:20"} or ["turns=10:20"]."""
 
 _OWN_KEYS: dict[str, tuple[str, ...]] = {
@@ -82,7 +82,7 @@ class Variant:
     name: str = ""
     rules: str | None = None
     doctrines: tuple[str, ...] = ()
-    set: dict[str, Any] = Factory(dict)
+    set: frozendict[str, Any] = frozendict()
     place: Place = place_field()
 
 
@@ -94,11 +94,11 @@ class Study:
     scenarios: tuple[str, ...]
     rules: tuple[str, ...] = ()
     doctrines: tuple[str, ...] = ()
-    set: dict[str, Any] = Factory(dict)
+    set: frozendict[str, Any] = frozendict()
     variants: tuple[Variant, ...] = ()
     side: str | None = None
     each_rule: bool = False
-    vary: dict[str, Any] = Factory(dict)
+    vary: frozendict[str, Any] = frozendict()
     labels: tuple[str, ...] = ()
     """What tables and charts call the keys in `vary`."""
     budget: Annotated[float, Between(1, 1e6)] | None = None
@@ -187,7 +187,9 @@ def _are_texts(value: Any) -> bool:
 
 
 def _is_unset(value: Any) -> bool:
-    return value is None or value is False or (isinstance(value, list | tuple | dict) and not value)
+    return (
+        value is None or value is False or (isinstance(value, list | tuple | Mapping) and not value)
+    )
 
 
 def _names(names: Any) -> Any:
@@ -286,7 +288,7 @@ def _names_values(key: str, table: Raw) -> bool:
     if is_table(kind):
         return not any(nearest(name, keys_of(kind), 0.8) for name in table)
     is_numbered = get_origin(kind) is tuple and all(map(str.isdecimal, table))
-    return not (kind is None or get_origin(kind) is dict or is_numbered)
+    return not (kind is None or get_origin(kind) is frozendict or is_numbered)
 
 
 def _precision(value: Any, place: Place, in_file: bool) -> Any:

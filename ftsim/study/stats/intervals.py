@@ -9,7 +9,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 Z = NormalDist().inv_cdf(0.975)
-Halves = NDArray[np.int8]
+type Halves = NDArray[np.int8]
 """A side's score in each battle, in halves: 2 for a win, 1 for a draw, 0 for a loss."""
 
 

@@ -5,11 +5,12 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+lazy import cma
 
 from ftsim.doctrine.toolkit.parameters import Declared
 
-Values = dict[str, float]
-Judge = Callable[[Sequence[Values]], list[float]]
+type Values = dict[str, float]
+type Judge = Callable[[Sequence[Values]], list[float]]
 """Scores the candidates against each other, on the same dice. Higher is better."""
 
 _FIRST_STEP = 0.25
@@ -26,8 +27,6 @@ def search(
 ) -> list[Values]:
     """The finalists: where the search has settled, and the best that it met late on."""
     with warnings.catch_warnings(action="ignore"):
-        import cma
-
         luck = np.random.default_rng(seed)
         # CMA-ES needs two dimensions, so a single parameter gets a second that does nothing.
         shares = [_share_of(free[name], start[name]) for name in free] + [0.5] * (len(free) == 1)

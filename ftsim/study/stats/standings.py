@@ -15,7 +15,7 @@ from scipy.optimize import linprog
 
 from ftsim.study.stats.intervals import Estimate, Halves, mean_and_error, mean_score, z_among
 
-Game = tuple[str, str, Halves]
+type Game = tuple[str, str, Halves]
 """The doctrine on the first side, the one on the second, and the first side's scores."""
 
 _FALSE_WINS = 0.05
@@ -139,7 +139,7 @@ def _evenly(samples: Sequence[Halves]) -> list[tuple[Halves, float]]:
 
 def _significant_wins(
     names: list[str], met: dict[tuple[str, str], list[Halves]]
-) -> "nx.DiGraph[str]":
+) -> nx.DiGraph[str]:
     """An arrow from each winner to its loser, by Holm's method for many comparisons."""
     tests = []
     for a, b in combinations(names, 2):
@@ -157,7 +157,7 @@ def _significant_wins(
     return graph
 
 
-def _tiers(wins: "nx.DiGraph[str]") -> dict[str, int]:
+def _tiers(wins: nx.DiGraph[str]) -> dict[str, int]:
     """Doctrines in a cycle share a tier, and each lies below everything else that beats it."""
     groups = nx.condensation(wins)
     return {
@@ -168,7 +168,7 @@ def _tiers(wins: "nx.DiGraph[str]") -> dict[str, int]:
     }
 
 
-def _cycles(wins: "nx.DiGraph[str]", ranked: list[str]) -> tuple[tuple[str, ...], ...]:
+def _cycles(wins: nx.DiGraph[str], ranked: list[str]) -> tuple[tuple[str, ...], ...]:
     """The shortest that there are, each from its best-ranked doctrine."""
     if nx.is_directed_acyclic_graph(wins):
         return ()

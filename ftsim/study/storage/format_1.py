@@ -35,7 +35,7 @@ def claims_in(stored: Any, manifest: Manifest) -> dict[int, Claim] | None:
             return dict(_claims_of_balance(stored, manifest))
         claims = {result["matchup"]: _claim_of(result) for result in _results_in(answer)}
         is_own = all(1 <= number <= len(manifest.matchups) for number in claims)
-    except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError):
+    except LookupError, TypeError, AttributeError, ValueError, ArithmeticError:
         return None
     return claims if claims and is_own else None
 

@@ -82,7 +82,7 @@ def read_stored_json(path: Path) -> Any:
     """None if it is not JSON."""
     try:
         return json.loads(read_stored(path))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

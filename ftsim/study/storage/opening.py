@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import evolve, frozen
+lazy import polars as pl
 
 from ftsim.doctrine.loader.finding import Found, Variant, find_doctrine
 from ftsim.doctrine.loader.running import load
@@ -25,9 +26,7 @@ from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.manifest import Manifest, part_paths, read_manifest
 from ftsim.study.storage.stretches import in_words, listed
 from ftsim.study.storage.survey import Survey, survey_of
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy from ftsim.study.storage.parts import read_part
 
 _VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
 """Its rule sets have no such table, and this is how its battles were judged."""
@@ -41,9 +40,8 @@ class Stored:
     manifest: Manifest
     survey: Survey
 
-    def parts(self) -> Iterator["pl.DataFrame"]:
+    def parts(self) -> Iterator[pl.DataFrame]:
         """The rows a part at a time, since they might not fit in memory."""
-        from ftsim.study.storage.parts import read_part
 
         if not self.survey.sound:
             raise self._unfinished("has no rows yet")
@@ -87,9 +85,8 @@ def _remedy(folder: Path, manifest: Manifest) -> str:
     )
 
 
-def rows(folder: str | Path) -> "pl.DataFrame":
+def rows(folder: str | Path) -> pl.DataFrame:
     """Every stored battle, by matchup and then by number."""
-    import polars as pl
 
     return pl.concat(open_stored(Path(folder)).parts())
 

@@ -45,7 +45,7 @@ def encode(rows: Integers, match: Match, matchup: int, seed: int) -> bytes:
 def read_part(path: Path) -> pl.DataFrame:
     try:
         return pl.read_parquet(read_stored(path))
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException:
         raise DamagedPartError(f"{path}: is damaged. Repeat the command that stored it.") from None
 
 

@@ -18,8 +18,9 @@ from ftsim.study.storage.manifest import (
 )
 from ftsim.study.storage.seals import sealed_part, unsealed
 from ftsim.study.storage.stretches import without
+lazy from ftsim.study.storage import format_1
 
-Battles = dict[int, list[range]]
+type Battles = dict[int, list[range]]
 """By matchup."""
 
 
@@ -38,8 +39,6 @@ class Survey:
 def survey_of(folder: Path, manifest: Manifest) -> Survey:
     raw = read_stored_json(folder / layout.ANSWER)
     if manifest.format == 1:
-        from ftsim.study.storage import format_1  # polars is slow to import
-
         claims = format_1.claims_in(raw, manifest)
         answer = None if claims is None else raw
         due = {number: [range(claim.battles)] for number, claim in (claims or {}).items()}

@@ -185,7 +185,7 @@ def opened(
         store.discard_damage()
         try:
             yield store
-        except (KeyboardInterrupt, FtsimError):
+        except KeyboardInterrupt, FtsimError:
             with suppress(FtsimError):
                 store.flush()
             with suppress(FtsimError):

@@ -13,7 +13,7 @@ from ftsim.model.scenario.game_package import scenario_of
 from ftsim.model.scenario.loading import load_setup
 from ftsim.model.ships.builder.game_fleets import is_package
 from ftsim.model.ships.catalogue import read_designs
-from tests.model.mangling import mangled
+from tests.model.mangling import mangled, or_refused, some_accepted
 
 # Its one gun covers the fore-starboard arc alone.
 WREN = {
@@ -172,14 +172,14 @@ STATE = {"mapFeatures": [{"id": "Moon"}], "objects": [ANN | {"objType": "ship", 
 WHOLE = game(BOB, {"name": "advancePhase", "turn": 2}, deepcopy(ANN), initialState=STATE)
 
 
+@some_accepted
 @settings(max_examples=300, suppress_health_check=list(HealthCheck))
 @given(content=mangled(WHOLE, oddities=[None, "\ud83d"]))
 def test_a_spoilt_package_is_a_sound_scenario_or_names_itself(as_toml, content):
-    try:
+    path = None
+    with or_refused(naming="game.json"):
         path = as_toml(content)
-    except InputError as error:
-        assert "game.json" in str(error)
-    else:
+    if path:
         assert all(force.ships for force in load_setup(path).forces)
 
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from ftsim.errors import InputError
 from ftsim.model.scenario.changes import changes_of
 from ftsim.model.scenario.loading import load_setup, shipped_battles
-from tests.model.mangling import mangled
+from tests.model.mangling import mangled, or_refused, some_accepted
 
 PLAIN = """
 turns = 10
@@ -224,16 +224,14 @@ def test_an_exit_needs_a_table(load):
         load(PLAIN.replace("table =", "# "), {"sides.blue.goal.exit": "north"})
 
 
+@some_accepted
 @settings(
     max_examples=100, deadline=None, suppress_health_check=list(HealthCheck), derandomize=True
 )
 @given(raw=mangled(tomllib.loads(RICH)))
 def test_a_spoilt_scenario_loads_or_names_its_file(load, raw):
-    try:
+    with or_refused(naming="battle.toml"):
         setup = load(tomli_w.dumps(raw))
-    except InputError as error:
-        assert "battle.toml" in str(error)
-    else:
         assert all(force.ships or force.fighters for force in setup.forces)
 
 

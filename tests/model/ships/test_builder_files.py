@@ -11,7 +11,7 @@ from ftsim.model.scenario.changes import changes_of
 from ftsim.model.scenario.loading import load_setup
 from ftsim.model.ships.catalogue import read_designs
 from ftsim.model.ships.shipyard import build
-from tests.model.mangling import mangled
+from tests.model.mangling import count, mangled, some_accepted
 
 RULES = load_rules("fleet-book")
 
@@ -313,6 +313,7 @@ def test_a_scenario_takes_ships_and_whole_fleets(read, tmp_path):
         load_setup(path, changes_of(settings={choice: "away"}))
 
 
+@some_accepted
 @settings(
     max_examples=200, deadline=None, suppress_health_check=list(HealthCheck), derandomize=True
 )
@@ -321,5 +322,6 @@ def test_a_spoilt_ship_builds_or_is_refused_and_spares_its_fleet(read, built, sh
     good = built(HERON).design
     file = read({"ships": [HERON, ship]})
     assert file.designs["Heron"] == good
+    count(not file.refused)
     assert all(build(*entry, RULES).price.points > 0 for entry in file.designs.items())
     assert all("ships[1]" in why or "does not play" in why for why in file.refused.values())

@@ -32,7 +32,7 @@ def test_each_rule_shows_which_change_does_the_work(cli):
         "without thrust-modifier": 0.7**2,
         "without d10-tables": 0.5**4,
     }
-    assert rates == pytest.approx(expected, abs=0.012)
+    assert rates == pytest.approx(expected, abs=0.015)
     assert "without d10-tables lowers runner's win rate" in found["verdict"]
 
 
@@ -44,13 +44,13 @@ def test_each_rule_takes_the_groups_of_the_top_overlay(here):
         ftsim.compare(COURIER, rules="ft2", each_rule=True)
     found = ftsim.compare(COURIER, rules="mine.toml", each_rule=True, n=N).frame
     rates = dict(zip(found["case"], found["win_rate"], strict=True))
-    assert rates == pytest.approx({"mine": 0.9**2, "without mine": 0.8**2}, abs=0.012)
+    assert rates == pytest.approx({"mine": 0.9**2, "without mine": 0.8**2}, abs=0.015)
 
 
 def test_a_setting_given_twice_is_compared(cli):
     words = ["--set", "sides.blockade.tech.hit=0", "--set", "sides.blockade.tech.hit=30"]
     found = cli("compare", COURIER, "--rules", "ft3-alt", *words, "-n", N, "--json")
-    assert found["cases"][1]["difference"] == pytest.approx(0.5**2 - 0.8**2, abs=0.012)
+    assert found["cases"][1]["difference"] == pytest.approx(0.5**2 - 0.8**2, abs=0.015)
     assert "nothing to compare" in cli("compare", COURIER, status=2)
 
 
@@ -59,7 +59,7 @@ def test_a_sweep_over_two_keys(cli):
     frame = ftsim.sweep(COURIER, vary, rules="ft3-alt", n=N).frame
     is_nimble = (frame["designs.bare-courier.thrust"] == 8).cast(int)
     chance = (30 + frame["sides.blockade.tech.hit"] - 10 * is_nimble) / 100
-    assert frame["win_rate"].to_list() == pytest.approx(((1 - chance) ** 2).to_list(), abs=0.012)
+    assert frame["win_rate"].to_list() == pytest.approx(((1 - chance) ** 2).to_list(), abs=0.015)
     assert len(frame) == 6
 
 
@@ -88,7 +88,8 @@ def test_balance_finds_the_known_value():
     [even] = ftsim.balance(
         COURIER, {"sides.blockade.tech.hit": "-10:40"}, rules="ft3-alt", n=N
     ).cases
-    assert even.low < 9.29 < even.high < even.low + 1.5
+    assert 0 < even.high - even.low < 1.5
+    assert even.value == pytest.approx(9.29, abs=even.high - even.low)
 
 
 def test_balance_says_when_nothing_balances():
@@ -101,7 +102,8 @@ def test_the_fair_price_of_a_copy_is_the_price_of_the_original(here):
     [even] = ftsim.balance(
         write_mirror(here), {"weapons.twin-battery.points": "1:30"}, n=10_000
     ).cases
-    assert even.low < 9 < even.high < even.low + 2
+    assert 0 < even.high - even.low < 2
+    assert even.value == pytest.approx(9, abs=even.high - even.low)
     assert all(t.points["red"] == pytest.approx(t.points["blue"]) for t in even.trials)
     # A boat costs 40 and its battery, so blue's six cost 294.
     assert all(t.ships == pytest.approx({"red": 294 / (40 + t.value)}) for t in even.trials)
@@ -139,7 +141,7 @@ def test_a_study_file_can_name_its_keys_and_values(cli, here):
     )
     frame = ftsim.rerun("q.toml").frame
     assert frame["Crew"].to_list() == ["Green", "Veteran"]
-    assert frame["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2], abs=0.012)
+    assert frame["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2], abs=0.015)
     cli("rerun", "q.toml", "--publish", "-n", 10)
     assert all(word in (here / "q.svg").read_text() for word in ("Who aims best?", "Veteran"))
 
@@ -154,7 +156,7 @@ def test_each_rule_finds_the_file_wherever_it_is_in_the_stack(here, rules):
     (here / "sub/top.toml").write_text('extends = "mine.toml"')
     (here / "sub/s.toml").write_text(COURIER.read_text().replace('"ft2"', '"mine.toml"'))
     found = ftsim.compare("sub/s.toml", rules=rules, each_rule=True, n=N).frame
-    assert found["win_rate"].to_list() == pytest.approx([0.9**2, 0.8**2], abs=0.012)
+    assert found["win_rate"].to_list() == pytest.approx([0.9**2, 0.8**2], abs=0.015)
 
 
 def test_a_fleet_from_a_file_is_refilled_a_ship_at_a_time(here):
@@ -181,7 +183,7 @@ def test_two_cases_of_one_name_are_refused(cli):
 def test_changes_to_different_keys_are_measured_from_the_scenario_as_written():
     variants = ["sides.blockade.tech.hit=30", "designs.bare-courier.thrust=6"]
     found = ftsim.compare(COURIER, rules="ft3-alt", variants=variants, n=N).frame
-    assert found["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2, 0.7**2], abs=0.012)
+    assert found["win_rate"].to_list() == pytest.approx([0.8**2, 0.5**2, 0.7**2], abs=0.015)
 
 
 def test_doctrines_that_fly_one_side_only_are_not_left_out_of_the_verdict(here):

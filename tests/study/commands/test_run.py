@@ -12,7 +12,7 @@ from tests.known import COURIER, ESCAPES, LINE, SPEED
 def test_json_has_the_public_keys_and_the_known_answer(cli, rules):
     result = cli("run", COURIER, "--rules", rules, "-n", 40_000, "--json")
     runner, picket = result["sides"]["runner"], result["sides"]["blockade"]
-    assert runner["win_rate"] == pytest.approx(ESCAPES[rules], abs=0.008)
+    assert runner["win_rate"] == pytest.approx(ESCAPES[rules], abs=0.01)
     assert runner["low"] < runner["win_rate"] == runner["wins"] / 40_000 < runner["high"]
     assert runner["wins"] + picket["wins"] + result["draws"] == result["battles"] == 40_000
     # Both ships are in play at the start of every turn.

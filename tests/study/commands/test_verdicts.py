@@ -105,8 +105,8 @@ def wins(rates, battles, dice):
 
 def test_a_safest_choice_is_seldom_picked_from_equals_and_is_found_when_there_is_one():
     dice = np.random.default_rng(0)
-    picked = sum(not safest("abcd", wins([[0.5] * 4] * 4, 200, dice))[1] for _ in range(100))
-    assert picked <= 10
+    picked = sum(not safest("abcd", wins([[0.5] * 4] * 4, 200, dice))[1] for _ in range(300))
+    assert picked <= 31
     mix, rivals = safest("ab", wins([[0.7, 0.6], [0.9, 0.2]], 2000, dice))
     assert (mix["a"], rivals) == (1, ())
     mix, rivals = safest("ab", wins([[0.9, 0.1], [0.1, 0.9]], 2000, dice))

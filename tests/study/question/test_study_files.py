@@ -13,6 +13,7 @@ from ftsim.study.question.saving import command_for
 from ftsim.study.question.spec import Study, make_study
 from ftsim.study.storage.opening import stored_answer
 from tests.known import COURIER, SPEED
+from tests.model.mangling import or_refused, some_accepted
 
 QUESTIONS = [
     ["run", "--set", f"{SPEED}=20", "--precision", "5%"],
@@ -96,14 +97,14 @@ VALUES = st.recursive(
 )
 
 
+@some_accepted
 @settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(["run", "tournament", "compare", "sweep", "balance"]),
-    st.dictionaries(st.sampled_from(list(keys_of(Study))), VALUES, max_size=2),
+    st.dictionaries(st.sampled_from(list(keys_of(Study))), VALUES, max_size=2)
+    | st.fixed_dictionaries({"n": st.integers(1, 9999), "seed": st.integers(0, 9999)}),
 )
 def test_any_study_file_is_read_or_clearly_refused(here, command, keys):
     (here / "q.toml").write_text(tomli_w.dumps({"command": command, "scenarios": "duel"} | keys))
-    try:
+    with or_refused(naming="q.toml"):
         assert "matchup" in check_study(here / "q.toml", {})[0]
-    except ftsim.InputError as error:
-        assert "q.toml" in str(error)

@@ -8,7 +8,6 @@ from typing import get_type_hints as type_hints
 
 import attrs
 
-T = TypeVar("T")
 WORD = 8
 
 
@@ -28,16 +27,18 @@ class _Mark(Enum):
 
 Wide = Annotated[int, _Mark.WIDE]
 """A 64-bit number. A plain int has 32."""
-Secret = Annotated[T, _Mark.SECRET]
+# Not `type` statements, which would hide the marks from `layout_of`.
+_T = TypeVar("_T")
+Secret = Annotated[_T, _Mark.SECRET]
 """A field that does not exist for a doctrine."""
-Own = Annotated[T, _Mark.OWN]
+Own = Annotated[_T, _Mark.OWN]
 """A field through which a doctrine may write."""
 
 REGIONS: dict[type, Region] = {}
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(attrs.field,))
-def struct(region: Region) -> Callable[[type[T]], type[T]]:
+def struct[T](region: Region) -> Callable[[type[T]], type[T]]:
     def declare(cls: type[T]) -> type[T]:
         declared = attrs.define(cls, eq=False, repr=False, kw_only=True, slots=False)
         REGIONS[declared] = region
@@ -52,7 +53,7 @@ class Kind(NamedTuple):
     code: str
     """Its format for the struct module. "Q" is a pointer."""
     cls: type | None = None
-    item: "Kind | None" = None
+    item: Kind | None = None
     fixed: bool = False
 
 

@@ -215,7 +215,7 @@ def _builtin(function: Any, operation: Any, *kinds: Any, writes: bool = False) -
         key = function
 
         def generic(self, given: Any, _: Any) -> Any:
-            if len(given) != len(kinds) or not all(map(isinstance, given, kinds)):
+            if len(given) != len(kinds) or not all(map(isinstance, given, kinds, strict=True)):
                 return None
             if writes and not given[0].writable:
                 raise errors.TypingError(f"this list {READ_ONLY}")

@@ -32,13 +32,13 @@ class _Plan:
             self.is_pointer = is_pointer.ljust(self.size // WORD, b"\0")[: self.size // WORD]
 
     @cached_property
-    def pointers(self) -> list[tuple[int, "_Plan"]]:
+    def pointers(self) -> list[tuple[int, _Plan]]:
         """The place of each among a struct's values, with what it points at."""
         kinds = enumerate(field.kind for field in layout_of(self.kind.cls).fields.values())
         return [(at, _plan_for(kind)) for at, kind in kinds if kind.code == "Q"]
 
     @cached_property
-    def item(self) -> "_Plan":
+    def item(self) -> _Plan:
         return _plan_for(self.kind.item)
 
 
@@ -101,7 +101,7 @@ class Memory:
         blocks = (self._fixed, self._batch, self._battles[0])
         self._shifts = [0, *(b.ctypes.data - (r + 1 << _TAG) for r, b in enumerate(blocks))]
         """By tag, what makes a pointer an address."""
-        *others, self._moves = map(self._link, blocks, draft.is_pointer)
+        *others, self._moves = map(self._link, blocks, draft.is_pointer, strict=True)
         """True for each word of a battle that points into that battle."""
         assert not any(words.any() for words in others)
         self._fresh_batch = self._batch.copy()

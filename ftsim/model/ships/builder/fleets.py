@@ -19,7 +19,7 @@ from ftsim.model.ships.builder.ship import design_of
 from ftsim.model.ships.design import Design, DesignFile
 
 RULES = "fleet-book"
-Fleet = tuple[str, list[tuple[Any, Place]]]
+type Fleet = tuple[str, list[tuple[Any, Place]]]
 """A name, and ships as the builder saves them."""
 
 
@@ -42,9 +42,9 @@ def designs_in(listed: Iterable[Fleet], path: Path) -> DesignFile:
         taken = {*map(plain, fleets)}
         fleets[next(n for n in _numbered(title or path.stem) if plain(n) not in taken)] = names
     return DesignFile(
-        {name: entry for name, entry in entries.values() if isinstance(entry, Design)},
-        {name: entry for name, entry in entries.values() if isinstance(entry, str)},
-        fleets,
+        frozendict((name, entry) for name, entry in entries.values() if isinstance(entry, Design)),
+        frozendict((name, entry) for name, entry in entries.values() if isinstance(entry, str)),
+        frozendict(fleets),
         RULES,
     )
 

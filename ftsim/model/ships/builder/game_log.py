@@ -1,6 +1,6 @@
 """What a package from ftGameViewer puts on the table: its first state, then its commands."""
 
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, cast
 
 from attrs import Factory, define, frozen
 
@@ -11,7 +11,6 @@ from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import Between, checked_table, keys_of, structure
 from ftsim.model.ships.builder.saved import text_of
 
-T = TypeVar("T")
 MOST_NAMED = 6
 
 
@@ -64,7 +63,7 @@ class _Advance:
     turn: Turn | None = None
 
 
-def known_part(raw: Any, kind: type[T], place: Place) -> T:
+def known_part[T](raw: Any, kind: type[T], place: Place) -> T:
     """The keys that `kind` has. The viewer writes many more, for its own book-keeping."""
     keys = keys_of(cast(type, kind))
     table = checked_table(raw, place)

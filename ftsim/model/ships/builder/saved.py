@@ -1,6 +1,6 @@
 """A ship as ftShipBuilder saves it. The fields are spelt as the builder spells them."""
 
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, cast
 
 from attrs import frozen
 
@@ -12,7 +12,6 @@ from ftsim.model.reading.settings import get
 from ftsim.model.rules.rule_set import Mass
 from ftsim.model.ships.design import MOST_THRUST
 
-T = TypeVar("T")
 Arc = Literal["F", "FS", "AS", "A", "AP", "FP"]
 """Clockwise from the bow."""
 Amount = Annotated[int, Between(0, 10_000)]
@@ -118,7 +117,7 @@ def whole_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def read_open(raw: Any, kind: type[T], place: Place, notes: list[str]) -> T:
+def read_open[T](raw: Any, kind: type[T], place: Place, notes: list[str]) -> T:
     """The builder's schema is open, so only a key that looks like a slip is an error."""
     known, kept = keys_of(cast(type, kind)), {}
     for key, value in checked_table(raw, place).items():

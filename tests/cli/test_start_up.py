@@ -1,0 +1,33 @@
+"""A command imports no slow library that it has no use for."""
+
+import subprocess
+import sys
+
+import pytest
+
+FOR_STUDIES = {"choix", "cma", "distributed", "matplotlib", "networkx", "polars", "scipy.stats"}
+PROGRAM = """
+import sys
+from ftsim.cli import execute
+assert execute(sys.argv[1:]) == 0
+print(*sys.modules)
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        ("--help", {"numba", "numpy", "icepool"}),
+        ("list designs", {"numba"}),
+        ("odds a-battery", {"numba"}),
+        ("new scenario mine", {"numba"}),
+        ("run duel -n 2", set()),
+        ("replay duel", set()),
+    ],
+)
+def test_a_command_imports_only_what_it_uses(command, unused, tmp_path):
+    words = [sys.executable, "-c", PROGRAM, *command.split()]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
+    imported = set(done.stdout.splitlines()[-1].split())
+    assert "ftsim.cli" in imported
+    assert imported & (FOR_STUDIES | unused) == set()
