@@ -35,3 +35,13 @@ def test_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_map_names_files_that_exist_and_every_package():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`([\w/]+/(?:\w+\.py)?)`", page))
+    assert [p for p in named if not ((ROOT / p).exists() or (ROOT / "ftsim" / p).exists())] == []
+    packages = {
+        file.parent.relative_to(ROOT / "ftsim") for file in ROOT.glob("ftsim/*/**/__init__.py")
+    }
+    assert [p for p in packages if not any(n.startswith(f"{p.as_posix()}/") for n in named)] == []

@@ -143,9 +143,13 @@ def _afresh(finder: _Finder) -> Iterator[None]:
     hidden = {name: library.pop(name) for name in list(library) if not name.startswith("__")}
     invalidate_caches()
     sys.meta_path.insert(0, finder)
+    # A doctrine's lazy import would be made after the finder has gone, and Numba cannot follow one.
+    usual_filter = sys.get_lazy_imports_filter()
+    sys.set_lazy_imports_filter(lambda importer, *_: importer not in finder.imported)
     try:
         yield
     finally:
+        sys.set_lazy_imports_filter(usual_filter)
         sys.meta_path.remove(finder)
         named = {name for name in finder.imported if not name.startswith(_UNNAMED)}
         _left_over.update(named - set_aside.keys())

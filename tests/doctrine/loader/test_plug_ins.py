@@ -168,3 +168,16 @@ def test_files_that_share_names_and_import_each_other_stay_apart_in_the_compile_
 
     assert pushes("one/base.py") + pushes("two/base.py") == ["1", "2"]
     assert pushes("one/base.py", "one/borrower.py", "two/base.py") == ["1", "1", "2"]
+
+
+@pytest.mark.parametrize("plain", [True, False])
+def test_a_lazy_import_is_played_like_any_other(plain):
+    write(
+        "ai/mine.py",
+        "return Order(0, int(math.fabs(PUSH)))",
+        "lazy import math\nlazy from lore import PUSH",
+        plain,
+    )
+    for push in (1, 2):
+        Path("ai/lore.py").write_text(f"PUSH = {push}")
+        assert first_push("mine") == push
