@@ -225,10 +225,15 @@ def _best(standings: Standings) -> str:
     best, *rest = standings.doctrines
     if not best.wins.value:
         return f"Under {standings.case}, no doctrine won a battle against another."
-    level = "".join(f", as does {other.doctrine}" for other in rest if other.rank == 1)
+    if level := [other.doctrine for other in rest if other.rank == 1]:
+        return (
+            f"Under {standings.case}, {', '.join([best.doctrine, *level[:-1]])} and {level[-1]} "
+            f"tie for most wins, with {percent(best.wins.value)} of their battles against the "
+            "others."
+        )
     rivals = [other.doctrine for other in rest if other.doctrine not in best.beats]
     lead = f"does not clearly beat {', '.join(rivals)}" if rivals else "clearly beats every other"
     return (
         f"Under {standings.case}, {best.doctrine} wins most, {percent(best.wins.value)} of its "
-        f"battles against the others{level}, and {lead}."
+        f"battles against the others, and {lead}."
     )

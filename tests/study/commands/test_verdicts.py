@@ -174,3 +174,11 @@ def test_a_score_that_only_touches_a_half_is_not_called_the_even_point():
     # Two shots at 29% leave the Courier a chance of 50.4%, and at 50% a quarter.
     said = ftsim.balance(COURIER, {HIT: "9:30"}, rules="ft3-alt", n=200).verdict
     assert said.startswith(f"No value of {HIT} from 9 to 30")
+
+
+def test_doctrines_that_tie_are_named_alike():
+    # A battleship beats a courier whoever flies it, so each doctrine wins just its turns as one.
+    ships = {"sides.blue.ships[0].design": "courier", "sides.red.ships[0].design": "battleship"}
+    found = ftsim.tournament("duel", doctrines=["charge", "brawler"], set=ships, n=20)
+    assert "charge" in found.verdict and "brawler" in found.verdict
+    assert "tie for most wins, with 50.0% of their battles" in found.verdict
