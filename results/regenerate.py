@@ -13,7 +13,7 @@ RESULTS = Path(__file__).resolve().parent
 
 def commands_in(page: Path) -> list[list[str]]:
     blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
-    return [shlex.split(line) for line in "".join(blocks).replace("\\\n", " ").splitlines()]
+    return [shlex.split(line) for line in "".join(blocks).splitlines()]
 
 
 if __name__ == "__main__":

@@ -284,7 +284,8 @@ def _verdict(differences: list[Difference], name_scenario: bool) -> str:
     if len(differences) == 1:
         return largest.sentence
     clear, where = sum(case.is_clear for case in differences), f", in {largest.scenario}"
-    sides = " or ".join(f"{side}'s" for side in dict.fromkeys(case.side for case in differences))
+    names = dict.fromkeys(case.side for case in differences)
+    sides = " or ".join(f"{side}'s" for side in names) if len(names) <= 2 else "the first side's"
     return (
         f"{clear or 'None'} of {len(differences)} changes make{'s' * (clear < 2)} a clear "
         f"difference to {sides} win rate. The largest{' clear one' * bool(clear)} measured"

@@ -182,3 +182,8 @@ def test_doctrines_that_tie_are_named_alike():
     found = ftsim.tournament("duel", doctrines=["charge", "brawler"], set=ships, n=20)
     assert "charge" in found.verdict and "brawler" in found.verdict
     assert "tie for most wins, with 50.0% of their battles" in found.verdict
+
+
+def test_a_comparison_of_many_scenarios_does_not_list_their_sides():
+    found = ftsim.compare(["duel", "blockade", "convoy"], rules=["ft2", "ft3-alt"], n=10)
+    assert "a clear difference to the first side's win rate." in found.verdict
