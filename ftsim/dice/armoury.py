@@ -18,6 +18,7 @@ class Armoury:
         self.rules = rules
         self._switches = rules.switch_facts
         self._guns: dict[tuple[str, int, str, bool], Gun] = {}
+        self._reaches: dict[tuple[int, int], float] = {}
         self.gun = cache(self._gun)
         self.fires_flak = cache(self._fires_flak)
 
@@ -35,7 +36,11 @@ class Armoury:
     def reach(self, weapon: str, class_: int, against: str, firer: Unit) -> float:
         """That gun's range, or 0, without the work of making it."""
         rule = self._rule_for(weapon, class_, against, firer)
-        return float(band_edges(rule, {**self._switches, "class": class_})[-1]) if rule else 0.0
+        if not rule:
+            return 0.0
+        if (key := (id(rule), class_)) not in self._reaches:
+            self._reaches[key] = float(band_edges(rule, {**self._switches, "class": class_})[-1])
+        return self._reaches[key]
 
     def _rule_for(self, weapon: str, class_: int, against: str, firer: Unit) -> Attack | None:
         rule = self.rules.weapons[weapon]

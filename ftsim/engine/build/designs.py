@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from attrs import frozen
@@ -53,6 +53,8 @@ class _Gunnery:
     reach: float
     cover: float
     flak: bool
+    names_a_system: bool
+    best_worth: float
 
 
 class DesignBuilder:
@@ -71,7 +73,8 @@ class DesignBuilder:
         self.craft_names: dict[Craft, str] = {}
         self._idle = WeaponTally(number=NOBODY, ranges=[])
         self._types = {name: number for number, name in enumerate(setup.rules.weapons, start=1)}
-        self._blind_arcs = setup.rules.arc_mask(setup.rules.fire.blind_arcs)
+        self._arc_mask = cache(setup.rules.arc_mask)
+        self._blind_arcs = self._arc_mask(setup.rules.fire.blind_arcs)
         self._gunneries: dict[object, _Gunnery] = {}
         self._standard_parts: dict[tuple[Role, int], Part] = {}
 
@@ -200,24 +203,26 @@ class DesignBuilder:
             reach=self._reach(name, size, "ships", whole),
             cover=max(self._reach(name, size, kind, whole) for kind in rule.defences),
             flak=self.tables.armoury.fires_flak(name, size, whole),
+            names_a_system=any(
+                r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
+            ),
+            best_worth=self.tables.best_worth(first),
         )
 
     def _weapon(
         self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, gunnery: _Gunnery
     ) -> Part:
-        rules, name, flies = self.setup.rules, mount.type, rule.flight or rule.salvo
+        name, flies = mount.type, rule.flight or rule.salvo
         reach, cover = gunnery.reach, gunnery.cover
         fit = Fit(
             role=Role.WEAPON,
             key=key,
             type=self._types[name],
             reach=reach,
-            best_worth=self.tables.best_worth(gunnery.table),
+            best_worth=gunnery.best_worth,
             tables=gunnery.by_state,
             channel={"none": NOBODY, "shared": 0, "own": self._types[name]}[rule.fire_control],
-            names_a_system=any(
-                r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
-            ),
+            names_a_system=gunnery.names_a_system,
             covers=Covers.FLAK if gunnery.flak else Covers.of(rule.covers),
             cover_range=cover,
             defence_needs_fire_control=rule.defence_needs_fire_control,
@@ -231,7 +236,7 @@ class DesignBuilder:
             mount.label,
             fit,
             odds=gunnery.table,
-            arcs=rules.arc_mask(mount.arcs) & ~blind,
+            arcs=self._arc_mask(mount.arcs) & ~blind,
             shots=UNLIMITED if fit.uses_magazine else rule.shots or UNLIMITED,
             craft=self._ordnance(mount, rule, fit, force, gunnery.in_flight) if flies else None,
             fires_at_ships=reach > 0 and not flies,
