@@ -95,9 +95,12 @@ class BattleBuilder:
             firing_order=[],
         )
         designs = {build: self.design_builder.design(build, force) for build in force.builds}
+        views: dict[object, View] = {}
         for placed in force.ships:
-            view = self._view(side, self._commission(force.side, placed.squadron))
-            self._ship(placed, side, view, *designs[placed.build])
+            squadron = placed.squadron
+            if (told := (squadron.doctrine, squadron.parameters)) not in views:
+                views[told] = self._view(side, self._commission(force.side, squadron))
+            self._ship(placed, side, views[told], *designs[placed.build])
         for at, (group, fighter) in enumerate(force.fighters):
             craft = self.design_builder.fighters(fighter, self.setup.rules.fighters.group, force)
             view = self._view(side, self._commission(force.side, None))

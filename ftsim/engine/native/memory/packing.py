@@ -1,7 +1,7 @@
 """Laying a graph of struct objects out in memory, with as many copies of a battle as wanted."""
 
 import struct
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -45,6 +45,12 @@ class _Plan:
 _plan_for = cache(_Plan)
 
 
+@lru_cache(maxsize=256)
+def _list_form(code: str, count: int) -> tuple[struct.Struct, bytes]:
+    """How to pack a list of this length, and which of its words are pointers."""
+    return struct.Struct(f"=qq{count}{code}"), bytes(2) + bytes([code == "Q"]) * count
+
+
 class _Draft:
     """The words of each region, with pointers that are still tagged offsets."""
 
@@ -80,8 +86,9 @@ class _Draft:
         code = item.kind.code
         if code == "Q":
             items = [placed(id(each)) or self._place(each, item, region) for each in items]
-        self.words[region] += struct.pack(f"=qq{count}{code}", count, count, *items)
-        self.is_pointer[region] += b"\0\0" + (b"\1" if code == "Q" else b"\0") * count
+        form, is_pointer = _list_form(code, count)
+        self.words[region] += form.pack(count, count, *items)
+        self.is_pointer[region] += is_pointer
 
 
 class Memory:
