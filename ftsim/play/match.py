@@ -1,7 +1,5 @@
 """A match: a scenario, a rule set and doctrines, resolved so that any worker can play it."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +18,7 @@ from ftsim.model.reading.schema import unstructure
 from ftsim.model.scenario.changes import Settings, changes_of
 from ftsim.model.scenario.written import Event, Side, Squadron
 from ftsim.play.draft import Draft, Request, draft_of
+from ftsim.play.keys import hash_of
 
 
 @frozen(eq=False, slots=False)
@@ -52,7 +51,7 @@ class Match(Draft):
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(self.inputs).encode()).hexdigest()[:16]
+        return hash_of(self.inputs)
 
     def parameters(
         self, side: Side, holder: Squadron | Event | None

@@ -54,10 +54,6 @@ class Found:
             ),
         )
 
-    @property
-    def hides_shipped(self) -> bool:
-        return bool(self.stand_ins)
-
 
 def _by_name(paths: Iterable[Path]) -> dict[str, Path]:
     return {plain(path.stem): path for path in paths if not path.name.startswith(("_", "."))}

@@ -16,7 +16,8 @@ from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import structure
 from ftsim.output.files import Kind
 from ftsim.output.shell import command_line
-from ftsim.study.storage.seals import hash_of, unsealed
+from ftsim.play.keys import hash_of
+from ftsim.study.storage.seals import unsealed
 
 FORMAT = 2
 MANIFEST, ANSWER, REPORT, ROWS = "manifest.json", "answer.json", "report.html", "rows"

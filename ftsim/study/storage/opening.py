@@ -91,10 +91,6 @@ def rows(folder: str | Path) -> pl.DataFrame:
     return pl.concat(open_stored(Path(folder)).parts())
 
 
-def stored_answer(folder: Path) -> dict[str, Any]:
-    return open_stored(folder).answer()
-
-
 def stored_match(
     folder: str | Path, matchup: int | None, doctrines: Doctrines = None
 ) -> tuple[Match, int, list[str]]:

@@ -8,13 +8,11 @@ import hashlib
 import json
 from typing import Any
 
+from ftsim.play.keys import hash_of
+
 _MARK = b"ftsim-seal:"
 BLANK = _MARK + b"0" * 64
 """A part is written with this in its metadata, and the seal then takes its place."""
-
-
-def hash_of(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
 def sealed_json(table: dict[str, Any]) -> bytes:

@@ -13,6 +13,7 @@ from ftsim.engine.results.columns import Integers
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.reading.schema import unstructure
 from ftsim.output.files import write_whole
+from ftsim.play.keys import hash_of
 from ftsim.play.match import Match
 from ftsim.study.answers.answer import Answer
 from ftsim.study.question.saving import command_for
@@ -21,7 +22,7 @@ from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.folder import clear, held, remove, sign, sweep_drafts
 from ftsim.study.storage.manifest import Manifest, Matchup, part_path, read_manifest
 from ftsim.study.storage.parts import decode, encode
-from ftsim.study.storage.seals import hash_of, sealed_json, sealed_part
+from ftsim.study.storage.seals import sealed_json, sealed_part
 from ftsim.study.storage.stretches import in_words, joined, listed, without
 from ftsim.study.storage.survey import survey_of
 from ftsim.version import __version__

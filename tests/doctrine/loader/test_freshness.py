@@ -33,7 +33,7 @@ def match_with(doctrine):
 
 
 def hides(name):
-    return match_with(name).doctrines[name].hides_shipped
+    return bool(match_with(name).doctrines[name].stand_ins)
 
 
 def annotate(path):

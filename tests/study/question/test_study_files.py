@@ -11,7 +11,7 @@ from ftsim.model.reading.schema import keys_of
 from ftsim.study.commands.rerun import check_study
 from ftsim.study.question.saving import command_for
 from ftsim.study.question.spec import Study, make_study
-from ftsim.study.storage.opening import stored_answer
+from ftsim.study.storage.opening import open_stored
 from tests.known import COURIER, SPEED
 from tests.model.mangling import or_refused, some_accepted
 
@@ -32,7 +32,7 @@ def test_a_saved_study_and_its_command_line_give_the_same_answer(cli, here, ques
     first = cli(command, "pass.toml", *words, "--save", "studies/q.toml", "--out", "a", "--json")
     assert cli("rerun", "studies/q.toml", "--out", "b", "--json") == first | {"folder": "b"}
     assert command in cli("check", "studies/q.toml")
-    line = stored_answer(here / "a")["command_line"]
+    line = open_stored(here / "a").answer()["command_line"]
     assert cli(*shlex.split(line)[1:], "--out", "c", "--json") == first | {"folder": "c"}
     cli("rerun", "studies", "--publish")
     assert (here / "studies/q.svg").read_text().count("<svg") == 1
