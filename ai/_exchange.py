@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from ftsim.ai._charts import chart_guns, chart_launchers, fire_alike, longest_reach
 from ftsim.ai._danger import Ids, Numbers, nearest_ships
 from ftsim.ai._guessing import HABITS, guessed_order, noted_move, trust_in
-from ftsim.ai._gunnery import worth_of
+from ftsim.ai._gunnery import noted_worth
 
 from ftsim.doctrine import (
     STEADY,
@@ -14,11 +15,8 @@ from ftsim.doctrine import (
     Ship,
     View,
     distance,
-    expected_damage,
     inner_loop,
-    is_armed,
     move_of,
-    odds_at,
     parameter,
     step_of,
     value,
@@ -28,13 +26,16 @@ SPREAD = parameter("spread", 0.085, 0, 0.6, "The weight on shots at other target
 COVER = parameter(
     "cover", 3.9, 0, 8, "How far friends under the same guns are counted on to draw fire"
 )
+MISSILES = parameter("missiles", 0.3, 0, 1.5, "The weight on being placed to launch next turn")
+MISSILE_FEAR = parameter("missile-fear", 0.1, 0, 1, "The same weight on the enemy's launchers")
 
 WATCHED = 6
 """The most enemies, and friends, that one ship allows for."""
-CELLS = 24
+MOST_CELLS = 24
 SECTORS = 24
 X, Y, COURSE, SPEED, WEIGHT = range(5)
 """The columns of a guess."""
+OURS, THEIRS, OTHERS = range(3)
 
 _FINE = 1024
 _SECTOR_BY_COSINE = (np.arccos(np.linspace(-1, 1, 2 * _FINE + 1)) * 11.9999 / np.pi).astype(np.int8)
@@ -53,9 +54,13 @@ class Field(NamedTuple):
     guesses: Numbers
     """By enemy and guess, the likeliest first. A weight of 0 ends them."""
     fire: Numbers
-    """By enemy, ours or theirs, range cell and arc: the worth of the damage."""
-    others: Numbers
-    """By enemy: the worth of its fire at our other ships."""
+    """Charts of damage, by range cell and arc. The last cell is out of reach."""
+    charts: Ids
+    """By enemy, the chart of OURS at it and of THEIRS at us."""
+    worths: Numbers
+    """By enemy, what a point of OURS is worth, a point of THEIRS, and its fire at our OTHERS."""
+    friends: Ids
+    """The nearest, itself included."""
     cells_per_unit: float
     spread: float
 
@@ -97,84 +102,107 @@ def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest:
 
 
 @inner_loop
-def _chart(
-    view: View, ship: Ship, target: Ship, worth: float, field: Field, at: int, way: int
-) -> None:
-    fire, weapons, alike = field.fire, ship.weapons, 0
-    for number in range(len(weapons) * (ship.fire_controls > 0)):
-        weapon, fit = weapons[number], weapons[number].fit
-        alike += is_armed(weapon)
-        if number + 1 < len(weapons):
-            other = weapons[number + 1]
-            is_same_gun = other.fit.type == fit.type and other.fit.best_worth == fit.best_worth
-            if is_same_gun and other.arcs == weapon.arcs:
-                continue
-        share, alike = alike * worth * (0.5 if weapon.shots > 0 else 1.0), 0
-        for cell in range(min(CELLS - 1, math.ceil(fit.reach * field.cells_per_unit))):
-            step = step_of(view.rules, (cell + 0.5) / field.cells_per_unit)
-            damage = share * odds_at(weapon.odds, target.profile, step).worth
-            for arc in range(fire.shape[3]):
-                fire[at, way, cell, arc] += damage if weapon.arcs >> arc & 1 else 0.0
+def _chart(view: View, ship: Ship, field: Field, steps: Ids) -> None:
+    """Enemies that are alike share their charts."""
+    ids, charts, width = field.ids, field.charts, 1 / field.cells_per_unit
+    for at in range(len(ids)):
+        enemy, ours, theirs = view.ships[ids[at]], 2 * at + OURS, 2 * at + THEIRS
+        charts[at, OURS], charts[at, THEIRS] = ours, theirs
+        for earlier in range(at):
+            other = view.ships[ids[earlier]]
+            if other.profile == enemy.profile:
+                charts[at, OURS] = charts[earlier, OURS]
+            if charts[at, THEIRS] == theirs and fire_alike(enemy, other):
+                charts[at, THEIRS] = charts[earlier, THEIRS]
+        if charts[at, OURS] == ours:
+            chart_guns(view, ship, enemy, steps, width, field.fire[ours])
+            chart_launchers(view, ship, enemy, value(view, MISSILES), width, field.fire[ours])
+        if charts[at, THEIRS] == theirs:
+            chart_guns(view, enemy, ship, steps, width, field.fire[theirs])
+            chart_launchers(view, enemy, ship, value(view, MISSILE_FEAR), width, field.fire[theirs])
+
+
+@inner_loop
+def _exchange(field: Field, at: int, move: Move, there: Move) -> tuple[float, float]:
+    """The damage that this ship would do to an enemy, and take from it."""
+    fire, east, north = field.fire, there.x - move.x, there.y - move.y
+    apart = math.sqrt(east * east + north * north) + 1e-9
+    # Unsigned, so that no time goes on allowing for an index from the end.
+    cell, arcs = np.uint64(apart * field.cells_per_unit), np.uint64(fire.shape[2])
+    if cell >= np.uint64(fire.shape[1] - 1):
+        return 0.0, 0.0
+    sector = int(_SECTOR_BY_COSINE[np.uint64(int((north / apart + 1) * _FINE + 0.5))])
+    sector = SECTORS + (sector if east >= 0 else SECTORS - 1 - sector)
+    our_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector - 2 * move.course)]
+    their_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector + SECTORS // 2 - 2 * there.course)]
+    ours, theirs = field.charts[np.uint64(at), OURS], field.charts[np.uint64(at), THEIRS]
+    return (
+        fire[np.uint64(ours), cell, np.uint64(our_arc)],
+        fire[np.uint64(theirs), cell, np.uint64(their_arc)],
+    )
+
+
+@inner_loop
+def _count_cover(view: View, ship: Ship, field: Field) -> None:
+    """Friends are taken to be as easy to hit as this ship, which saves charting them."""
+    worths, cover = field.worths, value(view, COVER)
+    for other in range(len(field.friends)):
+        friend = view.ships[field.friends[other]]
+        here, worth = noted_move(view, friend), cover * noted_worth(view, friend)
+        for at in range(len(worths) * (friend is not ship)):
+            taken = worth * _exchange(field, at, here, guess_at(field.guesses, at, 0))[1]
+            worths[at, OTHERS] += taken * taken
+    for at in range(len(worths)):
+        worths[at, OTHERS] = math.sqrt(worths[at, OTHERS])
 
 
 def survey(view: View, ship: Ship, likeliest: int) -> Field:
-    ahead, reach, count = noted_move(view, ship), 0.0, 0
+    ahead, own_reach, reach, count = noted_move(view, ship), longest_reach(view, ship), 0.0, 0
     ids = nearest_ships(view.enemies, ahead, WATCHED)
     for at in range(len(ids)):
         enemy = view.ships[ids[at]]
-        longer = max(ship.design.reach, enemy.design.reach)
+        longer = max(own_reach, longest_reach(view, enemy))
         closing = 2 * (ship.speed + enemy.speed) + ship.thrust + enemy.thrust
         if at == 0 or distance(ship, enemy) < longer + closing:
             ids[count], reach, count = enemy.id, max(reach, longer), count + 1
+    # Most range bands are multiples of 3.
+    width = 3.0 * max(1, math.ceil(reach / 3 / (MOST_CELLS - 2)))
+    steps = np.empty(math.ceil(reach / width) + 2, np.int64)
+    for cell in range(len(steps)):
+        steps[cell] = step_of(view.rules, (cell + 0.5) * width)
     field = Field(
         ids[:count],
         np.zeros((count, HABITS, 5)),
-        np.zeros((count, 2, CELLS, 2 * len(view.rules.arc_sines))),
-        np.zeros(count),
-        # Most range bands are multiples of 3.
-        1 / (3.0 * max(1, math.ceil(reach / 3 / (CELLS - 1)))),
+        np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
+        np.empty((count, 2), np.int64),
+        np.zeros((count, 3)),
+        nearest_ships(view.friends, ahead, WATCHED),
+        1 / width,
         value(view, SPREAD),
     )
-    own_worth, cover = worth_of(view, ship), value(view, COVER)
     for at in range(count):
         enemy = view.ships[ids[at]]
         _list_guesses(view, enemy, field.guesses, at, likeliest)
-        _chart(view, ship, enemy, worth_of(view, enemy), field, at, 0)
-        _chart(view, enemy, ship, own_worth, field, at, 1)
-    friends = nearest_ships(view.friends, ahead, WATCHED)
-    for other in range(len(friends)):
-        friend = view.ships[friends[other]]
-        here, worth = noted_move(view, friend), cover * worth_of(view, friend)
-        for at in range(count * (friend is not ship)):
-            there = guess_at(field.guesses, at, 0)
-            taken = worth * expected_damage(view, view.ships[ids[at]], there, friend, here)
-            field.others[at] += taken * taken
-    for at in range(count):
-        field.others[at] = math.sqrt(field.others[at])
+        field.worths[at, OURS] = noted_worth(view, enemy)
+        field.worths[at, THEIRS] = noted_worth(view, ship)
+    _chart(view, ship, field, steps)
+    _count_cover(view, ship, field)
     return field
 
 
 @inner_loop
 def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
     """Fire given less fire taken. An enemy with better targets than this ship counts for less."""
-    fire, best, total, taken = field.fire, 0.0, 0.0, 0.0
-    arcs = np.uint64(fire.shape[3])
+    worths, best, total, taken = field.worths, 0.0, 0.0, 0.0
     for at in range(len(guesses)):
         ours, theirs = 0.0, 0.0
         for guess in range(guesses.shape[1]):
-            weight, there = guesses[at, guess, WEIGHT], guess_at(guesses, at, guess)
+            weight = guesses[at, guess, WEIGHT]
             if weight == 0:
                 break
-            east, north = there.x - move.x, there.y - move.y
-            apart = math.sqrt(east * east + north * north) + 1e-9
-            # Unsigned, so that no time goes on allowing for an index from the end.
-            cell = np.uint64(min(CELLS - 1, int(apart * field.cells_per_unit)))
-            sector = int(_SECTOR_BY_COSINE[np.uint64(int((north / apart + 1) * _FINE + 0.5))])
-            sector = SECTORS + (sector if east >= 0 else SECTORS - 1 - sector)
-            our_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector - 2 * move.course)]
-            their_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector + SECTORS // 2 - 2 * there.course)]
-            ours += weight * fire[at, 0, cell, np.uint64(our_arc)]
-            theirs += weight * fire[at, 1, cell, np.uint64(their_arc)]
-        best, total, others = max(best, ours), total + ours, field.others[at]
+            given, returned = _exchange(field, at, move, guess_at(guesses, at, guess))
+            ours, theirs = ours + weight * given, theirs + weight * returned
+        ours, theirs = ours * worths[at, OURS], theirs * worths[at, THEIRS]
+        best, total, others = max(best, ours), total + ours, worths[at, OTHERS]
         taken += math.sqrt(others * others + theirs * theirs) - others
     return best + field.spread * (total - best) - caution * taken

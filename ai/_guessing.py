@@ -5,6 +5,7 @@ from ftsim.doctrine import (
     STEADY,
     Move,
     Order,
+    Point,
     Ship,
     View,
     at_range,
@@ -13,13 +14,17 @@ from ftsim.doctrine import (
     can_pivot,
     coast,
     distance,
+    expect,
     move_after,
+    move_of,
     nearest_order,
+    parameter,
     pick_target,
     speed_to_hold,
     take_stance,
     travel,
     turn_to_edge,
+    value,
 )
 
 COASTS, CHARGES, HALTS, KEEPS_RANGE = range(4)
@@ -28,6 +33,12 @@ HABITS = 4
 X, Y, COURSE, SPEED = range(4, 8)
 """In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
 
+X_QUICK = parameter("x-quick", 1.0, 0, 1)
+G_PACE = parameter("g-pace", 1.2, 0, 2.4)
+G_BOW = parameter("g-bow", 0.7, 0, 1.4)
+G_CAUTION = parameter("g-caution", 0.0, 0, 2)
+G_TOP = parameter("g-top", 7.0, 2, 16)
+G_DOUBT = parameter("g-doubt", 0.3, 0.1, 4)
 _MEMORY = 0.75
 _TURNS = 16
 """An order is noted as one number, with room for this many different turns."""
@@ -54,7 +65,7 @@ def guessed_order(view: View, enemy: Ship, habit: int) -> Order:
 
 def trust_in(view: View, habit: int) -> float:
     """Against the other habits' trust."""
-    doubt = 0.3 + view.notes[habit]
+    doubt = value(view, G_DOUBT) + view.notes[habit]
     return 1 / (doubt * doubt * doubt)
 
 
@@ -91,6 +102,14 @@ def _review(view: View) -> None:
         view.notes[habit] = _MEMORY * view.notes[habit] + error / max(1, count)
 
 
+def _mean_guess(view: View, enemy: Ship) -> Point:
+    x, y, total = 0.0, 0.0, 0.0
+    for habit in range(HABITS):
+        move, trust = move_of(enemy, guessed_order(view, enemy, habit)), trust_in(view, habit)
+        x, y, total = x + trust * move.x, y + trust * move.y, total + trust
+    return Point(x / total, y / total)
+
+
 def guess_orders(view: View) -> None:
     """Once a turn, in `plan`."""
     _review(view)
@@ -104,9 +123,20 @@ def guess_orders(view: View) -> None:
             if habit == KEEPS_RANGE and not (enemy.is_runner and enemy.side.goal.exit):
                 # This turn's order is worth a closer guess: what our own helmsman would write.
                 target = pick_target(view, enemy)
-                stance = at_range(best_range(view, enemy, target, 0.2) - 1.5)
-                order = take_stance(view, enemy, target, stance, False)
+                stance = at_range(
+                    best_range(view, enemy, target, 0.2) - 1.5,
+                    0.08,
+                    value(view, G_PACE),
+                    value(view, G_BOW),
+                    value(view, G_CAUTION),
+                    0.0,
+                    value(view, G_TOP),
+                    False,
+                )
+                order = take_stance(view, enemy, target, stance, value(view, X_QUICK) > 0.5)
             view.notes_on[enemy.id][habit] = order.accelerate * _TURNS + order.turn + _TURNS // 2
         note_move(view, enemy, standing(enemy))
+        if len(view.flights):
+            expect(view, enemy, _mean_guess(view, enemy))
     for friend in view.friends:
         note_move(view, friend, coast(friend))

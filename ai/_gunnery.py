@@ -20,6 +20,12 @@ BEARING = parameter("bearing", 0.84, 0, 2, "The extra weight on a target whose g
 UNFIRED = parameter("unfired", 1.0, 0, 2, "The extra weight on one that has yet to fire this turn")
 THRESHOLD = parameter("threshold", 1.4, 0, 2, "The extra weight on a volley that could end a row")
 FRAIL_FIRST = parameter("frail-first", 0.23, 0, 1.5, "How far ships near destruction fire first")
+GOAL = parameter("goal", 1.0, 0, 3, "The extra weight on a ship that a goal names")
+BULK = parameter("bulk", 0.01, 0, 0.3, "What a hull box counts for, against a point of firepower")
+WINGS = parameter("wings", 0.1, 0, 0.6, "What a fighter in flight adds to its carrier's worth")
+
+WORTH = 11
+"""In notes_on."""
 
 
 def strength_of(view: View, ship: Ship) -> float:
@@ -33,18 +39,30 @@ def strength_of(view: View, ship: Ship) -> float:
         guns += 2.0 * is_armed(launcher)
     for bay in ship.bays:
         group = flight_of(view, bay.flight)
-        guns += group.size * (0.1 if group.in_play else 0.5)
+        guns += group.size * (value(view, WINGS) if group.in_play else 0.5)
     if ship.side.goal.exit and ship.is_runner:
         guns = max(guns, 0.25 * ship.design.hull)
-    return guns + 0.1 + 0.01 * ship.design.hull
+    return guns + 0.1 + value(view, BULK) * ship.design.hull
 
 
 def worth_of(view: View, ship: Ship) -> float:
     """What a point of damage to a ship of either side is worth."""
     finish, weight = value(view, FINISH), goal_weight(ship)
+    weight = 1 + (weight - 1) * value(view, GOAL) if weight > 1 else weight
     boxes = finish * boxes_left(ship) + (1 - finish) * ship.design.hull / 2
     # A ship that the goal names matters even with no guns.
     return weight * strength_of(view, ship) / (boxes + 0.5) + 0.4 * (weight - 1)
+
+
+def note_worths(view: View) -> None:
+    """Once a turn, in `plan`. They hold until the first shot."""
+    for ship in view.ships:
+        if ship.in_play:
+            view.notes_on[ship.id][WORTH] = worth_of(view, ship)
+
+
+def noted_worth(view: View, ship: Ship) -> float:
+    return view.notes_on[ship.id][WORTH]
 
 
 def urgency(view: View, ship: Ship) -> float:

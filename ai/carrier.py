@@ -6,6 +6,7 @@ from ftsim.doctrine import (
     View,
     at_range,
     best_range,
+    fighters_of,
     flight_of,
     manoeuvre,
     nearest_enemy,
@@ -22,12 +23,10 @@ TOP_SPEED = parameter("top-speed", 5.0, 1, 24, "The most by which to outrun or o
 
 
 def has_fighters(view: View, ship: Ship) -> bool:
-    left, full = 0, 0
+    full = 0
     for bay in ship.bays:
-        group = flight_of(view, bay.flight)
-        is_ready = group.in_play or (bay.working and group.ready_on <= view.turn + 1)
-        left, full = left + group.size * (is_ready and not group.homing), full + group.craft.size
-    return left > value(view, SPENT_AT) * full
+        full += flight_of(view, bay.flight).craft.size
+    return fighters_of(view, ship) > value(view, SPENT_AT) * full
 
 
 def helm(view: View, ship: Ship) -> Order:

@@ -4,9 +4,11 @@ from ftsim.doctrine import (
     LOST,
     STEADY,
     Order,
+    Position,
     Ship,
     View,
     at_range,
+    bearing,
     best_range,
     coast,
     distance,
@@ -19,13 +21,14 @@ from ftsim.doctrine import (
     parameter,
     pick_target,
     should_run,
-    towards,
     travel,
     value,
 )
 
 STATION = parameter("station", 3.0, 0, 18, "How far from its ward to keep, on the enemy's side")
-LEASH = parameter("leash", 22.0, 0, 48, "With no flights about, it attacks ships this near")
+LEASH = parameter(
+    "leash", 22.0, 0, 48, "With no flights about, it attacks ships this near, straying half as far"
+)
 BOW = parameter("bow", 1.0, 0, 6, "The error in station worth accepting to face the enemy")
 
 
@@ -42,12 +45,24 @@ def pick_ward(view: View, ship: Ship) -> Ship:
     return ward
 
 
+def post_of(view: View, ship: Ship, ward: Ship, threat: int) -> Position:
+    """Escorts fan out round the ward, from the bearing of the threat."""
+    rank = 0
+    for friend in view.friends:
+        rank += friend.id < ship.id and friend is not ward
+    ahead = coast(ward)
+    course = ahead.course + threat + 2 * ((rank + 1) // 2) * (1 if rank % 2 else -1) + rank // 6
+    return travel(Position(ahead.x, ahead.y, course), 0, value(view, STATION) + 2 * (rank // 6))
+
+
 def helm(view: View, ship: Ship) -> Order:
     ward, enemy = pick_ward(view, ship), nearest_enemy(view, ship)
-    is_loose = len(view.enemy_flights) == 0 and distance(ship, enemy) < value(view, LEASH)
+    leash = value(view, LEASH)
+    is_loose = len(view.enemy_flights) == 0 and distance(ship, enemy) < leash
+    is_loose = is_loose and distance(ship, ward) < leash / 2
     if ward is not ship and ship.thrust and not is_loose and not should_run(view, ship):
         ahead, threat = coast(ward), coast(enemy)
-        post = towards(ahead, threat, value(view, STATION))
+        post = post_of(view, ship, ward, bearing(ahead, threat))
         later = travel(ahead, 0, 2.0 * ward.speed)
         speed = ward.speed + min(12.0, (offset(ship, post)[0] - ward.speed) / 2)
         best, least, bow = STEADY, 1e9, value(view, BOW)

@@ -15,6 +15,7 @@ from ftsim.doctrine import (
     legal_moves,
     manoeuvre,
     move_of,
+    needs_room,
     offset,
     parameter,
     pick_target,
@@ -34,7 +35,7 @@ PACE = parameter("pace", 0.07, 0, 0.3, "The weight on each unit of speed too man
 def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
     wanted = max(value(view, RANGE), best_range(view, ship, target, 0.7) - 3)
-    if should_run(view, ship) or should_hide(view, ship):
+    if should_run(view, ship) or should_hide(view, ship) or needs_room(view, ship, target, wanted):
         return manoeuvre(view, ship, target, at_range(wanted))
     straight, turning = coast(target), move_of(target, steer_for(target, ship, target.speed))
     wary, caution = value(view, WARY), value(view, CAUTION)

@@ -87,8 +87,10 @@ class Fan(NamedTuple):
 
 
 def pick_runner(view: View, ship: Ship) -> Ship:
-    """The best one to stop, of those that will pass near, and the sooner out the better."""
+    """The best one to stop, of those that will pass near, and the sooner out the better. Or itself."""
     best, most = ship, 0.0
+    if not (view.side.enemy.goal.exit & EDGES and view.table.bounded):
+        return best
     for enemy in view.enemies:
         to_go = -beyond(view, enemy, enemy.side.goal.exit) / (enemy.speed + enemy.thrust + 1)
         score = target_value(view, enemy) / (12 + distance(ship, coast(enemy))) / (6 + to_go)
@@ -131,7 +133,7 @@ def add_cover(view: View, friend: Ship, runner: Ship, fan: Fan) -> None:
         share *= fan.foresight
 
 
-def draw_fan(view: View, ship: Ship, runner: Ship) -> Fan:
+def draw_fan(view: View, ship: Ship, runner: Ship, foresight: float) -> Fan:
     table = np.zeros((2 * len(view.rules.arc_sines) + 1, CELLS))
     chart_danger(view, ship, runner, table)
     fan = Fan(
@@ -140,7 +142,7 @@ def draw_fan(view: View, ship: Ship, runner: Ship) -> Fan:
         table,
         cell_width(ship),
         value(view, AGILITY) * ship.thrust,
-        value(view, FORESIGHT),
+        foresight,
         value(view, CUNNING),
         value(view, CLOSENESS) * (0.1 + table[-1, 1]),
     )
@@ -181,14 +183,8 @@ def escapes(view: View, ship: Ship, fan: Fan, move: Move, bound: float) -> float
     return total
 
 
-def helm(view: View, ship: Ship) -> Order:
-    has_exit = view.side.enemy.goal.exit & EDGES and view.table.bounded
-    runner = pick_runner(view, ship) if has_exit else ship
-    if runner is ship or should_run(view, ship) or should_hide(view, ship):
-        target = pick_target(view, ship)
-        stance = at_range(best_range(view, ship, target, 0.5) - 1.5, top_speed=6.0)
-        return manoeuvre(view, ship, target, stance)
-    fan = draw_fan(view, ship, runner)
+def bar_the_way(view: View, ship: Ship, runner: Ship, foresight: float) -> Order:
+    fan = draw_fan(view, ship, runner, foresight)
     best, least = STEADY, math.inf
     for move in legal_moves(view, ship):
         turn, accelerate = move.order
@@ -202,3 +198,12 @@ def helm(view: View, ship: Ship) -> Order:
             if score < least:
                 best, least = move.order, score
     return best
+
+
+def helm(view: View, ship: Ship) -> Order:
+    runner = pick_runner(view, ship)
+    if runner is ship or should_run(view, ship) or should_hide(view, ship):
+        target = pick_target(view, ship)
+        stance = at_range(best_range(view, ship, target, 0.5) - 1.5, top_speed=6.0)
+        return manoeuvre(view, ship, target, stance)
+    return bar_the_way(view, ship, runner, value(view, FORESIGHT))

@@ -71,8 +71,11 @@ NEAR_MISS = 1.5
 """A move that costs this much more than the best, with a plain dash, gets no closer look."""
 LATE = 3.0
 """The cost of each turn by which a track misses the turn limit."""
-COURSE, SPEED, CALM = 0, 1, 2
-"""Notes on an enemy: its last course and speed, and the turns for which it has kept them."""
+COURSE, SPEED, CALM = 8, 9, 10
+"""Notes on an enemy: its last course and speed, and the turns for which it has kept them.
+
+They follow those of `admiral`, which runs a blockade with this code.
+"""
 X, Y, STEP_X, STEP_Y, FACING, CLOSING, BELIEF, WIDTH = range(8)
 """Columns for a ship. It covers a STEP each turn if it coasts, which it does with this BELIEF."""
 MOVE, REACH, TURNS_LEFT, DANGER, AVOIDED = range(2, 7)
@@ -128,7 +131,7 @@ def chart_flights(view: View, ship: Ship) -> Numbers:
     return rows[:count]
 
 
-def survey(view: View, ship: Ship) -> Gauntlet:
+def survey(view: View, ship: Ship, foresight: float) -> Gauntlet:
     ahead = coast(ship)
     ids = nearest_ships(view.enemies, ahead, WATCHED)
     ships = np.empty((len(ids), 8))
@@ -143,7 +146,7 @@ def survey(view: View, ship: Ship) -> Gauntlet:
         row[WIDTH] = cell_width(enemy)
         chart_danger(view, enemy, ship, tables[at])
     x, y, _ = travel(ship, 0, ship.speed + ship.thrust / 2)
-    haste, foresight = value(view, HASTE), value(view, FORESIGHT)
+    haste = value(view, HASTE)
     flights, top_speed = chart_flights(view, ship), int(value(view, TOP_SPEED))
     return Gauntlet(ships, tables, flights, Point(x, y), haste, foresight, top_speed)
 
@@ -210,13 +213,12 @@ def best_second_move(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bou
     return bound
 
 
-def helm(view: View, ship: Ship) -> Order:
-    way_out = view.goal.exit
-    if way_out == BY_FTL or not should_run(view, ship):
-        target = pick_target(view, ship)
-        stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3, top_speed=14.0)
-        return manoeuvre(view, ship, target, stance)
-    gauntlet, moves, dither = survey(view, ship), legal_moves(view, ship), value(view, DITHER)
+def pick_track(view: View, ship: Ship, foresight: float, dither: float) -> Order:
+    way_out, gauntlet, moves = (
+        view.goal.exit,
+        survey(view, ship, foresight),
+        legal_moves(view, ship),
+    )
     now, with_dash = np.full(len(moves), math.inf), np.full(len(moves), math.inf)
     for at, move in enumerate(moves):
         if move.speed <= max(ship.speed, gauntlet.top_speed):
@@ -246,3 +248,11 @@ def helm(view: View, ship: Ship) -> Order:
                 best, least = moves[pick].order, now[pick] + cost
         with_dash[pick] = math.inf
     return best
+
+
+def helm(view: View, ship: Ship) -> Order:
+    if view.goal.exit == BY_FTL or not should_run(view, ship):
+        target = pick_target(view, ship)
+        stance = at_range(best_range(view, ship, target, 0.5) - 3, caution=0.3, top_speed=14.0)
+        return manoeuvre(view, ship, target, stance)
+    return pick_track(view, ship, value(view, FORESIGHT), value(view, DITHER))

@@ -24,11 +24,7 @@ def helm(view: View, ship: Ship) -> Order:
     # The nearest enemy is the one that can close the gap.
     target = nearest_enemy(view, ship)
     lead = ship.design.reach - target.design.reach
-    if lead > 0 and target.thrust == target.speed == 0:
-        # It cannot come to us, so halt just outside its reach.
-        wanted = target.design.reach + min(4.0, 0.75 * lead)
-        stance = at_range(wanted, pace=3.0, caution=4.0, top_speed=2.0 + 2 * ship.thrust)
-    elif lead > 0 and ship.thrust >= target.thrust:
+    if lead > 0 and ship.thrust >= target.thrust:
         stance = at_range(
             target.design.reach + min(value(view, MARGIN), 0.75 * lead),
             hold=value(view, HOLD),

@@ -16,6 +16,7 @@ from ftsim.doctrine import (
     firepower,
     legal_moves,
     manoeuvre,
+    needs_room,
     parameter,
     pick_target,
     should_hide,
@@ -35,7 +36,11 @@ def helm(view: View, ship: Ship) -> Order:
     best_fire = firepower(view, ship, target, wanted)
     is_content = firepower(view, ship, target, soon) > value(view, CONTENT) * best_fire
     has_duty = should_run(view, ship) or should_hide(view, ship)
-    if has_duty or not (is_content and can_pivot(view.rules, 0)):
+    if (
+        has_duty
+        or needs_room(view, ship, target, wanted)
+        or not (is_content and can_pivot(view.rules, 0))
+    ):
         return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
     best, most = STEADY, -1e9
     broadside = 0.1 + best_fire

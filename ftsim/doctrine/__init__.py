@@ -5,13 +5,7 @@ docs/doctrines.md.
 """
 
 from ftsim.doctrine.defaults.defence import default_defend
-from ftsim.doctrine.defaults.flights import (
-    default_attack,
-    default_fly_fighters,
-    default_fly_missile,
-    default_launch_fighters,
-    default_launch_missiles,
-)
+from ftsim.doctrine.defaults.fighters import default_fly_fighters, default_launch_fighters
 from ftsim.doctrine.defaults.gunnery import (
     Prospect,
     default_fire,
@@ -22,6 +16,8 @@ from ftsim.doctrine.defaults.gunnery import (
     share_fire,
     system_worth,
 )
+from ftsim.doctrine.defaults.missiles import default_fly_missile, default_launch_missiles
+from ftsim.doctrine.defaults.strikes import default_attack
 from ftsim.doctrine.toolkit.duties import can_fight, dash, should_hide, should_run
 from ftsim.doctrine.toolkit.edges import EDGES, LOST, beyond, edge_risk, turn_to_edge
 from ftsim.doctrine.toolkit.forecast import (
@@ -39,11 +35,13 @@ from ftsim.doctrine.toolkit.helmsman import (
     Stance,
     at_range,
     best_range,
-    has_missiles_aboard,
+    is_too_close,
     manoeuvre,
+    needs_room,
     pick_target,
     run_in,
     speed_to_hold,
+    stand_off_range,
     take_stance,
 )
 from ftsim.doctrine.toolkit.moves import on_table, steer_for
@@ -65,6 +63,7 @@ from ftsim.doctrine.toolkit.orders import (
     steer_towards,
     strike,
 )
+from ftsim.doctrine.toolkit.ordnance import expect, fighters_of, flak, has_missiles_aboard, punch
 from ftsim.doctrine.toolkit.parameters import chance, parameter, value
 from ftsim.doctrine.toolkit.speed import inner_loop
 from ftsim.engine.referee.geometry import (
@@ -97,7 +96,7 @@ from ftsim.engine.rules.movement import (
     travel,
     widest_turn,
 )
-from ftsim.engine.state import Flight, Odds, Ship, System, View
+from ftsim.engine.state import Flight, Goal, Odds, Ship, System, View
 from ftsim.engine.terms import BY_FTL, EAST, NOBODY, NORTH, SOUTH, WEST, Covers, Kind, Order, Role
 from ftsim.model.scenario.setup import EPSILON
 
@@ -114,6 +113,7 @@ __all__ = [
     "WEST",
     "Covers",
     "Flight",
+    "Goal",
     "Kind",
     "Located",
     "Move",
@@ -159,9 +159,12 @@ __all__ = [
     "distance_squared",
     "edge_risk",
     "edges_crossed",
+    "expect",
     "expected_damage",
     "few_moves",
+    "fighters_of",
     "firepower",
+    "flak",
     "flight_of",
     "fly_to",
     "fly_towards",
@@ -174,6 +177,7 @@ __all__ = [
     "is_armed",
     "is_loaded",
     "is_ready",
+    "is_too_close",
     "is_within",
     "jump",
     "launch",
@@ -185,12 +189,14 @@ __all__ = [
     "nearest_order",
     "needle_target",
     "needs_repair",
+    "needs_room",
     "odds_at",
     "offset",
     "on_table",
     "parameter",
     "pick_target",
     "prospects",
+    "punch",
     "repair_by_worth",
     "run_in",
     "share_fire",
@@ -200,6 +206,7 @@ __all__ = [
     "sight",
     "spare_thrust",
     "speed_to_hold",
+    "stand_off_range",
     "steer",
     "steer_for",
     "steer_towards",

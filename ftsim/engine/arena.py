@@ -193,10 +193,9 @@ class Arena:
             (turn, "arrivals", _bind(deployment.arrive, (self._batch, np.array(ships, np.int64))))
             for turn, ships in arrivals.items()
         ]
-        for event, view in zip(setup.scenario.events, self.built.event_views, strict=True):
+        for event, views in zip(setup.scenario.events, self.built.event_views, strict=True):
             ships = np.array([ids[ship] for ship in setup.ships_in(event)[1]], np.int64)
-            step = _bind(
-                deployment.befall, (self._batch, ships, event.damage, event.withdraw, view)
-            )
+            given = (ships, event.damage, event.withdraw, np.array(views, np.int64))
+            step = _bind(deployment.befall, (self._batch, *given))
             events.append((event.turn, "events", step))
         return events

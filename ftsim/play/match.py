@@ -60,11 +60,13 @@ class Match(Draft):
         name = side.doctrine_of(holder)
         return name, self.values(side, holder, load(self.doctrines[name].source).parameters)
 
-    def commission(self, side: Side, holder: Squadron | Event | None) -> Command:
+    def commission(
+        self, side: Side, holder: Squadron | Event | None
+    ) -> list[tuple[Command, float]]:
         name, values = self.parameters(side, holder)
         loaded = load(self.doctrines[name].source)
         keyed = tuple((loaded.parameters[key].key, float(value)) for key, value in values.items())
-        return Command(name, self._hooks(loaded), keyed, loaded.keeps_notes)
+        return [(Command(name, self._hooks(loaded), keyed, loaded.keeps_notes), 1.0)]
 
     def _hooks(self, loaded: Loaded) -> tuple[int, ...]:
         linked: dict[Loaded, tuple[int, ...]] = vars(self).setdefault("_linked", {})

@@ -1,8 +1,9 @@
 """Staying on the table, and leaving it by the right edge."""
 
-from ftsim.engine.native.compiler import entry, subroutine
+from ftsim.engine.native.compiler import entry, kernel, subroutine
 from ftsim.engine.referee.geometry import Located
-from ftsim.engine.rules.movement import Move, braking_distance, hard_turn, travel
+from ftsim.engine.referee.legal import is_loaded
+from ftsim.engine.rules.movement import Move, braking_distance, hard_turn, move_after, travel
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
 
@@ -47,9 +48,20 @@ def _overshoot(view: View, move: Move, edges: int, thrust: int, limit: int) -> f
     return least
 
 
+@kernel
+def _has_yet_to_launch(view: View, ship: Ship) -> bool:
+    waits = False
+    for bay in ship.bays:
+        waits |= is_loaded(view, ship, bay)
+    return waits and view.rules.carrier_holds_steady
+
+
 @entry
 def edge_risk(view: View, ship: Ship, move: Move) -> float:
-    """0 if safe, under 1 if a drive hit would carry the ship off the table, else LOST or more."""
+    """0 if safe, LOST or more if the ship cannot stay on the table, and between them under 1.
+
+    That is if a drive hit would carry it off, or the steady turn that a carrier needs to launch.
+    """
     way_out = ship.side.goal.exit * ship.is_runner
     if not view.table.bounded or beyond(view, move, way_out) > 0:
         return 0.0
@@ -65,4 +77,7 @@ def edge_risk(view: View, ship: Ship, move: Move) -> float:
         if over == 0:
             break
         risk = LOST + over if hits == ship.drive_hits else over / (over + 5)
+    if risk < LOST and _has_yet_to_launch(view, ship):
+        over = _overshoot(view, move_after(move, 0, 0), edges, ship.thrust, ship.turn_limit)
+        risk = max(risk, over / (over + 2))
     return risk

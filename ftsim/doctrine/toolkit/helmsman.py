@@ -5,10 +5,16 @@ from typing import NamedTuple
 
 from ftsim.doctrine.toolkit.duties import dash, should_hide, should_run
 from ftsim.doctrine.toolkit.edges import LOST, edge_risk
-from ftsim.doctrine.toolkit.forecast import expected_damage, firepower, nearest_enemy, target_value
+from ftsim.doctrine.toolkit.forecast import (
+    boxes_left,
+    expected_damage,
+    firepower,
+    nearest_enemy,
+    target_value,
+)
+from ftsim.doctrine.toolkit.ordnance import has_missiles_aboard
 from ftsim.engine.native.compiler import entry, kernel
 from ftsim.engine.referee.geometry import Located, distance, offset
-from ftsim.engine.referee.legal import is_loaded
 from ftsim.engine.rules.movement import Move, coast, few_moves, legal_moves, travel
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import Order
@@ -16,6 +22,7 @@ from ftsim.engine.terms import Order
 _BAND = 6.0
 _MOST_BANDS = 20
 _TURNS_TO_CLOSE = 2.5
+_RUSH = 20.0
 
 
 class Stance(NamedTuple):
@@ -55,15 +62,6 @@ def at_range(
 
 
 @entry
-def has_missiles_aboard(view: View, ship: Ship) -> bool:
-    """Whether it could launch a missile or a salvo now."""
-    for launcher in ship.launchers:  # noqa: SIM110 (Numba compiles no generator)
-        if is_loaded(view, ship, launcher):
-            return True
-    return False
-
-
-@entry
 def run_in(target: Ship, apart: float, top_speed: float, rush: float, caution: float) -> Stance:
     """A Stance for closing to launch. `rush` is the top speed against a target with no drive."""
     # A target that will not come to us has to be rushed, or its guns get too many turns.
@@ -78,7 +76,8 @@ def pick_target(view: View, ship: Ship) -> Ship:
     best, most = nearest_enemy(view, ship), 0.0
     for enemy in ship.side.enemy.in_play:
         apart = _BAND + distance(ship, enemy)
-        damage = 0.1 + firepower(view, ship, enemy, min(_BAND, ship.design.reach))
+        damage = firepower(view, ship, enemy, min(_BAND, ship.design.reach))
+        damage = 0.1 + (damage if damage else firepower(view, ship, enemy, ship.design.reach))
         score = damage * target_value(view, enemy) / (apart * apart)
         if score > most:
             best, most = enemy, score
@@ -99,6 +98,35 @@ def best_range(view: View, ship: Ship, target: Ship, caution: float) -> float:
 
 
 @entry
+def is_too_close(view: View, ship: Ship, target: Ship, wanted: float) -> bool:
+    """Whether its guns do far less from here than from the longer range that it wants."""
+    apart = distance(ship, target)
+    return apart < wanted and (
+        2 * firepower(view, ship, target, apart) < firepower(view, ship, target, wanted)
+    )
+
+
+@entry
+def stand_off_range(view: View, ship: Ship, target: Ship) -> float:
+    """From where to shell a target that can neither move nor reply, if there is time. Or else 0."""
+    lead = ship.design.reach - target.design.reach
+    if target.thrust or target.speed or lead <= 0 or target.design.reach == 0:
+        return 0.0
+    apart, rate = target.design.reach + min(4.0, 0.75 * lead), 0.0
+    for friend in ship.side.in_play:
+        rate += firepower(view, friend, target, apart)
+    approach = max(0.0, distance(ship, target) - ship.design.reach) / (2 + 2 * ship.thrust)
+    has_time = rate * (view.turns - view.turn + 1 - approach) >= boxes_left(target)
+    return apart if has_time and firepower(view, ship, target, apart) else 0.0
+
+
+@entry
+def needs_room(view: View, ship: Ship, target: Ship, wanted: float) -> bool:
+    """Whether `manoeuvre` would open the range, or keep it open, whatever stance it is given."""
+    return is_too_close(view, ship, target, wanted) or stand_off_range(view, ship, target) > 0
+
+
+@entry
 def speed_to_hold(place: Located, target: Move, stance: Stance) -> float:
     """The target's speed away from a place, plus enough to reach the stance's range.
 
@@ -116,7 +144,8 @@ def _best_of(
 ) -> tuple[Order, float]:
     goal = coast(target)
     later = travel(goal, 0, 0.5 * goal.speed)
-    broadside = max(0.5, firepower(view, ship, target, min(stance.range, _BAND)))
+    broadside = firepower(view, ship, target, min(stance.range, _BAND))
+    broadside = max(0.5, broadside, firepower(view, ship, target, stance.range))
     best, most = moves[0].order, -math.inf
     for move in moves:
         apart, speed = distance(move, goal), speed_to_hold(move, goal, stance)
@@ -158,6 +187,22 @@ def take_stance(view: View, ship: Ship, target: Ship, stance: Stance, quick: boo
         is_thorough = True
 
 
+@kernel
+def _made_sound(view: View, ship: Ship, target: Ship, stance: Stance) -> Stance:
+    """No stance should keep a gun inside its least range, or give a station free shots."""
+    wanted, hold, pace, bow, caution, astern, top_speed, flees = stance
+    if target.thrust == 0 and has_missiles_aboard(view, ship):
+        return run_in(target, wanted, top_speed, max(top_speed, _RUSH), caution)
+    apart = stand_off_range(view, ship, target)
+    if apart and wanted <= ship.design.reach:
+        return at_range(apart, 0.08, 3.0, 0.7, 4.0, 0.0, 2.0 + 2 * ship.thrust, False)
+    if wanted < ship.design.reach and firepower(view, ship, target, max(0.0, wanted)) == 0:
+        longest = best_range(view, ship, target, 0.0)
+        wanted = longest - 1.5 if firepower(view, ship, target, longest) else wanted
+    flees |= is_too_close(view, ship, target, wanted)
+    return Stance(wanted, hold, pace, bow, caution, astern, top_speed, flees)
+
+
 @entry
 def manoeuvre(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool = False) -> Order:
     """In `helm`: the best order for a stance, unless the goal calls for running or hiding.
@@ -169,4 +214,6 @@ def manoeuvre(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool 
     if len(view.enemies) and should_hide(view, ship):
         target = nearest_enemy(view, ship)
         stance = Stance(target.design.reach + 3 * _BAND, 0.5, 0.4, 0.4, 1.0, 0.0, 16.0, True)
+    else:
+        stance = _made_sound(view, ship, target, stance)
     return take_stance(view, ship, target, stance, quick)

@@ -8,6 +8,7 @@ from attrs import frozen
 from ftsim.engine.native.compiler import entry
 from ftsim.engine.referee.draws import derive, draw
 from ftsim.engine.state import View
+from ftsim.engine.terms import NOBODY
 from ftsim.model.reading.names import plain
 from ftsim.model.reading.place import Place
 
@@ -72,10 +73,13 @@ def parameter(
 def value(view: View, wanted: Parameter) -> float:
     """A parameter's value in this battle."""
     doctrine = view.doctrine
-    for at in range(len(doctrine.keys)):
-        if doctrine.keys[at] == wanted.key:
-            return doctrine.values[at]
-    return wanted.default
+    last = len(doctrine.keys) - 1
+    at = wanted.key & last
+    while doctrine.keys[at] != wanted.key:
+        if doctrine.keys[at] == NOBODY:
+            return wanted.default
+        at = (at + 1) & last
+    return doctrine.values[at]
 
 
 @entry

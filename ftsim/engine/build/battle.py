@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -15,7 +15,7 @@ from ftsim.model.scenario.setup import Force, PlacedShip, Setup
 from ftsim.model.scenario.written import Event, Squadron
 from ftsim.model.scenario.written import Side as WrittenSide
 
-NOTES, NOTES_ON_A_SHIP = 32, 8
+NOTES, NOTES_ON_A_SHIP = 48, 16
 _EXITS = {
     None: 0,
     "north": terms.NORTH,
@@ -38,8 +38,10 @@ class Command:
     keeps_notes: bool
 
 
-type Commission = Callable[[WrittenSide, Squadron | Event | None], Command]
-"""Gives the command of a side, or of a squadron or event on that side."""
+type Mix = Sequence[tuple[Command, float]]
+"""Each command with the chance of it or an earlier one, so that the last has 1."""
+type Commission = Callable[[WrittenSide, Squadron | Event | None], Mix]
+"""Gives the commands of a side, or of a squadron or event on that side."""
 
 
 class BattleBuilder:
@@ -62,9 +64,10 @@ class BattleBuilder:
             width=table.width if table else 0,
             height=table.height if table else 0,
         )
+        self._has_flights = setup.has_fighters or setup.has_missiles
         self._rules = _rules(setup, self.design_builder)
         self.sides = [self._side(number, force) for number, force in enumerate(setup.forces)]
-        self.event_views = [self._event_view(event) for event in setup.scenario.events]
+        self.event_views = [self._event_views(event) for event in setup.scenario.events]
         self.design_builder.close_tallies()
         self._link()
         self.battle = Battle(
@@ -80,7 +83,13 @@ class BattleBuilder:
         )
 
     def _side(self, number: int, force: Force) -> Side:
+        squadrons = {id(placed.squadron): placed.squadron for placed in force.ships}.values()
+        mixes = {id(each): self._commission(force.side, each) for each in squadrons}
+        events = [e for e in self.setup.scenario.events if e.doctrine]
+        others = [e for e in events if self.setup.ships_in(e)[0] is force]
+        later = [self._commission(force.side, e) for e in (*others, *[None] * bool(force.fighters))]
         side = Side(
+            ways=tuple(sorted({up_to for mix in (*mixes.values(), *later) for _, up_to in mix})),
             number=number,
             enemy=_LATER,
             goal=self._goal(force, self.setup.forces[1 - number]),
@@ -95,16 +104,14 @@ class BattleBuilder:
             firing_order=[],
         )
         designs = {build: self.design_builder.design(build, force) for build in force.builds}
-        views: dict[object, View] = {}
+        views = {key: self._views(side, mix) for key, mix in mixes.items()}
         for placed in force.ships:
-            squadron = placed.squadron
-            if (told := (squadron.doctrine, squadron.parameters)) not in views:
-                views[told] = self._view(side, self._commission(force.side, squadron))
-            self._ship(placed, side, views[told], *designs[placed.build])
+            self._ship(placed, side, views[id(placed.squadron)], *designs[placed.build])
         for at, (group, fighter) in enumerate(force.fighters):
             craft = self.design_builder.fighters(fighter, self.setup.rules.fighters.group, force)
-            view = self._view(side, self._commission(force.side, None))
-            flight = self._flight(craft, side, view, key_of(number, "group", at), NOBODY, NOBODY)
+            own = self._views(side, self._commission(force.side, None))
+            flight = self._flight(craft, side, own[0], key_of(number, "group", at), NOBODY, NOBODY)
+            flight.commands = own
             (flight.x, flight.y), flight.in_play = group.at, True
             flight.size = group.size or flight.size
         side.in_play += side.ships
@@ -124,6 +131,16 @@ class BattleBuilder:
             breaks_at=goal.breaks_at,
         )
 
+    def _views(self, side: Side, mix: Mix) -> list[View]:
+        """By the side's way."""
+        commands = (next(each for each, up_to in mix if up_to >= way) for way in side.ways)
+        views = [self._view(side, command) for command in commands]
+        for view in views:
+            view.flies_in = tuple(
+                int(flies or own is view) for flies, own in zip(view.flies_in, views, strict=True)
+            )
+        return views
+
     def _view(self, side: Side, command: Command) -> View:
         """Ships under the same command share a view, and so their notes."""
         for view in side.views:
@@ -135,11 +152,7 @@ class BattleBuilder:
             enemies=_LATER,
             rules=self._rules,
             sheet=state.Sheet(lines=[]),
-            doctrine=state.Doctrine(
-                hooks=command.hooks,
-                keys=tuple(key for key, _ in command.parameters),
-                values=tuple(value for _, value in command.parameters),
-            ),
+            doctrine=_doctrine(command),
             side=side,
             goal=side.goal,
             table=self._table,
@@ -147,7 +160,10 @@ class BattleBuilder:
             flights=self._flights,
             friendly_flights=side.flying,
             enemy_flights=_LATER,
+            flies_in=(0,) * len(side.ways),
         )
+        if self._has_flights:
+            view.expected = [[0.0] * 3 for _ in self.ids]
         if command.keeps_notes:
             view.notes = [0.0] * NOTES
             view.notes_on = [[0.0] * NOTES_ON_A_SHIP for _ in self.ids]
@@ -156,15 +172,20 @@ class BattleBuilder:
         side.views.append(view)
         return view
 
-    def _event_view(self, event: Event) -> int:
+    def _event_views(self, event: Event) -> list[int]:
         if event.doctrine is None:
-            return NOBODY
+            return []
         force, _ = self.setup.ships_in(event)
         side = self.sides[self.setup.forces.index(force)]
-        return side.views.index(self._view(side, self._commission(force.side, event)))
+        return [*map(side.views.index, self._views(side, self._commission(force.side, event)))]
 
     def _ship(
-        self, placed: PlacedShip, side: Side, view: View, design: state.Design, parts: list[Part]
+        self,
+        placed: PlacedShip,
+        side: Side,
+        views: list[View],
+        design: state.Design,
+        parts: list[Part],
     ) -> None:
         squadron, build, ship_id = placed.squadron, placed.build, self.ids[placed]
         key = key_of(side.number, len(side.ships))
@@ -178,7 +199,9 @@ class BattleBuilder:
             for slot in range(part.fit.flights if part.craft else 0):
                 assert part.craft is not None
                 flight_key = key ^ key_of(part.fit.key, slot)
-                flight = self._flight(part.craft, side, view, flight_key, ship_id, system.number)
+                flight = self._flight(
+                    part.craft, side, views[0], flight_key, ship_id, system.number
+                )
                 flight.size *= system.working
                 system.flight = flight.id - slot
         ship = Ship(
@@ -193,7 +216,8 @@ class BattleBuilder:
             fate=Fate.NOT_ARRIVED,
             side=side,
             design=design,
-            command=view,
+            command=views[0],
+            commands=views,
             key=key,
             is_runner=placed in self.setup.forces[side.number].runners,
             scatter=squadron.scatter,
@@ -224,6 +248,7 @@ class BattleBuilder:
             has_ordnance=craft.has_ordnance,
             key=key,
             command=view,
+            commands=[],
         )
         label = self.design_builder.craft_names[craft]
         self._numbered[side.number, label] += 1
@@ -258,6 +283,17 @@ class BattleBuilder:
             failed=[0] * max((len(ship.systems) for ship in self._ships), default=0),
             log=[state.Entry() for _ in range(entries * logging)],
         )
+
+
+def _doctrine(command: Command) -> state.Doctrine:
+    slots = 1 << (2 * len(command.parameters)).bit_length()
+    keys, values = [NOBODY] * slots, [0.0] * slots
+    for key, value in command.parameters:
+        at = key % slots
+        while keys[at] != NOBODY:
+            at = (at + 1) % slots
+        keys[at], values[at] = key, value
+    return state.Doctrine(hooks=command.hooks, keys=tuple(keys), values=tuple(values))
 
 
 def _most_orders(ship: Ship) -> int:

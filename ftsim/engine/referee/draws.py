@@ -28,6 +28,7 @@ class For(IntEnum):
     REARM = 10 << 24
     DEBRIS = 11 << 24
     PARTING_SHOT = 12 << 24
+    WAY = 13 << 24
 
 
 @kernel

@@ -9,7 +9,7 @@ from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import call_the_roll, remove_ship
 from ftsim.engine.results.columns import Integers
 from ftsim.engine.rules.damage import absorb, count_system, find_next_mark, settle, take_stock
-from ftsim.engine.state import Batch, Battle, Ship
+from ftsim.engine.state import Batch, Battle, Ship, Side
 from ftsim.engine.terms import Fate, Happening
 
 
@@ -28,6 +28,18 @@ def _scatter(battle: Battle, ship: Ship) -> None:
 
 
 @kernel
+def _choose_way(battle: Battle, side: Side) -> None:
+    """A side that is flown by a mix draws one of its ways for the whole battle."""
+    luck = draw(battle.key, For.WAY + side.number)
+    while side.ways[side.way] <= luck:
+        side.way += 1
+    for ship in side.ships:
+        ship.command = ship.commands[side.way]
+    for flight in side.flying:
+        flight.command = flight.commands[side.way]
+
+
+@kernel
 def _deploy(battle: Battle, seed: int, number: int) -> None:
     battle.number, battle.key, battle.turn = number, derive(derive(0, seed), number), 1
     for side in battle.sides:
@@ -35,6 +47,8 @@ def _deploy(battle: Battle, seed: int, number: int) -> None:
         call_the_roll(side.flying, side.flights)
         for flight in side.flying:
             flight.craft.tally.launched += flight.size
+        if len(side.ways) > 1:
+            _choose_way(battle, side)
         for at in range(len(side.views)):
             # Two keys folded together, so that a doctrine cannot work back to the dice.
             stream = For.DOCTRINE + 4 * at + 2 * side.number
@@ -75,13 +89,13 @@ def arrive(batch: Batch, ship_ids: Integers) -> None:
 
 
 @entry
-def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, view: int) -> None:
-    """A timed event. `view` is the place of the ships' new doctrine in side.views, if any."""
+def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, views: Integers) -> None:
+    """A timed event. `views` has, by way, the place in side.views of any new doctrine."""
     for battle in batch.active:
         for ship_id in ship_ids:
             ship = battle.ships[ship_id]
-            if view >= 0:
-                ship.command = ship.side.views[view]
+            if len(views):
+                ship.command = ship.side.views[views[ship.side.way]]
             if ship.in_play:
                 settle(battle, ship, absorb(ship, damage, 0), len(ship.tally.destroyed_by) - 1)
             if withdraw and (ship.in_play or ship.fate == Fate.NOT_ARRIVED):

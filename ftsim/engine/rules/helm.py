@@ -65,7 +65,8 @@ def orders_phase(battle: Battle) -> None:
         battle.unit_turns += len(side.in_play)
         for view in side.views:
             view.turn, view.ships_have_moved = battle.turn, False
-            ask(battle, Hook.PLAN, view, NOBODY, view, 0)
+            if view.flies_in[side.way]:
+                ask(battle, Hook.PLAN, view, NOBODY, view, 0)
             if view.sheet.written:
                 fault(battle, Fault.WRONG_ORDER)
         for ship in side.in_play:

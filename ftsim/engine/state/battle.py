@@ -58,6 +58,8 @@ class Ship:
     weapons: list[System]
     """Those that can fire at ships."""
     command: Secret[View]
+    commands: Secret[list[View]]
+    """By its side's way, if that has several."""
     turn: Secret[int] = 0
     accelerate: Secret[int] = 0
     jump: Secret[bool] = False
@@ -118,6 +120,8 @@ class Flight:
     launching: Secret[bool] = False
     key: Secret[Wide]
     command: Secret[View]
+    commands: Secret[list[View]]
+    """As a ship's, for a group that starts in flight."""
 
 
 @struct(Region.BATTLE)
@@ -137,6 +141,9 @@ class Side:
     exited: int = 0
     escaped: int = 0
     views: Secret[list[View]]
+    ways: Secret[tuple[float, ...]]
+    """For each way in which a mix may fly it, the chance of that way or an earlier one."""
+    way: Secret[int] = 0
     firing_order: Secret[list[Ship]]
     ranks_ships: Secret[bool] = False
     """Whether any of its doctrines chooses the firing order."""
@@ -190,6 +197,10 @@ class View:
     enemy_flights: list[Flight]
     threats: list[Flight] = Factory(list)
     """In `defend`: the enemy flights near enough for the ship to have a shot at."""
+    flies_in: Secret[tuple[int, ...]] = ()
+    """By its side's way, whether it has anything to command."""
+    expected: Own[list[list[float]]] = Factory(list)
+    """By ship, what `expect` was last told: a turn, x and y. Empty in a battle with no flights."""
     notes: Own[list[float]] = Factory(list)
     notes_on: Own[list[list[float]]] = Factory(list)
 

@@ -173,3 +173,4 @@ class Doctrine:
     """The address of each Hook's function, or 0."""
     keys: tuple[int, ...]
     values: tuple[float, ...]
+    """A hash table of its parameters, whose length is a power of two. NOBODY is an empty slot."""
