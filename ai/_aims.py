@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from ftsim.ai._danger import Numbers
 from ftsim.ai._exchange import OURS, THEIRS, Field, guess_at, margin
-from ftsim.ai._guessing import noted_move
 from ftsim.ai._gunnery import noted_worth, strength_of
 from ftsim.ai._nerve import BALANCE, NERVE, OUTRANGED, QUIET, STRENGTH
 
@@ -18,6 +17,7 @@ from ftsim.doctrine import (
     boxes_left,
     can_fight,
     can_pivot,
+    coast,
     distance,
     fighters_of,
     goal_weight,
@@ -65,6 +65,11 @@ FLEE_HOLD = parameter("f-hold", 0.3, 0, 1)
 FLEE_PACE = parameter("f-pace", 0.3, 0, 1)
 FLEE_BOW = parameter("f-bow", 0.3, 0, 1)
 FLEE_CAUTION = parameter("f-caution", 1.5, 0, 4)
+G_CAUTION = parameter("e-caution", 0.6, 0, 2)
+G_HOLD = parameter("e-hold", 0.15, 0, 0.6)
+G_PACE = parameter("e-pace", 0.12, 0, 0.6)
+G_BOW = parameter("e-bow", 0.15, 0, 0.8)
+G_ASTERN = parameter("e-astern", 0.15, 0, 0.6)
 
 
 class Aim(NamedTuple):
@@ -140,7 +145,7 @@ def _best_arcs(field: Field, at: int, best: Numbers) -> None:
 def _pick_quarry(view: View, ship: Ship, field: Field) -> int:
     quarry, most = 0, 0.0
     for at in range(len(field.ids)):
-        apart = value(view, NEAR) + distance(noted_move(view, ship), guess_at(field.guesses, at, 0))
+        apart = value(view, NEAR) + distance(coast(ship), guess_at(field.guesses, at, 0))
         score = noted_worth(view, view.ships[field.ids[at]]) / (apart * apart)
         if score > most:
             quarry, most = at, score
@@ -206,6 +211,30 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
         value(view, CLOSING) * (1 + value(view, RUSH_CLOSING) * rush),
         value(view, CRUISE),
         flees,
+    )
+
+
+def usual_aim(view: View, field: Field) -> Aim:
+    """What a sound enemy may be taken to be after."""
+    by_range = np.empty((2, field.fire.shape[1]))
+    _best_arcs(field, 0, by_range)
+    peak = 0
+    for cell in range(by_range.shape[1]):
+        peak = cell if by_range[OURS, cell] >= 0.9 * by_range[OURS, peak] else peak
+    broadside = by_range[OURS, peak] + 0.2 * field.worths[0, OURS]
+    return Aim(
+        0,
+        peak / field.cells_per_unit,
+        broadside,
+        value(view, G_CAUTION),
+        value(view, G_HOLD) / 6,
+        value(view, G_PACE) / 6,
+        value(view, G_BOW),
+        value(view, G_ASTERN),
+        0.0,
+        0.4,
+        14.0,
+        False,
     )
 
 

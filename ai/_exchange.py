@@ -14,6 +14,8 @@ from ftsim.doctrine import (
     Move,
     Ship,
     View,
+    boxes_left,
+    coast,
     distance,
     inner_loop,
     move_of,
@@ -28,6 +30,10 @@ COVER = parameter(
 )
 MISSILES = parameter("missiles", 0.3, 0, 1.5, "The weight on being placed to launch next turn")
 MISSILE_FEAR = parameter("missile-fear", 0.1, 0, 1, "The same weight on the enemy's launchers")
+FOCUS = parameter("focus", 0.15, 0, 0.8)
+OVERKILL = parameter("overkill", 2.0, 0.5, 4)
+DOOM = parameter("doom", 2.0, 0.5, 4)
+G_DROP = parameter("g-drop", 0.35, 0, 1)
 
 WATCHED = 6
 """The most enemies, and friends, that one ship allows for."""
@@ -35,7 +41,7 @@ MOST_CELLS = 24
 SECTORS = 24
 X, Y, COURSE, SPEED, WEIGHT = range(5)
 """The columns of a guess."""
-OURS, THEIRS, OTHERS = range(3)
+OURS, THEIRS, OTHERS, ENOUGH, TOO_MUCH, SHARED = range(6)
 
 _FINE = 1024
 _SECTOR_BY_COSINE = (np.arccos(np.linspace(-1, 1, 2 * _FINE + 1)) * 11.9999 / np.pi).astype(np.int8)
@@ -85,7 +91,7 @@ def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest:
     for step in range(HABITS):
         habit = (likeliest + step) % HABITS
         weight = trust_in(view, habit)
-        if weight >= 0.35 * trust_in(view, likeliest):
+        if weight >= value(view, G_DROP) * trust_in(view, likeliest):
             move, guess = move_of(enemy, guessed_order(view, enemy, habit)), 0
             while guess < count and (
                 guesses[at, guess, COURSE] != move.course
@@ -150,15 +156,21 @@ def _count_cover(view: View, ship: Ship, field: Field) -> None:
         friend = view.ships[field.friends[other]]
         here, worth = noted_move(view, friend), cover * noted_worth(view, friend)
         for at in range(len(worths) * (friend is not ship)):
-            taken = worth * _exchange(field, at, here, guess_at(field.guesses, at, 0))[1]
-            worths[at, OTHERS] += taken * taken
+            given, taken = _exchange(field, at, here, guess_at(field.guesses, at, 0))
+            worths[at, OTHERS] += worth * taken * worth * taken
+            worths[at, SHARED] += given * worths[at, OURS]
+    most, focus = 1e-9, value(view, FOCUS)
     for at in range(len(worths)):
+        most = max(most, worths[at, SHARED])
+    for at in range(len(worths)):
+        worths[at, OURS] *= 1 + focus * (worths[at, SHARED] / most - 1) * (most > 1e-9)
         worths[at, OTHERS] = math.sqrt(worths[at, OTHERS])
 
 
-def survey(view: View, ship: Ship, likeliest: int) -> Field:
-    ahead, own_reach, reach, count = noted_move(view, ship), longest_reach(view, ship), 0.0, 0
-    ids = nearest_ships(view.enemies, ahead, WATCHED)
+def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
+    """For a ship of either side, with nothing yet guessed of its enemies."""
+    ahead, own_reach, reach, count = coast(ship), longest_reach(view, ship), 0.0, 0
+    ids = nearest_ships(ship.side.enemy.in_play, ahead, watched)
     for at in range(len(ids)):
         enemy = view.ships[ids[at]]
         longer = max(own_reach, longest_reach(view, enemy))
@@ -172,20 +184,28 @@ def survey(view: View, ship: Ship, likeliest: int) -> Field:
         steps[cell] = step_of(view.rules, (cell + 0.5) * width)
     field = Field(
         ids[:count],
-        np.zeros((count, HABITS, 5)),
+        np.zeros((count, guesses, 5)),
         np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
         np.empty((count, 2), np.int64),
-        np.zeros((count, 3)),
-        nearest_ships(view.friends, ahead, WATCHED),
+        np.zeros((count, 6)),
+        nearest_ships(view.friends, ahead, WATCHED) if ship.side is view.side else ids[:0],
         1 / width,
         value(view, SPREAD),
     )
     for at in range(count):
         enemy = view.ships[ids[at]]
-        _list_guesses(view, enemy, field.guesses, at, likeliest)
         field.worths[at, OURS] = noted_worth(view, enemy)
         field.worths[at, THEIRS] = noted_worth(view, ship)
+        field.worths[at, ENOUGH] = value(view, OVERKILL) * boxes_left(enemy)
+        field.worths[at, TOO_MUCH] = value(view, DOOM) * boxes_left(ship)
     _chart(view, ship, field, steps)
+    return field
+
+
+def survey(view: View, ship: Ship, likeliest: int) -> Field:
+    field = lay_out(view, ship, WATCHED, HABITS)
+    for at in range(len(field.ids)):
+        _list_guesses(view, view.ships[field.ids[at]], field.guesses, at, likeliest)
     _count_cover(view, ship, field)
     return field
 
@@ -201,7 +221,8 @@ def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
             if weight == 0:
                 break
             given, returned = _exchange(field, at, move, guess_at(guesses, at, guess))
-            ours, theirs = ours + weight * given, theirs + weight * returned
+            ours += weight * min(given, worths[at, ENOUGH])
+            theirs += weight * min(returned, worths[at, TOO_MUCH])
         ours, theirs = ours * worths[at, OURS], theirs * worths[at, THEIRS]
         best, total, others = max(best, ours), total + ours, worths[at, OTHERS]
         taken += math.sqrt(others * others + theirs * theirs) - others

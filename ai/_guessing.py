@@ -14,7 +14,6 @@ from ftsim.doctrine import (
     can_pivot,
     coast,
     distance,
-    expect,
     move_after,
     move_of,
     nearest_order,
@@ -27,18 +26,18 @@ from ftsim.doctrine import (
     value,
 )
 
-COASTS, CHARGES, HALTS, KEEPS_RANGE = range(4)
-HABITS = 4
+COASTS, CHARGES, HALTS, KEEPS_RANGE, THINKS = range(5)
+HABITS = 5
 """view.notes[habit] adds up how wrong each has been, and notes_on[enemy][habit] is its order."""
-X, Y, COURSE, SPEED = range(4, 8)
+X, Y, COURSE, SPEED = range(HABITS, HABITS + 4)
 """In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
 
 X_QUICK = parameter("x-quick", 1.0, 0, 1)
-G_PACE = parameter("g-pace", 1.2, 0, 2.4)
-G_BOW = parameter("g-bow", 0.7, 0, 1.4)
-G_CAUTION = parameter("g-caution", 0.0, 0, 2)
-G_TOP = parameter("g-top", 7.0, 2, 16)
 G_DOUBT = parameter("g-doubt", 0.3, 0.1, 4)
+G_P0 = parameter("g-p0", 0.6, 0.01, 1.5)
+G_P1 = parameter("g-p1", 0.6, 0.01, 1.5)
+G_P2 = parameter("g-p2", 0.6, 0.01, 1.5)
+G_P3 = parameter("g-p3", 0.6, 0.01, 1.5)
 _MEMORY = 0.75
 _TURNS = 16
 """An order is noted as one number, with room for this many different turns."""
@@ -66,7 +65,18 @@ def guessed_order(view: View, enemy: Ship, habit: int) -> Order:
 def trust_in(view: View, habit: int) -> float:
     """Against the other habits' trust."""
     doubt = value(view, G_DOUBT) + view.notes[habit]
-    return 1 / (doubt * doubt * doubt)
+    prior = (
+        value(view, G_P0)
+        if habit == 0
+        else value(view, G_P1)
+        if habit == 1
+        else value(view, G_P2)
+        if habit == 2
+        else value(view, G_P3)
+        if habit == 3
+        else 1.0
+    )
+    return prior / (doubt * doubt * doubt)
 
 
 def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Move:
@@ -81,7 +91,7 @@ def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Mov
         speed = int(max(0.0, speed_to_hold(there, ahead, at_range(10.0)))) * (habit != HALTS)
         if speed == there.speed and can_pivot(view.rules, speed):
             return move_after(there, turn, 0)
-    if habit == KEEPS_RANGE and enemy.is_runner and enemy.side.goal.exit & EDGES:
+    if habit >= KEEPS_RANGE and enemy.is_runner and enemy.side.goal.exit & EDGES:
         turn = turn_to_edge(enemy.side.goal.exit, there.course, 6)
         speed = there.speed + enemy.thrust
     limit = max(0, enemy.thrust - there.speed) if habit == HALTS else 6
@@ -102,7 +112,7 @@ def _review(view: View) -> None:
         view.notes[habit] = _MEMORY * view.notes[habit] + error / max(1, count)
 
 
-def _mean_guess(view: View, enemy: Ship) -> Point:
+def mean_guess(view: View, enemy: Ship) -> Point:
     x, y, total = 0.0, 0.0, 0.0
     for habit in range(HABITS):
         move, trust = move_of(enemy, guessed_order(view, enemy, habit)), trust_in(view, habit)
@@ -120,23 +130,19 @@ def guess_orders(view: View) -> None:
                 nearest, least = friend, distance(enemy, friend)
         for habit in range(HABITS):
             order = by_habit(view, enemy, standing(enemy), standing(nearest), habit).order
-            if habit == KEEPS_RANGE and not (enemy.is_runner and enemy.side.goal.exit):
-                # This turn's order is worth a closer guess: what our own helmsman would write.
+            if habit == KEEPS_RANGE and not is_leaving(enemy) and value(view, X_QUICK) > 0.5:
                 target = pick_target(view, enemy)
-                stance = at_range(
-                    best_range(view, enemy, target, 0.2) - 1.5,
-                    0.08,
-                    value(view, G_PACE),
-                    value(view, G_BOW),
-                    value(view, G_CAUTION),
-                    0.0,
-                    value(view, G_TOP),
-                    False,
-                )
-                order = take_stance(view, enemy, target, stance, value(view, X_QUICK) > 0.5)
-            view.notes_on[enemy.id][habit] = order.accelerate * _TURNS + order.turn + _TURNS // 2
+                stance = at_range(best_range(view, enemy, target, 0.2) - 1.5)
+                order = take_stance(view, enemy, target, stance, True)
+            note_guess(view, enemy, habit, order)
         note_move(view, enemy, standing(enemy))
-        if len(view.flights):
-            expect(view, enemy, _mean_guess(view, enemy))
     for friend in view.friends:
         note_move(view, friend, coast(friend))
+
+
+def note_guess(view: View, enemy: Ship, habit: int, order: Order) -> None:
+    view.notes_on[enemy.id][habit] = order.accelerate * _TURNS + order.turn + _TURNS // 2
+
+
+def is_leaving(ship: Ship) -> bool:
+    return ship.is_runner and ship.side.goal.exit > 0

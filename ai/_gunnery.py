@@ -24,7 +24,7 @@ GOAL = parameter("goal", 1.0, 0, 3, "The extra weight on a ship that a goal name
 BULK = parameter("bulk", 0.01, 0, 0.3, "What a hull box counts for, against a point of firepower")
 WINGS = parameter("wings", 0.1, 0, 0.6, "What a fighter in flight adds to its carrier's worth")
 
-WORTH = 11
+WORTH = 12
 """In notes_on."""
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from ftsim.ai._guessing import HABITS
+from ftsim.ai._guessing import HABITS, trust_in
 from ftsim.ai._gunnery import strength_of
 
 from ftsim.doctrine import (
@@ -78,7 +78,7 @@ def take_stock(view: View) -> None:
     notes[BALANCE], notes[DAMAGE] = (ours - theirs) / (ours + theirs), damage
     notes[OUTRANGED], notes[STRENGTH] = _how_outranged(view), our_guns
     for habit in range(HABITS):
-        if notes[habit] <= notes[int(notes[LIKELIEST])]:
+        if trust_in(view, habit) >= trust_in(view, int(notes[LIKELIEST])):
             notes[LIKELIEST] = habit
     turns = view.side.enemy.goal.hold_out or view.turns
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)

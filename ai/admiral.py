@@ -9,10 +9,20 @@ _gunnery.py, and fighters are in _wings.py.
 import math
 
 import numpy as np
-from ftsim.ai._aims import Aim, take_aim, worth_of_move
+from ftsim.ai._aims import Aim, take_aim, usual_aim, worth_of_move
 from ftsim.ai._danger import Numbers
-from ftsim.ai._exchange import Field, guess_at, put_guess, survey
-from ftsim.ai._guessing import by_habit, guess_orders, note_move
+from ftsim.ai._exchange import Field, guess_at, lay_out, put_guess, survey
+from ftsim.ai._guessing import (
+    KEEPS_RANGE,
+    THINKS,
+    by_habit,
+    guess_orders,
+    is_leaving,
+    mean_guess,
+    note_guess,
+    note_move,
+    standing,
+)
 from ftsim.ai._nerve import LIKELIEST, take_stock
 from ftsim.ai._places import places_for, worth_of_place
 
@@ -31,6 +41,7 @@ from ftsim.doctrine import (
     chance,
     coast,
     edge_risk,
+    expect,
     has_missiles_aboard,
     inner_loop,
     is_within,
@@ -58,6 +69,11 @@ BAR = parameter(
 )
 BAR_FORESIGHT = parameter("bar-foresight", 0.02, 0.01, 1.2, "As foresight, in barring the way")
 RUN_FORESIGHT = parameter("run-foresight", 0.85, 0.5, 1.2, "As foresight, in running for an exit")
+X_WATCH = parameter("x-watch", 3.0, 0, 6)
+E_COAST = parameter("e-coast", 0.4, 0.01, 0.99)
+PICK_WAY = parameter(
+    "pick-way", 3, 0, 9, "With less thrust than this, it dashes straight for its exit"
+)
 X_WIDTH = parameter("x-width", 1.0, 0, 3)
 X_DEPTH = parameter("x-depth", 4.0, 0, 4)
 X_CUT = parameter("x-cut", 2.0, 0, 4)
@@ -69,11 +85,43 @@ WORTH, TURN, ACCELERATE = range(3)
 """The columns of a shortlist."""
 
 
+def think_for(view: View, enemy: Ship) -> Order:
+    """The order that the enemy would write if it weighed the fire as we do, but more briefly."""
+    field = lay_out(view, enemy, int(value(view, X_WATCH)), 2)
+    for at in range(len(field.ids)):
+        friend, share = view.ships[field.ids[at]], value(view, E_COAST)
+        put_guess(field.guesses, at, 0, coast(friend), share)
+        put_guess(
+            field.guesses,
+            at,
+            1,
+            by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE),
+            1 - share,
+        )
+    aim, widest = usual_aim(view, field), widest_turn(view, enemy)
+    best, most = coast(enemy), -math.inf
+    for turn in range(-widest, widest + 1):
+        spare = spare_thrust(enemy, turn)
+        slowest = -min(spare, enemy.speed)
+        stride = 1 + (spare - slowest) // 3
+        for step in range(slowest, spare + stride, stride):
+            move = move_of(enemy, Order(turn, min(step, spare)))
+            score = worth_of_move(field, field.guesses, aim, move, 1.0) - (not on_table(view, move))
+            if score > most:
+                best, most = move, score
+    return best.order
+
+
 def plan(view: View) -> None:
     guess_orders(view)
     _wings.note_groups(view)
     _gunnery.note_worths(view)
     take_stock(view)
+    for enemy in view.enemies:
+        if len(view.friends) and not is_leaving(enemy) and value(view, X_WATCH) > 0:
+            note_guess(view, enemy, THINKS, think_for(view, enemy))
+        if len(view.flights):
+            expect(view, enemy, mean_guess(view, enemy))
     if view.goal.exit:
         runner.plan(view)
 
@@ -170,7 +218,7 @@ def can_shell_in_peace(view: View, ship: Ship, target: Ship) -> bool:
 
 def order_for(view: View, ship: Ship) -> Order:
     nearest, must_run = nearest_enemy(view, ship), should_run(view, ship)
-    if must_run and view.goal.exit & EDGES:
+    if must_run and view.goal.exit & EDGES and ship.thrust >= value(view, PICK_WAY):
         return runner.pick_track(view, ship, value(view, RUN_FORESIGHT), value(view, DITHER))
     if must_run or len(view.enemies) == 0 or can_shell_in_peace(view, ship, nearest):
         return manoeuvre(view, ship, nearest, at_range(min(24.0, ship.design.reach)))

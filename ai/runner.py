@@ -71,7 +71,7 @@ NEAR_MISS = 1.5
 """A move that costs this much more than the best, with a plain dash, gets no closer look."""
 LATE = 3.0
 """The cost of each turn by which a track misses the turn limit."""
-COURSE, SPEED, CALM = 8, 9, 10
+COURSE, SPEED, CALM = 9, 10, 11
 """Notes on an enemy: its last course and speed, and the turns for which it has kept them.
 
 They follow those of `admiral`, which runs a blockade with this code.
