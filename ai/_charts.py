@@ -20,7 +20,8 @@ from ftsim.doctrine import (
     value,
 )
 
-BLUR = parameter("blur", 0.2, 0, 0.9, "How far it doubts the range that it has guessed")
+_BLUR = parameter("blur", 0.2, 0, 0.9)
+"""The share of each cell that comes from its neighbours, since a guessed range is rough."""
 
 
 def _reach_of(flight: Flight) -> float:
@@ -40,7 +41,7 @@ def longest_reach(view: View, ship: Ship) -> float:
 @inner_loop
 def fire_alike(ship: Ship, other: Ship) -> bool:
     """Whether one chart will do for both."""
-    if ship.design is not other.design or ship.design.odds_vary or len(ship.launchers):
+    if ship.design is not other.design or ship.design.odds_vary:
         return False
     alike = (ship.fire_controls > 0) == (other.fire_controls > 0)
     for number in range(len(ship.weapons)):
@@ -53,7 +54,7 @@ def chart_guns(
     view: View, ship: Ship, target: Ship, steps: Ids, width: float, chart: Numbers
 ) -> None:
     """Add to chart[cell, arc]. `steps` are those of the middle of each cell."""
-    weapons, alike, profile, blur = ship.weapons, 0, target.profile, value(view, BLUR)
+    weapons, alike, profile, blur = ship.weapons, 0, target.profile, value(view, _BLUR)
     for number in range(len(weapons) * (ship.fire_controls > 0)):
         weapon, fit = weapons[number], weapons[number].fit
         alike += is_armed(weapon)

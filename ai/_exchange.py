@@ -14,7 +14,6 @@ from ftsim.doctrine import (
     Move,
     Ship,
     View,
-    boxes_left,
     coast,
     distance,
     inner_loop,
@@ -24,16 +23,12 @@ from ftsim.doctrine import (
     value,
 )
 
-SPREAD = parameter("spread", 0.085, 0, 0.6, "The weight on shots at other targets than the best")
+SPREAD = parameter("spread", 0.085, 0, 1, "The weight on shots at other targets than the best")
+FOCUS = parameter("focus", 0.15, 0, 0.8, "How far to prefer a target that friends can fire at too")
 COVER = parameter(
     "cover", 3.9, 0, 8, "How far friends under the same guns are counted on to draw fire"
 )
-MISSILES = parameter("missiles", 0.3, 0, 1.5, "The weight on being placed to launch next turn")
-MISSILE_FEAR = parameter("missile-fear", 0.1, 0, 1, "The same weight on the enemy's launchers")
-FOCUS = parameter("focus", 0.15, 0, 0.8)
-OVERKILL = parameter("overkill", 2.0, 0.5, 4)
-DOOM = parameter("doom", 2.0, 0.5, 4)
-G_DROP = parameter("g-drop", 0.35, 0, 1)
+MISSILES = parameter("missiles", 0.3, 0, 1, "The weight on being placed to launch next turn")
 
 WATCHED = 6
 """The most enemies, and friends, that one ship allows for."""
@@ -41,7 +36,7 @@ MOST_CELLS = 24
 SECTORS = 24
 X, Y, COURSE, SPEED, WEIGHT = range(5)
 """The columns of a guess."""
-OURS, THEIRS, OTHERS, ENOUGH, TOO_MUCH, SHARED = range(6)
+OURS, THEIRS, OTHERS, SHARED = range(4)
 
 _FINE = 1024
 _SECTOR_BY_COSINE = (np.arccos(np.linspace(-1, 1, 2 * _FINE + 1)) * 11.9999 / np.pi).astype(np.int8)
@@ -64,9 +59,10 @@ class Field(NamedTuple):
     charts: Ids
     """By enemy, the chart of OURS at it and of THEIRS at us."""
     worths: Numbers
-    """By enemy, what a point of OURS is worth, a point of THEIRS, and its fire at our OTHERS."""
+    """By enemy, the worth of a point of OURS, of a point of THEIRS, of its fire at our OTHERS, and
+    of theirs at it, which is SHARED."""
     friends: Ids
-    """The nearest, itself included."""
+    """The nearest, itself included. None for an enemy's field."""
     cells_per_unit: float
     spread: float
 
@@ -91,7 +87,7 @@ def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest:
     for step in range(HABITS):
         habit = (likeliest + step) % HABITS
         weight = trust_in(view, habit)
-        if weight >= value(view, G_DROP) * trust_in(view, likeliest):
+        if weight >= 0.3 * trust_in(view, likeliest):
             move, guess = move_of(enemy, guessed_order(view, enemy, habit)), 0
             while guess < count and (
                 guesses[at, guess, COURSE] != move.course
@@ -125,7 +121,6 @@ def _chart(view: View, ship: Ship, field: Field, steps: Ids) -> None:
             chart_launchers(view, ship, enemy, value(view, MISSILES), width, field.fire[ours])
         if charts[at, THEIRS] == theirs:
             chart_guns(view, enemy, ship, steps, width, field.fire[theirs])
-            chart_launchers(view, enemy, ship, value(view, MISSILE_FEAR), width, field.fire[theirs])
 
 
 @inner_loop
@@ -173,8 +168,9 @@ def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
     ids = nearest_ships(ship.side.enemy.in_play, ahead, watched)
     for at in range(len(ids)):
         enemy = view.ships[ids[at]]
-        longer = max(own_reach, longest_reach(view, enemy))
+        longer = max(own_reach, enemy.design.reach)
         closing = 2 * (ship.speed + enemy.speed) + ship.thrust + enemy.thrust
+        closing += 12 * (len(enemy.launchers) > 0)
         if at == 0 or distance(ship, enemy) < longer + closing:
             ids[count], reach, count = enemy.id, max(reach, longer), count + 1
     # Most range bands are multiples of 3.
@@ -187,7 +183,7 @@ def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
         np.zeros((count, guesses, 5)),
         np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
         np.empty((count, 2), np.int64),
-        np.zeros((count, 6)),
+        np.zeros((count, 4)),
         nearest_ships(view.friends, ahead, WATCHED) if ship.side is view.side else ids[:0],
         1 / width,
         value(view, SPREAD),
@@ -196,8 +192,6 @@ def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
         enemy = view.ships[ids[at]]
         field.worths[at, OURS] = noted_worth(view, enemy)
         field.worths[at, THEIRS] = noted_worth(view, ship)
-        field.worths[at, ENOUGH] = value(view, OVERKILL) * boxes_left(enemy)
-        field.worths[at, TOO_MUCH] = value(view, DOOM) * boxes_left(ship)
     _chart(view, ship, field, steps)
     return field
 
@@ -221,8 +215,7 @@ def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
             if weight == 0:
                 break
             given, returned = _exchange(field, at, move, guess_at(guesses, at, guess))
-            ours += weight * min(given, worths[at, ENOUGH])
-            theirs += weight * min(returned, worths[at, TOO_MUCH])
+            ours, theirs = ours + weight * given, theirs + weight * returned
         ours, theirs = ours * worths[at, OURS], theirs * worths[at, THEIRS]
         best, total, others = max(best, ours), total + ours, worths[at, OTHERS]
         taken += math.sqrt(others * others + theirs * theirs) - others

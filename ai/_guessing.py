@@ -32,12 +32,10 @@ HABITS = 5
 X, Y, COURSE, SPEED = range(HABITS, HABITS + 4)
 """In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
 
-X_QUICK = parameter("x-quick", 1.0, 0, 1)
-G_DOUBT = parameter("g-doubt", 0.3, 0.1, 4)
-G_P0 = parameter("g-p0", 0.6, 0.01, 1.5)
-G_P1 = parameter("g-p1", 0.6, 0.01, 1.5)
-G_P2 = parameter("g-p2", 0.6, 0.01, 1.5)
-G_P3 = parameter("g-p3", 0.6, 0.01, 1.5)
+_DOUBT = parameter("g-doubt", 0.3, 0.1, 8)
+"""What every habit's record starts from, so that a lucky turn or two does not single one out."""
+_SIMPLE_TRUST = parameter("g-simple", 0.45, 0.05, 1.5)
+"""In any other habit, against THINKS."""
 _MEMORY = 0.75
 _TURNS = 16
 """An order is noted as one number, with room for this many different turns."""
@@ -64,23 +62,15 @@ def guessed_order(view: View, enemy: Ship, habit: int) -> Order:
 
 def trust_in(view: View, habit: int) -> float:
     """Against the other habits' trust."""
-    doubt = value(view, G_DOUBT) + view.notes[habit]
-    prior = (
-        value(view, G_P0)
-        if habit == 0
-        else value(view, G_P1)
-        if habit == 1
-        else value(view, G_P2)
-        if habit == 2
-        else value(view, G_P3)
-        if habit == 3
-        else 1.0
-    )
-    return prior / (doubt * doubt * doubt)
+    doubt = value(view, _DOUBT) + view.notes[habit]
+    return (1.0 if habit == THINKS else value(view, _SIMPLE_TRUST)) / (doubt * doubt * doubt)
 
 
 def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Move:
-    """A quick guess at the enemy's next move from there, with its foe where given."""
+    """A quick guess at the next move from there, with its foe where given.
+
+    It takes THINKS for KEEPS_RANGE. `admiral` thinks this turn's order through, in its place.
+    """
     if habit == COASTS:
         return move_after(there, 0, 0)
     if habit == CHARGES:
@@ -130,10 +120,6 @@ def guess_orders(view: View) -> None:
                 nearest, least = friend, distance(enemy, friend)
         for habit in range(HABITS):
             order = by_habit(view, enemy, standing(enemy), standing(nearest), habit).order
-            if habit == KEEPS_RANGE and not is_leaving(enemy) and value(view, X_QUICK) > 0.5:
-                target = pick_target(view, enemy)
-                stance = at_range(best_range(view, enemy, target, 0.2) - 1.5)
-                order = take_stance(view, enemy, target, stance, True)
             note_guess(view, enemy, habit, order)
         note_move(view, enemy, standing(enemy))
     for friend in view.friends:

@@ -17,7 +17,7 @@ from ftsim.doctrine import (
 )
 
 ODDS = parameter(
-    "odds", -0.78, -1.5, 1.5, "Boldness when it is the stronger, or if below 0, the weaker"
+    "odds", -0.78, -1.5, 2.5, "Boldness when it is the stronger, or if below 0, the weaker"
 )
 PATIENCE = parameter("patience", 0.21, 0, 0.6, "The caution lost with each turn of no damage")
 CLOCK = parameter("clock", 1.1, 0, 2, "The caution lost by the time that the turns run out")

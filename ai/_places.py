@@ -30,11 +30,11 @@ from ftsim.doctrine import (
     value,
 )
 
-TOGETHER = parameter("together", 0.1, -0.5, 2, "The weight on keeping near the rest of the fleet")
+TOGETHER = parameter("together", 0.1, -1.5, 1.5, "The weight on keeping near the fleet, or if below 0, apart")
 ABREAST = parameter("abreast", 0.1, 0, 2, "The weight on not getting ahead of it")
 GUARD = parameter("guard", 0.3, 0, 2, "The weight on keeping area defence over the ship it guards")
 SCREEN = parameter("screen", 0.1, 0, 2, "The weight on staying by a carrier or a ship of the goal")
-DECOY = parameter("decoy", 0.3, 0, 2, "The weight on drawing a salvo from a far dearer ship")
+DECOY = parameter("decoy", 0.3, 0, 3, "The weight on drawing a salvo from a far dearer ship")
 DODGE = parameter("dodge", 0.5, 0, 3, "The weight on not being where missiles would be aimed")
 OUTRUN = parameter("outrun", 0.2, 0, 2, "The weight on keeping beyond the enemy's flights")
 ROOM = parameter("room", 0.1, 0, 2, "The weight on keeping to the middle of a table")
@@ -55,7 +55,7 @@ def _add(rows: Numbers, count: int, at: Located, inner: float, outer: float, wor
 
 
 def _aimed_at(view: View, ship: Ship, field: Field) -> tuple[float, float, float]:
-    """What could strike where the ship would coast to: salvos, all that fly blind, and its reach."""
+    """What could strike where it would coast to: salvos, all that is aimed blind, and the reach."""
     ahead, salvos, blind, reach = coast(ship), 0.0, 0.0, 0.0
     for at in range(len(field.ids)):
         enemy = view.ships[field.ids[at]]

@@ -1,9 +1,9 @@
 """The strongest all-rounder: guess the enemy's orders, and look turns ahead at fire both ways.
 
 Each ship weighs the fire that it would give and take after each move, over the orders that the
-enemy has shown itself likely to write. Its few best moves are then played on for a turn or more.
-Ships choose one by one, so each allows for where its friends have been ordered to. Gunnery is in
-_gunnery.py, and fighters are in _wings.py.
+enemy is likely to write. Its few best moves are then played on for a turn or two. Ships choose one
+by one, so each allows for where its friends have been ordered to. What a ship is after is in
+_aims.py, _reserve.py and _places.py, gunnery in _gunnery.py, and fighters in _wings.py.
 """
 
 import math
@@ -59,44 +59,36 @@ from ftsim.doctrine import (
     widest_turn,
 )
 
-CAUTION = parameter("caution", 2.5, 0, 3.5, "The weight on fire taken, against 1 on fire given")
-LATER_CAUTION = parameter("later-caution", 1.6, 0, 3, "The same in the turns after this one")
+CAUTION = parameter("caution", 2.5, 0, 5, "The weight on fire taken, against 1 on fire given")
+LATER_CAUTION = parameter("later-caution", 1.6, 0, 4, "The same in the turns after this one")
 FORESIGHT = parameter("foresight", 0.44, 0, 1.2, "What each later turn's fire counts for")
 EDGE = parameter("edge", 1.1, 0, 6, "The weight on a drive hit carrying the ship off the table")
 DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
-BAR = parameter(
-    "bar", 14.0, 0, 60, "It bars the way of a runner this fast, and fights a slower one"
-)
-BAR_FORESIGHT = parameter("bar-foresight", 0.02, 0.01, 1.2, "As foresight, in barring the way")
-RUN_FORESIGHT = parameter("run-foresight", 0.85, 0.5, 1.2, "As foresight, in running for an exit")
-X_WATCH = parameter("x-watch", 3.0, 0, 6)
-E_COAST = parameter("e-coast", 0.4, 0.01, 0.99)
-PICK_WAY = parameter(
-    "pick-way", 3, 0, 9, "With less thrust than this, it dashes straight for its exit"
-)
-X_WIDTH = parameter("x-width", 1.0, 0, 3)
-X_DEPTH = parameter("x-depth", 4.0, 0, 4)
-X_CUT = parameter("x-cut", 2.0, 0, 4)
-X_STEPS = parameter("x-steps", 0.0, 0, 9)
+BAR = parameter("bar", 6, 0, 9, "It flies as picket does against a runner with this much thrust")
+PICK_WAY = parameter("pick-way", 3, 0, 9, "With this much thrust, it makes an exit as runner does")
 
-SEARCH = ((24, 4), (16, 4), (10, 3), (8, 3), (5, 2), (3, 2))
+SEARCH = ((14, 3), (9, 3), (6, 3), (5, 3), (3, 2), (2, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
+_NEAR_MISS = 0.7
+"""A move is played on only if it is within this many broadsides, times foresight, of the best."""
+_BAR_FORESIGHT, _RUN_FORESIGHT = 0.02, 0.85
+_WATCHED_BY_AN_ENEMY = 4
 WORTH, TURN, ACCELERATE = range(3)
 """The columns of a shortlist."""
 
 
 def think_for(view: View, enemy: Ship) -> Order:
     """The order that the enemy would write if it weighed the fire as we do, but more briefly."""
-    field = lay_out(view, enemy, int(value(view, X_WATCH)), 2)
+    field = lay_out(view, enemy, _WATCHED_BY_AN_ENEMY, 2)
     for at in range(len(field.ids)):
-        friend, share = view.ships[field.ids[at]], value(view, E_COAST)
-        put_guess(field.guesses, at, 0, coast(friend), share)
+        friend = view.ships[field.ids[at]]
+        put_guess(field.guesses, at, 0, coast(friend), 0.5)
         put_guess(
             field.guesses,
             at,
             1,
             by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE),
-            1 - share,
+            0.5,
         )
     aim, widest = usual_aim(view, field), widest_turn(view, enemy)
     best, most = coast(enemy), -math.inf
@@ -118,7 +110,7 @@ def plan(view: View) -> None:
     _gunnery.note_worths(view)
     take_stock(view)
     for enemy in view.enemies:
-        if len(view.friends) and not is_leaving(enemy) and value(view, X_WATCH) > 0:
+        if len(view.friends) and not is_leaving(enemy):
             note_guess(view, enemy, THINKS, think_for(view, enemy))
         if len(view.flights):
             expect(view, enemy, mean_guess(view, enemy))
@@ -163,7 +155,7 @@ def shortlist(
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         slowest = -min(spare, ship.speed)
-        stride = 1 + (spare - slowest) // (int(value(view, X_STEPS)) or 3 + last // 2)
+        stride = 1 + (spare - slowest) // 4
         for step in range(slowest, spare + stride, stride):
             move = move_of(ship, Order(turn, min(step, spare)))
             score = worth_of_move(field, field.guesses, aim, move, caution)
@@ -184,14 +176,13 @@ def fight(view: View, ship: Ship) -> Order:
     field = survey(view, ship, int(view.notes[LIKELIEST]))
     aim = take_aim(view, ship, field)
     width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.ships) - 1) // 2)]
-    width, depth = max(2, int(width * value(view, X_WIDTH))), min(depth, int(value(view, X_DEPTH)))
     rows = np.full((width, 3), -math.inf)
     shortlist(view, ship, field, aim, places_for(view, ship, field, aim), rows)
 
     foresight, caution = value(view, FORESIGHT), value(view, LATER_CAUTION)
     best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, 5))
     for row in range(width):
-        if rows[row, WORTH] < rows[0, WORTH] - value(view, X_CUT) * foresight:
+        if rows[row, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight:
             break
         first = move = move_of(ship, Order(int(rows[row, TURN]), int(rows[row, ACCELERATE])))
         score, weight = rows[row, WORTH] + value(view, DITHER) * chance(view), 1.0
@@ -219,17 +210,17 @@ def can_shell_in_peace(view: View, ship: Ship, target: Ship) -> bool:
 def order_for(view: View, ship: Ship) -> Order:
     nearest, must_run = nearest_enemy(view, ship), should_run(view, ship)
     if must_run and view.goal.exit & EDGES and ship.thrust >= value(view, PICK_WAY):
-        return runner.pick_track(view, ship, value(view, RUN_FORESIGHT), value(view, DITHER))
+        return runner.pick_track(view, ship, _RUN_FORESIGHT, value(view, DITHER))
     if must_run or len(view.enemies) == 0 or can_shell_in_peace(view, ship, nearest):
         return manoeuvre(view, ship, nearest, at_range(min(24.0, ship.design.reach)))
     prey = picket.pick_runner(view, ship)
     if (
         prey is not ship
-        and prey.speed + prey.thrust >= value(view, BAR)
+        and prey.thrust >= value(view, BAR)
         and ship.design.reach
         and can_fight(ship)
     ):
-        return picket.bar_the_way(view, ship, prey, value(view, BAR_FORESIGHT))
+        return picket.bar_the_way(view, ship, prey, _BAR_FORESIGHT)
     return fight(view, ship)
 
 

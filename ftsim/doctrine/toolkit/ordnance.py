@@ -61,7 +61,7 @@ def punch(flight: Flight, target: Ship) -> float:
 
 @entry
 def flak(flight: Flight, target: Ship) -> float:
-    """The kills to expect if this flight attacks the ship, from it and the friends that cover it."""
+    """The kills to expect if this flight attacks the ship, from it and friends that cover it."""
     kills = 0.0
     for ship in target.side.in_play:
         if ship is target or (
