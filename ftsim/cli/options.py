@@ -30,6 +30,9 @@ Variants = Annotated[
 ]
 Side = Annotated[str | None, Parameter(help="The side to report on. By default, the first.")]
 Seed = Annotated[int | None, Parameter(help="The same seed rolls the same dice. By default, 1.")]
+Thorough = Annotated[
+    bool, Parameter(help="Have best search further: about a minute a matchup.", show_default=False)
+]
 Jobs = Annotated[
     int | None,
     Parameter(group=_WORK, help="Cores to use: all by default, 0 to debug a doctrine."),
@@ -59,6 +62,7 @@ class StudyOptions:
         str | None, Parameter(help="In place of -n: play until good to, say, 0.5%.")
     ] = None
     seed: Seed = None
+    thorough: Thorough = False
     json: Json = False
     out: Annotated[
         Path | None, Parameter(group=_ANSWER, help="Store every battle's row in this folder.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import ftsim
-from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Seed, Settings
+from ftsim.cli.options import Doctrines, Jobs, Json, Rules, Seed, Settings, Thorough
 from ftsim.display.terminal import print_json, print_text, printable
 from ftsim.output.files import Kind, Output
 lazy from ftsim.display.account import as_text, heading, verdict
@@ -32,6 +32,7 @@ def replay(
     rules: Rules = None,
     doctrines: Doctrines = None,
     set: Settings = None,
+    thorough: Thorough = False,
     json: Json = False,
     html: Annotated[Path | None, Parameter(help="Write a viewer to open in a browser.")] = None,
     svg: Annotated[Path | None, Parameter(help="Write a picture of the tracks.")] = None,
@@ -52,6 +53,7 @@ def replay(
             rules=rules,
             doctrines=doctrines,
             set=set,
+            thorough=thorough,
             winner=winner,
             matchup=matchup,
             jobs=jobs,

@@ -114,12 +114,12 @@ class Arena:
     def tallies(self) -> Tallies:
         return read_tallies(self.built, self._memory)
 
-    def last_asked(self, battle: Battle) -> tuple[str, str | None]:
+    def last_asked(self, battle: Battle) -> tuple[Any, str | None]:
         """The doctrine that a battle last consulted, and about which ship or flight."""
         side = battle.asked.side
         view = self.built.sides[side.number].views[list(side.views).index(battle.asked)]
         subject = None if battle.subject == NOBODY else self.built.names[battle.subject]
-        return self.built.commands[view].name, subject
+        return self.built.commands[view].doctrine, subject
 
     def _deploy(
         self, clock: simpy.Environment, seed: int, first: int, count: int, ended: list[str] | None

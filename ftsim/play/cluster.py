@@ -58,7 +58,7 @@ def _play_sent(version: str, sent: bytes) -> Played:
     if version != _version():
         raise ImportError("this is another version of ftsim")
     job: Job = pickle.loads(sent)
-    for found in job.match.doctrines.values():
+    for found in job.match.pilots:
         tries = (load(found.source, afresh) for afresh in (False, True))
         if not any(loaded.fingerprint == found.source.fingerprint for loaded in tries):
             raise DoctrineError(

@@ -8,6 +8,7 @@ from filelock import FileLock
 from numba.core import event
 
 from ftsim.doctrine.loader.linking import hooks_needed
+from ftsim.doctrine.loader.running import load
 from ftsim.engine.native.cache import cache_folder, is_cache_kept
 from ftsim.play.jobs import Job, play
 from ftsim.play.progress import Meter
@@ -39,7 +40,7 @@ class _TakingTurns(event.Listener):  # type: ignore[misc]
 
 def compile_for(job: Job, meter: Meter) -> None:
     match, setup = job.match, job.match.setup
-    hashes = sorted(entry["hash"] for entry in match.inputs["doctrines"].values())
+    hashes = sorted({load(pilot.source).fingerprint for pilot in match.pilots})
     needs = (*hashes, *hooks_needed(setup), setup.rules.sequence, bool(setup.scenario.events))
     if needs not in _compiled:
         lock = FileLock(cache_folder() / "compiling", thread_local=False)

@@ -33,7 +33,7 @@ _SLICES = 200
 def raise_any_crash(jobs: Sequence[Job], task: Callable[[Job], Any]) -> None:
     """Raises what `task` does for the first of these battles in which a doctrine is at fault."""
     slices = [each for job in jobs for each in _slices_of(job)]
-    found = (found for job in jobs for found in job.match.doctrines.values())
+    found = (found for job in jobs for found in job.match.pilots)
     if len(slices) > 1 and not any(load(each.source).is_plain for each in found):
         # Noting its decisions slows compiled code hundreds of times, so first narrow the search.
         at, _, _ = _trail_of(slices, is_noting=False)

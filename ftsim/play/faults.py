@@ -43,7 +43,7 @@ class CrashError(Exception):
 def blame(match: Match, arena: Arena, battle: Battle, seed: int, what: str) -> DoctrineError:
     """An error about the question that `battle` last put to a doctrine."""
     asked, unit = arena.last_asked(battle)
-    doctrine, side = match.doctrines[asked].name, match.sides[battle.asked.side.number]
+    doctrine, side = asked.name, match.sides[battle.asked.side.number]
     subject = f"side {side}" if unit is None else f"{unit} ({side})"
     return DoctrineError(
         f'Doctrine "{doctrine}", in {Hook(battle.hook).name.lower()} for {subject} on turn '
@@ -67,7 +67,7 @@ def _explain(match: Match, arena: Arena, battle: Battle, seed: int) -> DoctrineE
     error = vars(last_raised).pop("error", None)
     if battle.fault != Fault.RAISED:
         return blame(match, arena, battle, seed, _illegal(battle))
-    source = match.doctrines[arena.last_asked(battle)[0]].source
+    source = arena.last_asked(battle)[0].source
     if isinstance(error, KeyboardInterrupt):
         raise error
     if isinstance(error, CrashError):

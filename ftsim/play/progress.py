@@ -2,12 +2,15 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 _BAR_AFTER, _LINE_EVERY = 0.3, 10.0
 """Seconds. A quick run shows nothing, and a log file gets a line now and then."""
+_BATTLES = "Battles"
 
 
 class Meter:
@@ -15,7 +18,7 @@ class Meter:
         self._shown = shown
         self._said: set[str] = set()
         self._bar = Progress(
-            "Battles",
+            "{task.description}",
             BarColumn(),
             MofNCompleteColumn(),
             TimeRemainingColumn(),
@@ -23,9 +26,20 @@ class Meter:
             transient=True,
             redirect_stdout=False,
         )
-        self._task = self._bar.add_task("", total=0)
-        self._done = self._total = 0
+        self._task = self._bar.add_task(_BATTLES, total=0)
+        self._done = self._total = self._planned = 0
+        self._doing = _BATTLES
         self._since = time.monotonic()
+
+    @contextmanager
+    def stage(self, doing: str, battles: int) -> Iterator[None]:
+        """Count apart, under this heading, work that is handed out a little at a time."""
+        before = self._done, self._total, self._planned, self._doing
+        self._done, self._total, self._planned, self._doing = 0, 0, battles, doing
+        try:
+            yield
+        finally:
+            self._done, self._total, self._planned, self._doing = before
 
     def expect(self, battles: int) -> None:
         self._total += battles
@@ -34,14 +48,15 @@ class Meter:
         self._done += battles
         if not self._shown:
             return
-        waited = time.monotonic() - self._since
+        waited, total = time.monotonic() - self._since, max(self._total, self._planned)
         if self._bar.console.is_terminal or self._bar.console.is_jupyter:
-            self._bar.update(self._task, completed=self._done, total=self._total)
+            self._bar.update(self._task, completed=self._done, total=total, description=self._doing)
             if waited > _BAR_AFTER:
                 self._bar.start()
         elif waited > _LINE_EVERY:
             self._since += waited
-            self.say(f"{self._done:,} of {self._total:,} battles")
+            heading = f"{self._doing}: " * (self._doing != _BATTLES)
+            self.say(f"{heading}{self._done:,} of {total:,} battles")
 
     def say(self, text: str) -> None:
         """Each text is said once."""

@@ -109,7 +109,7 @@ class Workers:
         what = "A worker was killed, perhaps for lack of memory."
         if isinstance(loss, WorkersLostError):
             what = str(loss)
-        found = (found for job in suspects for found in job.match.doctrines.values())
+        found = (found for job in suspects for found in job.match.pilots)
         if names := sorted({f'"{each.name}"' for each in found if not each.source.is_built_in}):
             what += f" No crash was found on playing {' and '.join(names)} again on this machine."
         raise FtsimError(f"{what} Repeat the command: rows that were stored are kept.") from None
@@ -142,9 +142,7 @@ class Workers:
 
     def _is_debugging(self, job: Job) -> bool:
         """Only plain Python gets the main thread, where compiled code would be deaf to Ctrl-C."""
-        return self._count == 0 and any(
-            load(found.source).is_plain for found in job.match.doctrines.values()
-        )
+        return self._count == 0 and any(load(found.source).is_plain for found in job.match.pilots)
 
     def _pool(self) -> Executor:
         if not self._processes:
@@ -174,7 +172,11 @@ def _has_succeeded(future: Future[Played]) -> bool:
 def _likeness(match: Match) -> tuple[Any, ...]:
     """Matches that are alike in this take about as long a battle."""
     forces = match.setup.forces
-    return (*match.doctrines, *(len(force.ships) for force in forces), match.setup.scenario.turns)
+    return (
+        *(pilot.name for pilot in match.pilots),
+        *(len(force.ships) for force in forces),
+        match.setup.scenario.turns,
+    )
 
 
 def _guess(match: Match) -> float:

@@ -23,7 +23,9 @@ from ftsim.play.jobs import Job, watched
 from ftsim.play.match import Match, ready
 from ftsim.play.workers import Workers
 from ftsim.replays.narration import Facts, Narrator
+from ftsim.study.answers.flying import how_flown
 from ftsim.study.answers.notes import idle_changes, notes_on
+from ftsim.study.best.picker import Picker
 from ftsim.study.question.cases import only_case
 from ftsim.study.question.spec import Doctrines, make_study
 from ftsim.study.storage.manifest import files_of
@@ -85,6 +87,7 @@ def replay(
     rules: str | Path | None = None,
     doctrines: Doctrines = None,
     set: Settings = None,
+    thorough: bool = False,
     winner: str | None = None,
     matchup: int | None = None,
     jobs: int | None = None,
@@ -99,13 +102,14 @@ def replay(
     if not (hasattr(battle, "__index__") and 0 <= battle <= _LAST_BATTLE):
         raise InputError(f"--battle: must be a whole number from 0 to {_LAST_BATTLE:,}.")
     options: Any = {"seed": seed, "rules": rules, "doctrines": doctrines, "set": set}
+    options["thorough"] = thorough or None
     match, seed, notes = _match_of(scenario, matchup, options)
     is_stored = match.request.matchup is not None
     paths = [output.path for output in outputs]
     named = files_of(Path(scenario), paths) if is_stored else [locate_scenario(scenario)]
     check_outputs(outputs, [*match.files, *named])
     with Workers(jobs, progress=progress) as workers:
-        job = Job(match, seed, int(battle), 1, explain=False)
+        job = Job(Picker(workers).picked(match), seed, int(battle), 1, explain=False)
         if winner is not None:
             job = evolve(job, first=_first_won_by(winner, job, workers))
         return workers.call(partial(_record, notes=notes, debugging=jobs == 0), job)
@@ -122,9 +126,9 @@ def _match_of(
     scenario: str | Path, matchup: int | None, options: Any
 ) -> tuple[Match, int, list[str]]:
     if matchup is not None or _is_a_folder(scenario):
-        if any(options[key] is not None for key in ("seed", "rules", "set")):
+        if any(options[key] is not None for key in ("seed", "rules", "set", "thorough")):
             raise InputError(
-                f"{scenario}: stored rows keep their own seed, rules and settings. "
+                f"{scenario}: stored rows keep their own seed, rules, settings and flying. "
                 "Pick one with --matchup and --battle."
             )
         return stored_match(scenario, matchup, options["doctrines"])
@@ -190,7 +194,7 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
         turns=stepped.state.turn,
         row=row,
         error=error,
-        notes=[*notes, *notes_on(match)],
+        notes=[*notes, *notes_on(match), *filter(None, [how_flown(match).strip()])],
         table={"width": table.width, "height": table.height} if table else None,
         arcs=list(setup.rules.arcs),
         ships=narrator.ships(),

@@ -17,6 +17,8 @@ from ftsim.play.workers import Workers
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.notes import idle_changes
 from ftsim.study.answers.result import Result, result_of
+from ftsim.study.best.bench import Pair
+from ftsim.study.best.picker import Picker
 from ftsim.study.question.saving import save_study
 from ftsim.study.question.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, Study
 from ftsim.study.stats.intervals import Z
@@ -25,6 +27,8 @@ from ftsim.study.storage.manifest import files_of
 lazy from ftsim.study.storage.writing import Store, opened
 
 type Margin = Callable[[Sequence[Scorecard]], float]
+_SPREAD_BATTLES = {"run": 400, "sweep": 400, "balance": 400, "compare": 1000}
+"""For each ordinary way of flying. A difference between two win rates needs more."""
 
 
 class Sampler:
@@ -36,12 +40,21 @@ class Sampler:
         self._sources: dict[Source, Source] = {}
         self._matches: dict[Draft, Match] = {}
         self._cards: dict[str, Scorecard] = {}
+        self.picker = Picker(workers)
+        self._picked: dict[Draft, Match] = {}
 
     def match(self, draft: Draft) -> Match:
         """A study runs each doctrine's file once, so that an edit midway changes nothing."""
         if draft not in self._matches:
             self._matches[draft] = ready(draft, self._sources)
         return self._matches[draft]
+
+    def pick_among(self, draft: Draft, pairs: Sequence[Pair]) -> Pair:
+        """Have `best` fly a match in the best of the ways that it and its neighbours have found."""
+        match = self.match(draft)
+        pair = self.picker.pair_among(match, pairs)
+        self._picked[draft] = self.picker.library.flown(match, pair)
+        return pair
 
     def each(self, matches: Sequence[Draft]) -> list[Scorecard]:
         """Play each match until its own win rates are known well enough."""
@@ -54,7 +67,7 @@ class Sampler:
         The count for each round comes from the rounds before it alone, so it does not depend on
         the workers, nor on what was stored.
         """
-        cards = [[self._card(self.match(draft)) for draft in group] for group in groups]
+        cards = [[self._card(draft) for draft in group] for group in groups]
         precision = self.study.precision
         # Enough that a result seen only a few times in a round is not mistaken for never.
         first = _rounded(2 * Z * Z / precision) if precision else self.study.n or DEFAULT_BATTLES
@@ -91,15 +104,19 @@ class Sampler:
             answer = evolve(answer, notes=(*answer.notes, *self.store.notes))
         return answer
 
-    def _card(self, match: Match) -> Scorecard:
+    def _card(self, draft: Draft) -> Scorecard:
+        asked, command = self.match(draft), self.study.command
+        match = self._picked.get(draft) or self.picker.picked(asked)
         if match.key not in self._cards:
-            self._cards[match.key] = Scorecard(match, self.study.command not in ("run", "sweep"))
+            battles = _SPREAD_BATTLES.get(command)
+            others = self.picker.spread(asked, battles) if battles else ()
+            self._cards[match.key] = Scorecard(match, command not in ("run", "sweep"), others)
         return self._cards[match.key]
 
     def _extend(self, targets: Mapping[Scorecard, int]) -> None:
         explain = self.study.command == "run" and not self.store
         if self.store:
-            self.store.enter([card.match for card in targets])
+            self.store.enter([card.match for card in targets], self.picker.records)
         jobs: list[tuple[Scorecard, Job]] = []
         for card, count in targets.items():
             missing = [range(card.battles, count)]
@@ -136,6 +153,8 @@ def sampling(
     matches = [sampler.match(draft) for draft in drafts]
     sampler.notes += scenario_stand_ins(study.file) if study.file else []
     sampler.notes += idle_changes(asked or drafts)
+    if study.thorough and not any(match.best_sides for match in matches):
+        sampler.notes.append("--thorough touches nothing here, since best flies neither side.")
     inputs: list[str | Path] = [file for match in matches for file in match.files]
     outputs = options.get("outputs", ())
     inputs += filter(None, [study.file])
@@ -147,4 +166,5 @@ def sampling(
         stack.enter_context(workers)
         if out or study.command == "tournament":
             sampler.store = stack.enter_context(opened(study, matches, out, overwrite))
+            sampler.picker.records.update(sampler.store.trials)
         yield sampler

@@ -38,7 +38,14 @@ from ftsim.model.ships.catalogue import (
 from ftsim.model.ships.design import Design
 from ftsim.model.ships.shipyard import Build, checked_build
 lazy from ftsim.doctrine.loader.describing import describe
-lazy from ftsim.doctrine.loader.finding import Found, find_doctrine, known_doctrines
+lazy from ftsim.doctrine.loader.finding import (
+    ABOUT_BEST,
+    Flying,
+    Mix,
+    find_doctrine,
+    is_best,
+    known_doctrines,
+)
 lazy from ftsim.play.draft import Request, draft_of, values_of
 lazy from ftsim.study.answers.notes import idle_changes, stand_ins
 lazy from ftsim.study.commands.rerun import check_study
@@ -165,7 +172,7 @@ def _checker_by_keys(path: Path) -> _Checker:
         _rule_set: [*keys_of(RuleSet), "extends", "groups", "under", "when"],
         _design_file: [*keys_of(WrittenDesigns)],
         _scenario: [*keys_of(Scenario)],
-        _doctrine: ["about", "doctrine", "parameters"],
+        _doctrine: ["about", "doctrine", "parameters", "mix", "roles", "built_in"],
     }
 
     def likeness(kind: _Checker) -> int:
@@ -271,20 +278,26 @@ def _doctrine(name: str, options: _Options) -> Checked:
     notes = [stand_in_note(file, "doctrine") for file in found.stand_ins]
     if options.rules or options.changes:
         notes.append("--rules and --set are not used, since a doctrine has trials of its own.")
-    if name.lower().endswith(".toml"):
+    if is_best(found):
+        return Checked(name=name, kind="doctrine", summary=(ABOUT_BEST,), notes=(*notes,))
+    if name.lower().endswith(".toml") or isinstance(found, Mix):
         return _variant(name, found, notes)
     return Checked(name=name, kind="doctrine", summary=(*check_doctrine(name),), notes=(*notes,))
 
 
-def _variant(name: str, found: Found, notes: list[str]) -> Checked:
+def _variant(name: str, found: Flying, notes: list[str]) -> Checked:
     """A data file, so its doctrine is read and not run."""
 
-    if (description := describe(found.source)).is_whole:
-        values_of(found, (), description.parameters)
-    else:
-        notes = [*notes, "Its parameters can be checked only by playing its doctrine."]
-    variant = found.variants[-1]
+    for pilot in found.pilots:
+        if (description := describe(pilot.source)).is_whole:
+            values_of(pilot, (), description.parameters)
+        else:
+            notes = [*notes, "Its parameters can be checked only by playing its doctrine."]
+    variant, notes = found.variants[-1], [*dict.fromkeys(notes)]
     summary = f"Gives {counted(len(variant.parameters), 'parameter')} to {variant.doctrine}."
+    if isinstance(found, Mix):
+        names = ", ".join(dict.fromkeys(pilot.name for pilot in found.pilots))
+        summary = f"Flies {counted(len(found.ways), 'way')}, with {names}."
     return Checked(name=name, kind="variant", summary=(summary,), notes=tuple(notes))
 
 

@@ -32,7 +32,7 @@ _TURNS_IN_BOTH_WAYS = 5
 def check_doctrine(doctrine: str | Path) -> list[str]:
     """What a doctrine, by name or path, was shown to do. Raises DoctrineError if it fails."""
     matches = list(_trials(str(doctrine)))
-    found = matches[0].doctrines[str(doctrine)]
+    [found] = matches[0].doctrines[str(doctrine)].pilots
     loaded = load(found.source)
     count = _PLAIN_BATTLES if loaded.is_plain else _BATTLES
     jobs = [Job(match, _SEED, 0, count, explain=False) for match in matches]

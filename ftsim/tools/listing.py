@@ -33,8 +33,14 @@ from ftsim.model.ships.design import Design, Fitting
 from ftsim.model.ships.mounts import mount_of
 from ftsim.model.ships.pricing import mount_facts
 from ftsim.model.ships.shipyard import checked_build, design_facts
-lazy from ftsim.doctrine.loader.describing import describe
-lazy from ftsim.doctrine.loader.finding import find_doctrine, known_doctrines
+lazy from ftsim.doctrine.loader.describing import Description, describe
+lazy from ftsim.doctrine.loader.finding import (
+    ABOUT_BEST,
+    Found,
+    find_doctrine,
+    is_best,
+    known_doctrines,
+)
 
 type Row = dict[str, Any]
 
@@ -249,7 +255,11 @@ def _doctrines(request: _Request) -> Listing:
     for name in request.names or known_doctrines():
         try:
             found = find_doctrine(name, Place())
-            described = describe(found.source)
+            described = (
+                describe(found.source)
+                if isinstance(found, Found)
+                else Description(ABOUT_BEST * is_best(found), {}, True)
+            )
         except FtsimError as error:
             if request.names:
                 raise

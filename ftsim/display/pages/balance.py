@@ -4,7 +4,7 @@ lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
-from ftsim.output.figures import percent
+from ftsim.output.figures import out_of_100, percent
 
 _MOST_LINES = 3
 
@@ -27,7 +27,10 @@ def page(answer: Json) -> Page:
     )
     battles = sum(trial["battles"] for even in cases for trial in even["trials"])
     title = f"Balance: {battles:,} battles, seed {answer['seed']}"
-    blocks: list[Chart | Table] = [chart, *map(_trials, cases)]
+    blocks: list[Chart | Table] = [
+        chart,
+        *(table for even in cases for table in (_trials(even), *_flown(even))),
+    ]
     found = [even for even in cases if even["value"] is not None]
     if len(found) > _MOST_LINES:
         blocks.insert(0, Chart("Even at", lambda: _evens(key, found)))
@@ -68,3 +71,19 @@ def _trials(even: Json) -> Table:
         " Fleets are refilled to their budget: 9.4 ships is 9 in 60% of battles and 10 in 40%."
     )
     return Table(f"Values tried: {even['case']}", columns, rows, 0, caption)
+
+
+def _flown(even: Json) -> list[Table]:
+    trials = [trial for trial in even["trials"] if trial.get("other_ways")]
+    if not trials:
+        return []
+    rows = []
+    for trial in trials:
+        scores = [trial["score"]["value"], *trial["other_ways"].values()]
+        spread = f"{out_of_100(min(scores), 0)}-{out_of_100(max(scores), 0)}%"
+        rows.append((f"{trial['value']:g}", *trial["flying"].values(), spread))
+    sides = [f"{side} flown" for side in trials[0]["flying"]]
+    caption = f"The spread is {even['side']}'s least and most score over the sound ways of flying."
+    return [
+        Table("How they were flown", ("Value", *sides, "Spread"), rows, 1 + len(sides), caption)
+    ]

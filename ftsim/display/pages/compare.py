@@ -4,6 +4,7 @@ lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
+from ftsim.display.pages.flying import flying_table
 from ftsim.output.figures import percent, points
 
 _MOST_COLOURS = 5
@@ -14,7 +15,7 @@ def page(answer: Json) -> Page:
     scenarios = list(dict.fromkeys(case["scenario"] for case in cases))
     blocks: list[Chart | Table] = [
         Chart("Win rates", lambda: _rates(cases, len(scenarios) > 1)),
-        *(_table([case for case in cases if case["scenario"] == name]) for name in scenarios),
+        *(t for name in scenarios for t in _tables([c for c in cases if c["scenario"] == name])),
         Chart("Changes", lambda: _changes(cases, len(scenarios) > 1)),
     ]
     counts = sorted({case["result"]["battles"] for case in cases})
@@ -28,21 +29,37 @@ def _own(case: Json) -> tuple[float, float, float]:
     return side["win_rate"], side["low"], side["high"]
 
 
-def _table(cases: list[Json]) -> Table:
+def _tables(cases: list[Json]) -> list[Table]:
+    has_spread = any(case.get("spread") for case in cases)
     rows = [
         (
             case["case"],
             with_span(*_own(case)),
             points(case["difference"]) * bool(case["sentence"]),
             f"{points(case['low'])} to {points(case['high'])}" * bool(case["sentence"]),
+            *[_spread(case)] * has_spread,
             percent(case["result"]["draws"] / case["result"]["battles"]),
             f"{case['result']['mean_turns']:.1f}",
         )
         for case in cases
     ]
-    columns = ("", f"{cases[0]['side']} wins", "Change", "95% interval", "Draws", "Turns")
+    columns = (
+        "",
+        f"{cases[0]['side']} wins",
+        "Change",
+        "95% interval",
+        *["Spread"] * has_spread,
+        "Draws",
+        "Turns",
+    )
     caption = f"Changes are in percentage points, from {cases[0]['case']}."
-    return Table(cases[0]["result"]["title"], columns, rows, 1, caption)
+    caption += " Their spread is over the sound ways of flying." * has_spread
+    flown = flying_table("", cases[0]["side"], ((c["case"], c["result"]) for c in cases))
+    return [Table(cases[0]["result"]["title"], columns, rows, 1, caption), *flown]
+
+
+def _spread(case: Json) -> str:
+    return " to ".join(map(points, case.get("spread") or ())) * bool(case["sentence"])
 
 
 def _dots(found: list[tuple[Json, tuple[float, float, float]]], several: bool) -> list[Series]:

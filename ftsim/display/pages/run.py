@@ -32,6 +32,7 @@ def page(result: Json) -> Page:
     blocks: list[Block] = [
         Chart("Win rates", lambda: dot_chart("", "Battles won, with 95% interval", [wins], 0.5)),
         _sides(result),
+        *_other_ways(result),
         _endings(result),
         *_explained(result["explanation"]),
         Chart("Length of battles", lambda: line_chart("", "Turns", "Battles", [lengths])),
@@ -58,6 +59,25 @@ def _sides(result: Json) -> Table:
     columns = ("Side", "Doctrine", "Wins", "95% interval", "Ships lost", "Points lost")
     caption = f"Draws: {result['draws']:,}. Mean length: {result['mean_turns']:.1f} turns."
     return Table("Result", columns, rows, 2, caption)
+
+
+def _other_ways(result: Json) -> list[Table]:
+    sides = result["sides"]
+    if not (ways := result.get("other_ways")):
+        return []
+    rows = [("the best way found", *(percent(side["win_rate"], 0) for side in sides.values()))]
+    rows += [(way["about"], *(percent(r, 0) for r in way["win_rates"].values())) for way in ways]
+    flown = [name for name, side in sides.items() if side["flown"]]
+    columns = (
+        f"{'Both sides' if flown[1:] else flown[0]} flown",
+        *(f"{name} wins" for name in sides),
+    )
+    battles = ways[0]["battles"]
+    caption = (
+        f"Each other way played {battles:,} battles, so it is good to about "
+        f"{100 / battles**0.5:.0f} points."
+    )
+    return [Table("How much the flying matters", columns, rows, 1, caption)]
 
 
 def _endings(result: Json) -> Table:

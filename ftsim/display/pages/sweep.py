@@ -7,6 +7,7 @@ lazy from matplotlib.figure import Figure
 
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, estimates
+from ftsim.display.pages.flying import flying_table
 
 type Cell = tuple[float, float, float]
 
@@ -43,6 +44,10 @@ def page(answer: Json) -> Page:
     battles = sum(point["result"]["battles"] for point in answer["points"])
     title = f"Sweep: {len(answer['points']):,} points, {battles:,} battles, seed {answer['seed']}"
     blocks: list[Chart | Table] = [chart, *tables]
+    for case in cases:
+        points = [point for point in answer["points"] if point["case"] == case]
+        labelled = ((", ".join(map(_label, p["values"].values())), p["result"]) for p in points)
+        blocks += flying_table(case, points[0]["side"], labelled)
     return Page(title, answer["verdict"], blocks)
 
 

@@ -29,3 +29,8 @@ def is_as_shipped(name: str, text: str) -> bool:
 def is_library_as_shipped() -> bool:
     texts = {path.name: path.read_text("utf-8-sig", "replace") for path in shipped_files()}
     return all(is_as_shipped(name, texts.get(name, "")) for name in _recorded())
+
+
+def library_version() -> str:
+    """It changes with any of the shipped files, as they now stand."""
+    return meaning_of(*(path.read_text("utf-8-sig", "replace") for path in shipped_files()))

@@ -32,7 +32,8 @@ _LATER: Any = None
 class Command:
     """A doctrine with its parameters, ready to be called."""
 
-    name: str
+    doctrine: Any
+    """Whatever its owner knows it by."""
     hooks: tuple[int, ...]
     parameters: tuple[tuple[int, float], ...]
     keeps_notes: bool

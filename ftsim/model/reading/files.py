@@ -21,7 +21,7 @@ _KINDS = {
     "command": "study",
     "sides": "scenario",
     "designs": "designs",
-    "doctrine": "variant",
+    **dict.fromkeys(("doctrine", "mix"), "variant"),
     **dict.fromkeys(("extends", "edition", "weapons", "switches", "modifiers"), "rules"),
 }
 _SLIPS = (

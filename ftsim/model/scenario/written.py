@@ -15,7 +15,8 @@ from ftsim.model.reading.place import Place, place_field
 from ftsim.model.reading.schema import Between, Distance, Name
 from ftsim.model.ships.design import UNPLAYED_KEYS, Design
 
-DEFAULT_DOCTRINE = "charge"
+BEST = "best"
+DEFAULT_DOCTRINE = BEST
 DEFAULT_RULES = "ft2"
 
 Parameters = frozendict[Name, bool | float]

@@ -1,5 +1,6 @@
 """The result of many battles of one match."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,8 +13,18 @@ from ftsim.output.figures import percent
 from ftsim.output.shell import command_line
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.explanation import Explanation
+from ftsim.study.answers.flying import (
+    DEPENDS,
+    OTHER_WAYS,
+    WayFlown,
+    each_in_words,
+    how_flown,
+    span_in_words,
+    ways_flown,
+    with_caveat,
+)
 from ftsim.study.answers.notes import notes_on
-from ftsim.study.stats.intervals import share
+from ftsim.study.stats.intervals import z_among
 from ftsim.study.stats.scorecard import DRAW, Scorecard
 
 _SICK = 0.5
@@ -30,12 +41,26 @@ class SideResult:
     low: float
     high: float
     """`low` and `high` bound a 95% interval."""
+    flying: tuple[WayFlown, ...]
+    flown: str
+    """The same in words, if `best` flew it."""
+    spread: tuple[float, float] | None
+    """The least and most that it wins over the sound ways of flying, if `best` flew either side."""
     won_by: dict[str, int]
     ships_lost: float
     points_lost: float
     hull_lost: float
     escaped: float
     """These four are means a battle."""
+
+
+@frozen(kw_only=True)
+class OtherWay:
+    """The match as it went when flown in an ordinary way, on the trial's dice."""
+
+    about: str
+    battles: int
+    win_rates: dict[str, float]
 
 
 @frozen(kw_only=True)
@@ -53,6 +78,7 @@ class Result(Answer):
     lengths: dict[int, int]
     """The number of battles that lasted each number of turns."""
     unit_turns: int
+    other_ways: tuple[OtherWay, ...]
     matchup: int | None = None
     """Its number among the stored rows."""
     explanation: Explanation | None = None
@@ -81,7 +107,7 @@ def result_of(card: Scorecard, seed: int, matchup: int | None = None) -> Result:
     match, battles = card.match, card.battles
     sides = {name: _side(card, at) for at, name in enumerate(match.sides)}
     return Result(
-        verdict=_verdict(card),
+        verdict=with_caveat(_verdict(card) + how_flown(match), [match]),
         notes=(*notes_on(match), *ailments(card)),
         scenario=match.request.name,
         title=match.setup.scenario.name,
@@ -95,6 +121,14 @@ def result_of(card: Scorecard, seed: int, matchup: int | None = None) -> Result:
         mean_turns=card.mean(Column.TURNS),
         lengths={turns: int(count) for turns, count in enumerate(card.lengths) if count},
         unit_turns=int(card.totals[Column.UNIT_TURNS]),
+        other_ways=tuple(
+            OtherWay(
+                about=other.about,
+                battles=other.battles,
+                win_rates={name: other.win_rate(at) for at, name in enumerate(match.sides)},
+            )
+            for other in card.others
+        ),
         matchup=matchup,
     )
 
@@ -113,6 +147,9 @@ def _side(card: Scorecard, at: int) -> SideResult:
         win_rate=rate.value,
         low=rate.low,
         high=rate.high,
+        flying=ways_flown(card.match, force),
+        flown=each_in_words(card.match).get(force.name, ""),
+        spread=card.spread(at),
         won_by=_endings(card, at),
         **{column.name.lower(): card.mean(place_of(column, at)) for column in SideColumn},
     )
@@ -123,16 +160,34 @@ def _verdict(card: Scorecard) -> str:
     names, rate = card.match.sides, card.win_rate(ahead)
     drawn = card.wins(DRAW) / card.battles
     if drawn == 1:
-        return f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn."
-    decided = card.wins(ahead) + card.wins(behind)
-    is_clear = share(card.wins(ahead) / decided, decided).excludes(0.5)
+        text = f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn"
+        ahead = max((0, 1), key=lambda side: sum(other.wins[side] for other in card.others))
+        holds = not any(sum(other.wins) for other in card.others)
+        return f"{text}{_spread(card, ahead, holds, 'that')}."
+    is_clear = _is_uneven((card.wins(ahead), card.wins(behind)), 1)
+    if is_clear:
+        holds = all(other.wins[ahead] > other.wins[behind] for other in card.others)
+    else:
+        holds = not any(_is_uneven(other.wins, len(card.others)) for other in card.others)
     return (
         f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
         f"{percent(card.win_rate(behind).value)}"
-        + (f"; {percent(drawn)} are drawn." if drawn else ".")
-        + ("" if is_clear else " That is too close to say which side is favoured.")
+        + f"; {percent(drawn)} are drawn" * bool(drawn)
+        + f"{_spread(card, ahead, holds, 'which side is favoured')}."
+        + " That is too close to say which side is favoured." * (holds and not is_clear)
     )
+
+
+def _is_uneven(wins: Sequence[int], among: int) -> bool:
+    return max(wins) - min(wins) > z_among(among) * math.sqrt(sum(wins))
+
+
+def _spread(card: Scorecard, side: int, holds: bool, what: str) -> str:
+    if not (spread := card.spread(side)):
+        return ""
+    lead = "; " if holds else f", but {what} {DEPENDS}: "
+    return f"{lead}{OTHER_WAYS}, {card.match.sides[side]} wins {span_in_words(*spread)}"
 
 
 def ailments(card: Scorecard) -> list[str]:

@@ -1,17 +1,19 @@
 """`balance`: the value of a key at which a fight is even."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any, Unpack
 
 from attrs import Factory, define, frozen
 
-from ftsim.model.reading.names import some_of
 from ftsim.model.rules.bands import FINEST
-from ftsim.output.figures import figure, percent
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.evenness import Trial, even_spread, sentence_for
+from ftsim.study.answers.flying import each_in_words, with_caveat
 from ftsim.study.answers.result import notes_of
+from ftsim.study.best.bench import Pair
 from ftsim.study.question.axes import Axis, axes_of
 from ftsim.study.question.cases import Case, cases_of, label_of, side_in
 from ftsim.study.question.refill import Refilled, prices_in, refill
@@ -24,25 +26,6 @@ _FIRST_LOOKS = 5
 _FEW_SHIPS = 4
 _FINEST = 64
 """A range of fractions is searched down to this many steps."""
-_JUMP = 0.05
-"""Neighbouring values whose scores are both this far from a half have no even fight between."""
-
-
-@frozen(kw_only=True)
-class Trial:
-    value: float
-    score: Estimate
-    """The side's, with a draw as a half."""
-    drawn: float
-    ships: dict[str, float]
-    """By side, of those that were refilled."""
-    points: dict[str, float]
-    battles: int
-
-    @property
-    def is_decided(self) -> bool:
-        """A fight that is mostly drawn scores about a half, but is not an even one."""
-        return self.drawn <= 0.5
 
 
 @frozen(kw_only=True)
@@ -54,6 +37,9 @@ class Even:
     low: float | None
     high: float | None
     """The values that the battles cannot tell from even. None if that runs past the range."""
+    spread: tuple[float | None, float | None] | None
+    """Under `best`, the least and most such value over the sound ways of flying, or None if that
+    lies beyond the range."""
     budgets: dict[str, float]
     trials: tuple[Trial, ...]
     sentence: str
@@ -106,6 +92,7 @@ class _Search:
     budgets: dict[str, float]
     trials: dict[float, Trial] = Factory(dict)
     cards: list[Scorecard] = Factory(list)
+    picks: dict[float, Pair] = Factory(dict)
 
     @property
     def grain(self) -> float:
@@ -127,6 +114,7 @@ class _Search:
                 halves = (card.halves(side) for card in cards)
                 return mean_score(list(zip(halves, shares, strict=True)))
 
+            self._share_picks(sampler, value, fleets)
             [cards] = sampler.together([matches], lambda cards: score(cards).margin)
             points = {
                 name: sum(match.setup.forces[at].points * share for match, share in fleets.matches)
@@ -144,8 +132,28 @@ class _Search:
                 ships=dict(fleets.ships),
                 points=points,
                 battles=battles,
+                other_ways={
+                    ways[0].about: sum(w.score(side) * s for w, s in zip(ways, shares, strict=True))
+                    for ways in zip(*(card.others for card in cards), strict=False)
+                },
+                flying=each_in_words(cards[shares.index(max(shares))].match),
             )
         return self.trials[value]
+
+    def _share_picks(self, sampler: Sampler, value: float, fleets: Refilled) -> None:
+        """Between two values tried already, `best` chooses among what they picked."""
+        usual = max(fleets.matches, key=lambda each: each[1])[0]
+        if not usual.best_sides or usual.best_sides != self.ends[0].best_sides:
+            return
+        at = bisect(tried := sorted(self.picks), value)
+        near = sorted(tried[max(0, at - 1) : at + 1], key=lambda each: abs(each - value))
+        pairs = [self.picks[each] for each in near]
+        if len(pairs) < 2:
+            pairs.insert(0, sampler.picker.pair(sampler.match(usual)))
+        self.picks[value] = sampler.pick_among(usual, pairs)
+        for draft, _ in fleets.matches:
+            if draft is not usual and draft.best_sides == usual.best_sides:
+                sampler.pick_among(draft, [self.picks[value]])
 
     def crossings(self, read: Callable[[Estimate], float]) -> list[tuple[Trial, Trial]]:
         """The neighbouring trials between which this reading of the score passes a half."""
@@ -197,6 +205,17 @@ class _Search:
             high = max((edge for edge in edges if edge is not None and edge >= value), default=None)
         draft = self.ends[0]
         side = draft.sides[side_in(self.study, draft)]
+        trials = tuple(self.trials[value] for value in sorted(self.trials))
+        sentence = sentence_for(
+            self.axis,
+            draft.sides,
+            side,
+            trials,
+            self.crossings(lambda score: score.value),
+            value,
+            low,
+            high,
+        )
         return Even(
             case=label_of(self.study, self.case, draft),
             side=side,
@@ -204,68 +223,10 @@ class _Search:
             low=low,
             high=high,
             budgets=self.budgets,
-            trials=tuple(self.trials[value] for value in sorted(self.trials)),
-            sentence=self._sentence(side, value, low, high),
+            spread=even_spread(trials, value),
+            trials=trials,
+            sentence=sentence,
         )
-
-    def _sentence(
-        self, side: str, value: float | None, low: float | None, high: float | None
-    ) -> str:
-        trials = [self.trials[value] for value in sorted(self.trials)]
-        decided = [trial for trial in trials if trial.is_decided]
-        key, first, last = self.axis.label, trials[0], trials[-1]
-
-        def scores(*some: Trial) -> str:
-            told = {t.value: f"{percent(t.score.value)} at {t.value:g}" for t in some}
-            return f"{side} scores {' and '.join(told.values())}"
-
-        span = f"{key} from {first.value:g} to {last.value:g}"
-        if not decided:
-            return (
-                f"The battles are mostly undecided at every value of {span} that was tried, so "
-                "none makes an even fight. Raise turns, or start the fleets closer."
-            )
-        undecided = [f"{trial.value:g}" for trial in trials if not trial.is_decided]
-        caution = f" The battles are mostly undecided at {some_of(undecided, 4)}." * bool(undecided)
-        if value is None:
-            return (
-                f"No value of {span} that was tried makes the fight even: "
-                f"{scores(decided[0], decided[-1])}.{caution}"
-            )
-        if not any(trial.score.excludes(0.5) for trial in decided):
-            others = "other " * bool(undecided)
-            return (
-                f"{caution} The fight cannot be told from even at any {others}value of {span} that "
-                "was tried."
-            ).strip()
-        ahead = [trial.score.value > 0.5 for trial in decided if trial.score.excludes(0.5)]
-        if len(set(ahead)) == 1:
-            # On a flat curve, where the score happens to touch a half is only the dice.
-            level = [f"{trial.value:g}" for trial in decided if not trial.score.excludes(0.5)]
-            leader = self.ends[0].sides[self.ends[0].sides.index(side) ^ (not ahead[0])]
-            return (
-                f"No value of {span} that was tried clearly takes the lead from {leader}, though "
-                f"the fight cannot be told from even at {some_of(level, 4)}.{caution}"
-            )
-        bounds = (
-            f"{figure(low) if low is not None else f'{first.value:g} or less'} to "
-            f"{figure(high) if high is not None else f'{last.value:g} or more'}"
-        )
-        sentence = f"The fight is even at {key} = {figure(value)} (95% interval {bounds})."
-        for a, b in self.crossings(lambda score: score.value):
-            if not a.value <= value <= b.value:
-                continue
-            if all(max(t.score.low - 0.5, 0.5 - t.score.high) > _JUMP for t in (a, b)):
-                sentence = (
-                    f"The lead changes hands between {key} = {a.value:g} and {b.value:g}, and "
-                    f"neither is even: {scores(a, b)}."
-                )
-            elif self.axis.is_whole or (a.score.excludes(0.5) and b.score.excludes(0.5)):
-                sentence += f" At the nearest values tried, {scores(a, b)}."
-            break
-        if sum(a != b for a, b in pairwise(ahead)) > 1:
-            sentence += " The lead changes hands more than once in this range: see the trials."
-        return sentence + caution
 
 
 def _most_even(trials: Iterable[Trial]) -> Trial:
@@ -326,6 +287,7 @@ def answer(study: Study, options: Options) -> Balance:
     with sampling(study, founders, options, asked) as sampler:
         cases = tuple(search.solve(sampler) for search in searches)
         verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
+        verdict = with_caveat(verdict, asked)
         notes = notes_of([card for search in searches for card in search.cards])
         notes += _coarseness(cases)
         key = searches[0].axis.label

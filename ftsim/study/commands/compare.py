@@ -26,6 +26,7 @@ from ftsim.model.scenario.written import DEFAULT_RULES
 from ftsim.output.figures import percent, points
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.flying import MAY_DEPEND, OTHER_WAYS, doubt_about, with_caveat
 from ftsim.study.answers.result import Result, notes_of
 from ftsim.study.question.cases import Case, cases_of, check_size, side_in
 from ftsim.study.question.spec import Names, Options, Study, Variant, Variants, make_study
@@ -51,6 +52,10 @@ class Difference:
     high: float
     is_clear: bool
     """Whether the difference stands, allowing for the number of changes compared."""
+    spread: tuple[float, float] | None
+    """The least and most difference over the sound ways of flying, under `best`."""
+    holds: bool
+    """Whether all those ways bear the finding out."""
     changed: float
     """The share of battles that had another winner."""
     pairing_gain: float | None
@@ -117,6 +122,7 @@ def answer(study: Study, options: Options) -> Comparison:
             cases += [_measure(ways[0], way, side_in(study, ways[0].draft), z) for way in ways]
         notes = notes_of([card for cards in played for card in cards])
         verdict = _verdict([case for case in cases if case.sentence], len(groups) > 1)
+        verdict = with_caveat(verdict, (draft for group in drafts for draft in group))
         return sampler.finish(
             Comparison(verdict=verdict, notes=notes, seed=study.seed, cases=tuple(cases))
         )
@@ -231,6 +237,7 @@ def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
     change = Estimate(0, 0, 0) if way is first else difference_between(base, card, side)
     was, now = base.win_rate(side).value, card.win_rate(side).value
     paired = float(np.mean(base.won(side) != card.won(side))) - change.value**2
+    spread = _spread(base, card, side, z)
     return Difference(
         scenario=way.draft.request.name,
         side=first.draft.sides[side],
@@ -241,6 +248,8 @@ def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
         low=change.low,
         high=change.high,
         is_clear=difference_between(base, card, side, z).excludes(0),
+        spread=(spread.least, spread.most) if spread else None,
+        holds=not (spread and spread.doubt),
         changed=float(np.mean(base.halves(0) != card.halves(0))),
         pairing_gain=(was * (1 - was) + now * (1 - now)) / paired if paired > 1e-12 else None,
         sentence="" if way is first else _sentence(first, way, side, z),
@@ -253,7 +262,8 @@ def _sentence(first: _Way, way: _Way, side: int, z: float) -> str:
     if in_play(first.draft.setup) == in_play(way.draft.setup):
         return f"{lead} touches nothing in this battle: {_why_alike(first.draft, way.draft)}."
     if np.array_equal(base.halves(0), card.halves(0)):
-        return f"{lead} changed the winner of none of {counted(card.battles, 'battle')}."
+        none = f"changed the winner of none of {counted(card.battles, 'battle')}"
+        return f"{lead} {none}{_in_words(_spread(base, card, side, z))}."
 
     def told(side: int) -> tuple[bool, str]:
         was, now = (percent(each.win_rate(side).value) for each in (base, card))
@@ -268,7 +278,40 @@ def _sentence(first: _Way, way: _Way, side: int, z: float) -> str:
         )
 
     (is_clear, ours), (is_clear_for_them, theirs) = told(side), told(1 - side)
-    return f"{lead} {ours}{f', but {theirs}' * (is_clear_for_them and not is_clear)}."
+    is_theirs = is_clear_for_them and not is_clear
+    spread = _spread(base, card, side ^ is_theirs, z)
+    return f"{lead} {ours}{f', but {theirs}' * is_theirs}{_in_words(spread)}."
+
+
+@frozen
+class _Spread:
+    least: float
+    most: float
+    doubt: str
+    """Empty if the finding stands however the ships are flown."""
+
+
+def _spread(base: Scorecard, card: Scorecard, side: int, z: float) -> _Spread | None:
+    """Each ordinary way of flying plays both cases, and so has a difference of its own."""
+    if not (base.others and base.match.picks.keys() == card.match.picks.keys()):
+        return None
+    found = difference_between(base, card, side, z)
+    ways = [
+        after.change_from(before, side)
+        for before, after in zip(base.others, card.others, strict=True)
+    ]
+    doubt = doubt_about(found.value, found.excludes(0), ways)
+    changes = [found.value, *(way.value for way in ways)]
+    return _Spread(min(changes), max(changes), doubt)
+
+
+def _in_words(spread: _Spread | None) -> str:
+    if spread is None:
+        return ""
+    lead = f", but that {spread.doubt}: " if spread.doubt else "; "
+    return (
+        f"{lead}{OTHER_WAYS}, the change is {points(spread.least)} to {points(spread.most)} points"
+    )
 
 
 def _why_alike(base: Draft, other: Draft) -> str:
@@ -286,8 +329,10 @@ def _verdict(differences: list[Difference], name_scenario: bool) -> str:
     clear, where = sum(case.is_clear for case in differences), f", in {largest.scenario}"
     names = dict.fromkeys(case.side for case in differences)
     sides = " or ".join(f"{side}'s" for side in names) if len(names) <= 2 else "the first side's"
+    doubted = sum(not case.holds for case in differences)
+    doubt = f", but for {doubted} of the {len(differences)} the finding {MAY_DEPEND}"
     return (
         f"{clear or 'None'} of {len(differences)} changes make{'s' * (clear < 2)} a clear "
-        f"difference to {sides} win rate. The largest{' clear one' * bool(clear)} measured"
-        f"{where * name_scenario}: {largest.sentence}"
+        f"difference to {sides} win rate{doubt * bool(doubted)}. The largest"
+        f"{' clear one' * bool(clear)} measured{where * name_scenario}: {largest.sentence}"
     )

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from ftsim.play.draft import Draft
 from ftsim.play.jobs import Job
+from ftsim.study.answers import saved_flying
 from ftsim.study.answers.explanation import explain
 from ftsim.study.answers.result import Result
 from ftsim.study.question.cases import only_case
@@ -17,18 +18,30 @@ from ftsim.study.stats.scorecard import Scorecard
 _EXPLAINED_WHEN_STORED = 20_000
 
 
-def run(scenario: str | Path, **options: Unpack[Options]) -> Result:
-    """Play a scenario `n` times, or until `precision` is met."""
-    return answer(make_study("run", scenario, options), options)
+def run(
+    scenario: str | Path, *, save_flying: str | Path | None = None, **options: Unpack[Options]
+) -> Result:
+    """Play a scenario `n` times, or until `precision` is met.
+
+    `save_flying` is a folder, in which each side gets a variant that flies as it was flown.
+    """
+    folder = Path(save_flying) if save_flying else None
+    return answer(make_study("run", scenario, options), options, folder)
 
 
 def drafts_of(study: Study) -> list[Draft]:
     return [only_case(study, "run").draft()]
 
 
-def answer(study: Study, options: Options) -> Result:
+def answer(study: Study, options: Options, flying: Path | None = None) -> Result:
     drafts = drafts_of(study)
+    if flying:
+        files = saved_flying.flying_files(drafts[0], flying)
+        options = options | {"outputs": [*options.get("outputs", ()), *files]}
     with sampling(study, drafts, options) as sampler:
+        if flying:
+            picked = sampler.picker.picked(sampler.match(drafts[0]))
+            saved_flying.save_flying(picked, flying, options.get("overwrite", False))
         [card] = sampler.each(drafts)
         match = card.match
         result = sampler.result(card)

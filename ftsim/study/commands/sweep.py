@@ -12,12 +12,17 @@ from ftsim.model.scenario.effect import in_play, why_idle
 from ftsim.output.figures import percent
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.flying import DEPENDS, OTHER_WAYS, doubt_about, span_in_words, with_caveat
 from ftsim.study.answers.result import Result, notes_of
 from ftsim.study.question.axes import Axis, axes_of
 from ftsim.study.question.cases import cases_of, check_size, label_of, side_in
 from ftsim.study.question.spec import Names, Options, Study, Variants, Vary, make_study
-from ftsim.study.sampler import sampling
+from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.stats.intervals import share, z_among
+from ftsim.study.stats.scorecard import Scorecard
+
+_SAME = 0.1
+"""Ways of flying whose win rates lie this close together tell the same story."""
 
 
 @frozen(kw_only=True)
@@ -87,6 +92,7 @@ def answer(study: Study, options: Options) -> Sweep:
     axes, grid = _grid(study)
     drafts = [draft for *_, draft in grid]
     with sampling(study, drafts, options) as sampler:
+        _share_picks(sampler, axes, drafts)
         cards = sampler.each(drafts)
         points = tuple(
             Point(
@@ -99,7 +105,7 @@ def answer(study: Study, options: Options) -> Sweep:
         )
         return sampler.finish(
             Sweep(
-                verdict=_verdict(points, drafts),
+                verdict=with_caveat(_verdict(points, cards), drafts),
                 notes=notes_of(cards),
                 seed=study.seed,
                 axes={axis.label: axis.names for axis in axes},
@@ -108,28 +114,76 @@ def answer(study: Study, options: Options) -> Sweep:
         )
 
 
-def _verdict(points: Sequence[Point], drafts: Sequence[Draft]) -> str:
+def _share_picks(sampler: Sampler, axes: Sequence[Axis], drafts: Sequence[Draft]) -> None:
+    """Each point also tries what its neighbours picked, so that an unlucky trial makes no dent."""
+    sizes = [len(axis.values) for axis in axes]
+    places = product(range(len(drafts) // math.prod(sizes)), *map(_ranks, axes))
+    grid = {place: d for place, d in zip(places, drafts, strict=True) if d.best_sides}
+    own = {place: sampler.picker.pair(sampler.match(draft)) for place, draft in grid.items()}
+    for place, draft in grid.items():
+        steps = product(range(1, len(place)), (-1, 1))
+        near = [(*place[:at], place[at] + step, *place[at + 1 :]) for at, step in steps]
+        alike = [
+            each for each in near if each in grid and grid[each].best_sides == draft.best_sides
+        ]
+        sampler.pick_among(draft, [own[each] for each in (place, *alike)])
+
+
+def _ranks(axis: Axis) -> list[int]:
+    """Of each value, so that numbers given out of order still have their true neighbours."""
+    order = list(range(len(axis.values)))
+    if all(type(value) in (int, float) for value in axis.values):
+        order.sort(key=axis.values.__getitem__)
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+def _verdict(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
     """A sentence for each case, since what differs between cases is not the key's doing."""
-    cases = groupby(zip(points, drafts, strict=True), lambda pair: pair[0].case)
+    cases = groupby(zip(points, cards, strict=True), lambda pair: pair[0].case)
     sentences = {case: _sentence(*zip(*pairs, strict=True)) for case, pairs in cases}
     return "\n".join(f"{case}: " * (len(sentences) > 1) + text for case, text in sentences.items())
 
 
-def _sentence(points: Sequence[Point], drafts: Sequence[Draft]) -> str:
+def _spread(worst: Scorecard, best: Scorecard, name: str, is_clear: bool) -> str:
+    side = best.match.sides.index(name)
+    low, high = worst.spread(side), best.spread(side)
+    if not (low and high):
+        return ""
+    gaps = [b.change_from(a, side) for a, b in zip(worst.others, best.others, strict=True)]
+    doubt = doubt_about(best.win_rate(side).value - worst.win_rate(side).value, is_clear, gaps)
+    lead = f", but which does better {doubt}: " if doubt else "; "
+    return (
+        f"{lead}{OTHER_WAYS}, it wins {span_in_words(*low)} at the one and "
+        f"{span_in_words(*high)} at the other"
+    )
+
+
+def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
     def told(point: Point) -> str:
         where = ", ".join(f"{key}={value_text(value)}" for key, value in point.values.items())
         return f"{percent(point.win_rate)} ({where})"
 
-    worst, best = (pick(points, key=lambda point: point.win_rate) for pick in (min, max))
+    least, most = (
+        pick(range(len(points)), key=lambda at: points[at].win_rate) for pick in (min, max)
+    )
+    worst, best, drafts = points[least], points[most], [card.match for card in cards]
     if worst.win_rate != best.win_rate:
         z = z_among(math.comb(len(points), 2))
         low, high = (share(p.win_rate, p.result.battles) for p in (worst, best))
         noise = math.hypot(low.high - low.value, high.value - high.low) * z / z_among(1)
-        doubt = " A gap that small could be the dice." * (high.value - low.value <= noise)
-        return f"{best.side}'s win rate runs from {told(worst)} to {told(best)}.{doubt}"
+        is_clear = high.value - low.value > noise
+        spread = _spread(cards[least], cards[most], best.side, is_clear)
+        doubt = " A gap that small could be the dice." * (not is_clear)
+        return f"{best.side}'s win rate runs from {told(worst)} to {told(best)}{spread}.{doubt}"
     rate, first = f"{best.side} wins {percent(best.win_rate)} at every value", drafts[0]
+    if spreads := [end for point in points for end in point.result.sides[point.side].spread or ()]:
+        holds = max(spreads) - min(spreads) <= _SAME
+        spread = f"{'; ' if holds else f', but that {DEPENDS}: '}{OTHER_WAYS}, it wins "
+        spread += span_in_words(min(spreads), max(spreads))
+    else:
+        spread = ""
     if any(in_play(draft.setup) != in_play(first.setup) for draft in drafts):
-        return f"{rate} tried."
+        return f"{rate} tried{spread}."
     varied = [change for change in first.request.changes if change.is_varied]
     why = ", and ".join(dict.fromkeys(why_idle(change, first.setup) for change in varied))
-    return f"The values touch nothing in this battle: {why}. {rate}."
+    return f"The values touch nothing in this battle: {why}. {rate}{spread}."

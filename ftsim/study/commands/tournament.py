@@ -117,9 +117,14 @@ def _entrants(case: Case, side: str) -> list[Change | None]:
         name if {*name} & {*"./\\"} else plain(name): evolve(entrant, key=side, value=name)
         for entrant in case.entrants
         if not entrant.key or find(entrant.key, [side])
-        for name in (known_doctrines() if plain(entrant.value) == "all" else [entrant.value])
+        for name in (_all() if plain(entrant.value) == "all" else [entrant.value])
     }
     return list(entrants.values()) or [None]
+
+
+def _all() -> list[str]:
+    """`best` is no one doctrine, and enters only by name."""
+    return [name for name, where in known_doctrines().items() if where]
 
 
 def _doctrine(match: Draft, side: int) -> str:

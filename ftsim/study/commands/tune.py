@@ -9,7 +9,7 @@ import numpy as np
 import tomli_w
 from attrs import asdict, evolve, frozen
 
-from ftsim.doctrine.loader.finding import USER_FOLDER, Found, find_doctrine
+from ftsim.doctrine.loader.finding import USER_FOLDER, Found, check_found_by_name, known_doctrines
 from ftsim.doctrine.loader.running import load
 from ftsim.doctrine.loader.source import Source
 from ftsim.doctrine.toolkit.parameters import Declared
@@ -19,14 +19,17 @@ from ftsim.model.reading.names import plain
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.settings import key_text
 from ftsim.model.scenario.changes import Change, Settings
+from ftsim.model.scenario.written import BEST
 from ftsim.output.figures import percent, points
 from ftsim.output.files import Kind, Output, check_outputs
+from ftsim.output.shell import command_line
 from ftsim.play.gathering import rows_of
 from ftsim.play.jobs import Job
 from ftsim.play.match import Match, ready
 from ftsim.play.workers import Workers
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.notes import idle_changes, notes_on
+from ftsim.study.best.picker import Picker
 from ftsim.study.question.cases import Case, only_case
 from ftsim.study.question.spec import Doctrines, make_study
 from ftsim.study.stats.intervals import Estimate, Halves, Z, mean_and_error, mean_score
@@ -39,6 +42,7 @@ _HULL_WEIGHT = 0.05
 """Harm done breaks ties, so that the search can climb where every candidate loses or wins."""
 _VARIANT = Kind("a variant")
 _FINAL_ROUNDS = 5
+_FOR_BEST = "admiral"
 
 
 @frozen(kw_only=True)
@@ -109,6 +113,7 @@ def tune(
     sides = list(case.setup().scenario.sides)
     side = Place("--side").choose(side or sides[0], sides, "side")
     ours = sides.index(side)
+    case, remarks = _with_a_doctrine_to_tune(case, side)
     opponents = _opponents(case, sides[1 - ours], _listed(against))
     usual = next(iter(opponents.values()))
     own = usual.setup.forces[ours].side
@@ -122,17 +127,22 @@ def tune(
             "would override the tuned ones here, but not where the variant is used. Move them to "
             "the side, or give the squadron a doctrine of its own."
         )
-    key, start = usual.parameters(own, None)
-    found = usual.doctrines[key]
+    if not isinstance(found := usual.doctrines[own.doctrine], Found):
+        raise InputError(
+            f'"{found.name}" is a mix, and only one doctrine can be tuned. Name it with '
+            f"--doctrine {command_line([f'{side}=admiral'])}."
+        )
+    start = usual.parameters(own, None, found)
     free = _free_parameters(found, _listed(only))
-    varied = _name_of_code(found)
+    check_found_by_name(found)
+    varied = found.code_name
     output = Output("--out", _path_for(out, found.name, varied), _VARIANT, overwrite)
     read = [file for match in opponents.values() for file in match.files]
     check_outputs([output], [*read, *filter(None, [study.file])])
-    notes = (*idle_changes([*opponents.values()]), *notes_on(*opponents.values()))
+    notes = (*remarks, *idle_changes([*opponents.values()]), *notes_on(*opponents.values()))
 
     with Workers(jobs, scheduler, progress) as workers:
-        bench = _Bench(list(opponents.values()), ours, workers)
+        bench = _Bench([*map(Picker(workers).picked, opponents.values())], ours, workers)
         search_seed, rounds = study.seed ^ _SEARCH_SEEDS, count(0, n)
 
         def judge(candidates: Sequence[Values], length: int = 1) -> list[float]:
@@ -146,6 +156,8 @@ def tune(
 
     gain = _gain(before, after)
     title, rule_set = usual.setup.scenario.name, usual.setup.rules.name
+    if any(match.best_sides for match in opponents.values()):
+        notes += (f"best picked its answer to the untuned {found.name}, and kept to it.",)
     against_whom = " and ".join(opponents)
     about = f"{varied} tuned for {side} in {title}, under {rule_set}, against {against_whom}"
     output.write(tomli_w.dumps({"about": about, "doctrine": varied, "parameters": best}).encode())
@@ -168,6 +180,13 @@ def tune(
         search_battles=searched,
         path=str(output.path),
     )
+
+
+def _with_a_doctrine_to_tune(case: Case, side: str) -> tuple[Case, list[str]]:
+    if plain(case.setup().scenario.sides[side].doctrine) != BEST or known_doctrines()[BEST]:
+        return case, []
+    changes = case.changes.under([Change(side, _FOR_BEST, "--doctrine", "--doctrine")])
+    return evolve(case, changes=changes), [f"best has no parameters, so {_FOR_BEST} was tuned."]
 
 
 def _opponents(case: Case, enemy: str, names: list[str]) -> dict[str, Match]:
@@ -279,21 +298,6 @@ def _free_parameters(found: Found, only: list[str]) -> dict[str, Declared]:
         )
     names = [Place("--only").choose(n, declared, "parameter", f" of {found.name}") for n in only]
     return {key: p for key, p in declared.items() if key in names or not names}
-
-
-def _name_of_code(found: Found) -> str:
-    """A variant is a data file, so it can name its doctrine but not point at the code."""
-    name = found.variants[0].doctrine if found.variants else found.name
-    try:
-        is_known = find_doctrine(name, Place()).source.path == found.source.path
-    except InputError:
-        is_known = False
-    if not is_known:
-        raise InputError(
-            f"{found.source.path}: a tuned variant finds its doctrine by name. Move this file to "
-            f"{USER_FOLDER / found.source.path.name} and tune it there."
-        )
-    return name
 
 
 def _path_for(out: str | Path | None, name: str, varied: str) -> Path:

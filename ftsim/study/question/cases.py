@@ -30,10 +30,11 @@ class Case:
     entrants: tuple[Change, ...]
     """A tournament's doctrines, of which each matchup takes one for a side."""
     place: Place
+    thorough: bool
 
     def draft(self, more: Iterable[Change] = ()) -> Draft:
         with self._naming_the_study():
-            return draft_of(Request(self.scenario, self.changes + more))
+            return draft_of(Request(self.scenario, self.changes + more, None, self.thorough))
 
     def setup(self) -> Setup:
         """Without looking for its doctrines, which may be about to be replaced."""
@@ -108,7 +109,7 @@ def _ways(study: Study, rules: str | None, variants: tuple[Variant, ...]) -> Ite
         )
         changes = shared.under(change for change in top if change not in more)
         name = ", ".join(filter(None, [shown, own]))
-        yield Case("", name, changes, (*entrants, *more), variant.place)
+        yield Case("", name, changes, (*entrants, *more), variant.place, study.thorough)
 
 
 def _changes_in(study: Study, variant: Variant) -> list[Change]:

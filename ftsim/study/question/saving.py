@@ -8,6 +8,7 @@ import tomli_w
 
 from ftsim.errors import InputError
 from ftsim.model.reading.files import as_seen_from, is_file
+from ftsim.model.reading.names import plain
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import unstructure
 from ftsim.model.reading.settings import value_text
@@ -93,7 +94,9 @@ def command_for(study: Study) -> str:
     }
     for option, values in options.items():
         words += [word for value in values for word in (option, str(value))]
-    return command_line(words + ["--each-rule"] * ("each_rule" in raw))
+    return command_line(
+        words + [f"--{plain(key)}" for key in ("each_rule", "thorough") if key in raw]
+    )
 
 
 def _settings(changes: dict[str, Any]) -> list[str]:

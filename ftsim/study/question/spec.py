@@ -61,6 +61,7 @@ class Options(TypedDict, total=False):
     n: int | None
     precision: float | str | None
     seed: int | None
+    thorough: bool
     jobs: int | None
     scheduler: str | None
     out: str | Path | None
@@ -98,6 +99,7 @@ class Study:
     variants: tuple[Variant, ...] = ()
     side: str | None = None
     each_rule: bool = False
+    thorough: bool = False
     vary: frozendict[str, Any] = frozendict()
     labels: tuple[str, ...] = ()
     """What tables and charts call the keys in `vary`."""

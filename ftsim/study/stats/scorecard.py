@@ -1,25 +1,50 @@
 """What the battles of one match add up to, in memory that does not grow with their number."""
 
+import math
 from collections import Counter
 
 import numpy as np
+from attrs import frozen
 
 from ftsim.engine.results.columns import NAMES, Column, Integers
 from ftsim.engine.results.tallies import Tallies
 from ftsim.engine.terms import Reason
 from ftsim.play.match import Match
-from ftsim.study.stats.intervals import Estimate, Halves, share
+from ftsim.study.stats.intervals import Estimate, Halves, Z, share, z_among
 
 DRAW = 2
+_ORDINARY_WAYS = 4
 HALVES = np.array([2, 0, 1], np.int8)
 """The first side's score by the row's winner: 0, 1, or -1 for a draw."""
+
+
+@frozen
+class Flown:
+    """How a match went when it was flown in one of the ordinary ways."""
+
+    about: str
+    battles: int
+    wins: tuple[int, ...]
+
+    def win_rate(self, side: int) -> float:
+        return self.wins[side] / self.battles
+
+    def score(self, side: int) -> float:
+        return (1 + self.win_rate(side) - self.win_rate(1 - side)) / 2
+
+    def change_from(self, before: Flown, side: int) -> Estimate:
+        """Its interval is wide enough for any of several ways, and takes no credit for pairing."""
+        change = self.win_rate(side) - before.win_rate(side)
+        arms = (share(each.win_rate(side), each.battles).margin for each in (self, before))
+        arm = math.hypot(*arms) * z_among(_ORDINARY_WAYS) / Z
+        return Estimate(change, change - arm, change + arm)
 
 
 class Scorecard:
     """With `paired`, it also keeps a byte a battle: who won."""
 
-    def __init__(self, match: Match, paired: bool) -> None:
-        self.match, self.paired = match, paired
+    def __init__(self, match: Match, paired: bool, others: tuple[Flown, ...] = ()) -> None:
+        self.match, self.paired, self.others = match, paired, others
         self.battles = self.unfought = 0
         """A runner that gets out unshot has done what it came for, so that is not `unfought`."""
         self.endings = np.zeros((3, len(Reason)), np.int64)
@@ -49,6 +74,11 @@ class Scorecard:
 
     def win_rate(self, side: int) -> Estimate:
         return share(self.wins(side) / self.battles, self.battles)
+
+    def spread(self, side: int) -> tuple[float, float] | None:
+        """The least and most that the side wins, as it was flown here and in the other ways."""
+        rates = [self.win_rate(side).value, *(other.win_rate(side) for other in self.others)]
+        return (min(rates), max(rates)) if self.others else None
 
     @property
     def margin(self) -> float:

@@ -23,7 +23,13 @@ def population(parameters: int) -> int:
 
 
 def search(
-    free: Mapping[str, Declared], start: Values, judge: Judge, generations: int, seed: int
+    free: Mapping[str, Declared],
+    start: Values,
+    judge: Judge,
+    generations: int,
+    seed: int,
+    size: int = 0,
+    first_step: float = _FIRST_STEP,
 ) -> list[Values]:
     """The finalists: where the search has settled, and the best that it met late on."""
     with warnings.catch_warnings(action="ignore"):
@@ -32,14 +38,14 @@ def search(
         shares = [_share_of(free[name], start[name]) for name in free] + [0.5] * (len(free) == 1)
         options = {
             "bounds": [0, 1],
-            "popsize": population(len(free)),
+            "popsize": size or population(len(free)),
             "randn": lambda *shape: luck.standard_normal(shape),
             "seed": math.nan,  # which leaves NumPy's global generator alone
             "verbose": -9,
             "verb_log": 0,
             "signals_filename": "",
         }
-        strategy = cma.CMAEvolutionStrategy(shares, _FIRST_STEP, options)
+        strategy = cma.CMAEvolutionStrategy(shares, first_step, options)
 
     def values_at(point: Sequence[float]) -> Values:
         pairs = zip(free.items(), point, strict=False)

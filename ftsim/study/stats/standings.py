@@ -10,10 +10,9 @@ import choix
 import networkx as nx
 import numpy as np
 from attrs import frozen
-from numpy.typing import NDArray
-from scipy.optimize import linprog
 
 from ftsim.study.stats.intervals import Estimate, Halves, mean_and_error, mean_score, z_among
+from ftsim.study.stats.nash import nash_mix
 
 type Game = tuple[str, str, Halves]
 """The doctrine on the first side, the one on the second, and the first side's scores."""
@@ -49,21 +48,6 @@ class Standings:
     first_side: Estimate
     """The score of whoever flew the side listed first."""
     cycles: tuple[tuple[str, ...], ...]
-
-
-def nash_mix(scores: NDArray[np.float64]) -> tuple[list[float], float]:
-    """The mix of rows that does best against its best answer, and the score that it is sure of."""
-    rows, columns = scores.shape
-    solved = linprog(
-        [0] * rows + [-1],
-        A_ub=np.hstack([-scores.T, np.ones((columns, 1))]),
-        b_ub=np.zeros(columns),
-        A_eq=[[1] * rows + [0]],
-        b_eq=[1],
-    )
-    assert solved.x is not None
-    *mix, value = (round(float(x), 6) + 0.0 for x in solved.x)
-    return mix, value
 
 
 def safest(

@@ -42,6 +42,10 @@ class Matchup:
     """Both are keys of Manifest.inputs."""
     doctrines: dict[str, Any]
     engine: str
+    picks: dict[str, Any] = Factory(dict)
+    """By side, how `best` flew it."""
+    asked: str = ""
+    """If it did, the key before that was known."""
     battles: Any = ()
     """The first and last of each stretch that is stored. A killed run may have stored more."""
 
@@ -60,6 +64,8 @@ class Manifest:
     """Matchup n is at place n - 1."""
     inputs: dict[str, Any] = Factory(dict)
     """Each resolved scenario and rule set, once, by its hash."""
+    trials: dict[str, Any] = Factory(dict)
+    """What `best` found, so that a run goes on with the same picks on any machine."""
 
     @property
     def is_of_this_engine(self) -> bool:

@@ -1,14 +1,14 @@
 """Opening stored results: their rows, their answer, and the match behind a row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 lazy import polars as pl
 
-from ftsim.doctrine.loader.finding import Found, Variant, find_doctrine
-from ftsim.doctrine.loader.running import load
+from ftsim.doctrine.loader.finding import Flying, Found, FoundWay, Mix, find_built_in, find_doctrine
+from ftsim.doctrine.loader.variants import Variant
 from ftsim.errors import InputError
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import structure
@@ -17,10 +17,10 @@ from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.scenario.changes import changes_of
 from ftsim.model.scenario.loading import check_doctrine_name
 from ftsim.model.scenario.setup import set_up
-from ftsim.model.scenario.written import Parameters, Scenario
+from ftsim.model.scenario.written import BEST, Parameters, Scenario
 from ftsim.output.shell import command_line
 from ftsim.play.draft import Request
-from ftsim.play.match import Match
+from ftsim.play.match import Match, with_sources
 from ftsim.study.question.spec import Doctrines, doctrine_texts, split_doctrine
 from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.manifest import Manifest, part_paths, read_manifest
@@ -28,8 +28,12 @@ from ftsim.study.storage.stretches import in_words, listed
 from ftsim.study.storage.survey import Survey, survey_of
 lazy from ftsim.study.storage.parts import read_part
 
+type _Finder = Callable[[str, Place], Found]
+
 _VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
 """Its rule sets have no such table, and this is how its battles were judged."""
+_DOCTRINE_IN_FORMAT_1 = {"doctrine": "charge"}
+"""Of a side that names none."""
 
 
 @frozen
@@ -112,7 +116,11 @@ def stored_match(
         written = written | {"victory": _VICTORY_IN_FORMAT_1}
     rules = structure(written, RuleSet, inputs / stored.rules)
     check_rules(rules, set(rules.switches))
-    scenario = structure(manifest.inputs.get(stored.scenario), Scenario, inputs / stored.scenario)
+    written = manifest.inputs[stored.scenario]
+    if manifest.format == 1:
+        sides = {name: _DOCTRINE_IN_FORMAT_1 | side for name, side in written["sides"].items()}
+        written = written | {"sides": sides}
+    scenario = structure(written, Scenario, inputs / stored.scenario)
     chosen = tuple(split_doctrine(text) for text in doctrine_texts(doctrines) or ())
     files = {
         scenario.sides[Place("--doctrine").choose(side, scenario.sides, "side")].doctrine: file
@@ -121,11 +129,15 @@ def stored_match(
     found = {}
     for name, entry in stored.doctrines.items():
         side = next((s for s, side in scenario.sides.items() if side.doctrine == name), "SIDE")
-        found[name] = _doctrine(entry, files.get(name), side, place / "doctrines" / name)
+        found[name] = _flying(entry, files.get(name), side, place / "doctrines" / name)
     match = Match(
         Request(str(folder), changes_of(doctrines=dict(chosen)), matchup),
         set_up(scenario, rules),
         found,
+        picks={
+            side: _mix(entry, find_built_in, place / "picks" / side)
+            for side, entry in stored.picks.items()
+        },
     )
     if manifest.format == 1:
         # Its hashes of code were taken another way, so they cannot tell what has changed.
@@ -137,27 +149,58 @@ def stored_match(
     changed = ["ftsim's engine"] * (match.inputs["engine"] != stored.engine) + [
         f'The doctrine "{entry["name"]}"'
         for name, entry in match.inputs["doctrines"].items()
-        if entry["hash"] != stored.doctrines[name].get("hash")
+        if _hashes(entry) != _hashes(stored.doctrines[name])
     ]
     warning = "{} has changed since these rows were stored, so this battle may differ from its row."
     return match, manifest.seed, [warning.format(what) for what in changed]
 
 
-def _doctrine(entry: Any, file: str | None, side: str, place: Place) -> Found:
-    name, code = (structure(entry.get(key), str, place / key) for key in ("name", "code"))
-    try:
-        if file is None:
-            check_doctrine_name(code.removesuffix(".toml"), place)
-        source = find_doctrine(file or code, Place()).source
-    except InputError:
+def _hashes(entry: Any) -> list[Any]:
+    ways = entry.get("ways", ())
+    parts = [part for way in ways for part in (way, *way["roles"].values())]
+    return [each.get("hash") for each in (entry, *parts)]
+
+
+def _flying(entry: Any, file: str | None, side: str, place: Place) -> Flying:
+    def find(code: str, place: Place) -> Found:
+        try:
+            if file is None:
+                check_doctrine_name(code.removesuffix(".toml"), place)
+            found = find_doctrine(file or code, Place())
+        except InputError:
+            if file:
+                raise
+            raise place.error(
+                f"was the file {code}.py. Put it in your ai/ folder, or give its path, as in "
+                f'--doctrine "{side}={code}.py".'
+            ) from None
+        parts = [pilot for pilot in found.pilots if pilot.source.path.stem == code]
+        if not (parts or isinstance(found, Found)):
+            raise place.error(f'was "{code}", which "{found.name}" does not fly. Name its file.')
+        return (parts or found.pilots)[0]
+
+    if BEST in entry:
         if file:
-            raise
-        raise place.error(
-            f"was the file {code}.py. Put it in your ai/ folder, or give its path, as in "
-            f'--doctrine "{side}={code}.py".'
-        ) from None
+            raise InputError(f"--doctrine: best flew {side}, and needs no file. Leave it out.")
+        return Mix(structure(entry.get("name"), str, place / "name"))
+    return _mix(entry, find, place) if "ways" in entry else _pilot(entry, find, place)
+
+
+def _mix(entry: Any, find: _Finder, place: Place) -> Mix:
+    ways = (
+        FoundWay(
+            _pilot(way, find, place),
+            frozendict({role: _pilot(each, find, place) for role, each in way["roles"].items()}),
+            way["weight"],
+            way["about"],
+        )
+        for way in entry["ways"]
+    )
+    return Mix(entry["name"], tuple(ways))
+
+
+def _pilot(entry: Any, find: _Finder, place: Place) -> Found:
+    name, code = (structure(entry.get(key), str, place / key) for key in ("name", "code"))
     settings = structure(entry.get("variants"), tuple[Parameters, ...], place / "variants")
     variants = tuple(Variant(doctrine=code, parameters=values, place=place) for values in settings)
-    return evolve(
-        Found(name, load(source, afresh=not source.is_built_in).source), variants=variants
-    )
+    return with_sources(Found(name, find(code, place).source, variants), {})

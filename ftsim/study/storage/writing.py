@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from attrs import asdict, evolve
@@ -57,7 +58,11 @@ class Store:
     def number(self, match: Match) -> int:
         return self._numbers[match.key]
 
-    def enter(self, matches: Sequence[Match]) -> None:
+    @property
+    def trials(self) -> dict[str, Any]:
+        return self._manifest.trials
+
+    def enter(self, matches: Sequence[Match], trials: dict[str, Any]) -> None:
         """List the matches in the manifest, before any row of theirs is written."""
         matchups, inputs = list(self._manifest.matchups), dict(self._manifest.inputs)
         for match in matches:
@@ -70,11 +75,15 @@ class Store:
                     rules=hash_of(rules),
                     doctrines=match.inputs["doctrines"],
                     engine=match.inputs["engine"],
+                    picks=match.pick_inputs,
+                    asked=match.asked * bool(match.picks),
                 )
                 inputs |= {matchup.scenario: scenario, matchup.rules: rules}
                 matchups.append(matchup)
                 self._numbers[match.key] = len(matchups)
-        self._manifest = evolve(self._manifest, matchups=tuple(matchups), inputs=inputs)
+        self._manifest = evolve(
+            self._manifest, matchups=tuple(matchups), inputs=inputs, trials=dict(trials)
+        )
         self.record()
 
     def record(self) -> None:
@@ -211,7 +220,7 @@ def _carried_on(folder: Path, fresh: Manifest, matches: Sequence[Match]) -> Mani
         )
     if change := _change(old, fresh, matches):
         raise InputError(f"{folder}: holds results from other inputs: {change}. {remedy}")
-    return evolve(fresh, matchups=old.matchups, inputs=old.inputs)
+    return evolve(fresh, matchups=old.matchups, inputs=old.inputs, trials=old.trials)
 
 
 def _change(old: Manifest, fresh: Manifest, matches: Sequence[Match]) -> str:
@@ -220,7 +229,7 @@ def _change(old: Manifest, fresh: Manifest, matches: Sequence[Match]) -> str:
     if old.seed != fresh.seed:
         return f"their seed is {old.seed}"
     dropped = set(old.founders) - set(fresh.founders)
-    stored = next((matchup for matchup in old.matchups if matchup.key in dropped), None)
+    stored = next((each for each in old.matchups if (each.asked or each.key) in dropped), None)
     if stored is None:
         return ""
     now = next((m.inputs for m in matches if m.request.arguments() == stored.arguments), None)

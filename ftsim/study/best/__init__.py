@@ -1,0 +1,1 @@
+"""`best`: finding how to fly each side of a match, and how much the flying matters."""

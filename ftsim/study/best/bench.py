@@ -1,0 +1,158 @@
+"""Playing ways of flying against each other, on dice that no run rolls."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from attrs import Factory, define, evolve
+
+from ftsim.doctrine.loader.finding import Found, Mix, find_built_in, mix_of
+from ftsim.doctrine.loader.source import Source
+from ftsim.doctrine.loader.variants import Setting
+from ftsim.engine.referee.geometry import COS, SIN
+from ftsim.engine.results.columns import Column, Integers, SideColumn, place_of
+from ftsim.model.reading.settings import key_text
+from ftsim.model.scenario.changes import Change
+from ftsim.model.scenario.setup import Force
+from ftsim.model.scenario.written import BEST
+from ftsim.play.jobs import Job
+from ftsim.play.match import Match, with_sources
+from ftsim.play.workers import Workers
+from ftsim.study.best.ways import Pick
+
+SEED = 0x5EED_0F_7E1A15
+"""Fixed, so that a pick depends on the match alone."""
+_HULL_WEIGHT = 0.35
+"""How well a battle was won or lost tells more in a few battles than who won it."""
+_USUAL_SHIPS, _FEWEST_BATTLES = 12, 4
+
+type Pair = tuple[Pick, Pick]
+"""By side. One that `best` does not fly has an empty pick."""
+
+
+@define
+class Tally:
+    battles: int = 0
+    wins: Integers = Factory(lambda: np.zeros(2, np.int64))
+    hull_kept: Integers = Factory(lambda: np.zeros(2, np.int64))
+    """By each side, in the battles that it won."""
+    harm_done: Integers = Factory(lambda: np.zeros(2, np.int64))
+    """In the rest. So nothing is earned by hiding."""
+
+
+@define
+class Library:
+    """The built-in doctrines, each read and run once in a study."""
+
+    loaded: dict[Source, Source] = Factory(dict)
+    _found: dict[str, Found] = Factory(dict)
+
+    def find(self, setting: Setting) -> Found:
+        if setting.doctrine not in self._found:
+            found = find_built_in(setting.doctrine, setting.place)
+            self._found[setting.doctrine] = with_sources(found, self.loaded)
+        return self._found[setting.doctrine]
+
+    def flown(self, match: Match, pair: Pair) -> Match:
+        sides = zip(match.sides, pair, strict=True)
+        picks: dict[str, Mix] = {s: mix_of(BEST, pick, self.find) for s, pick in sides if pick}
+        return match.with_picks(picks)
+
+
+class Bench:
+    """Keeps count for each pair, so that no battle is played twice."""
+
+    def __init__(self, match: Match, workers: Workers, library: Library) -> None:
+        self.match, self._workers, self.library = match, workers, library
+        forces = match.setup.forces
+        self.sides = [at for at, name in enumerate(match.sides) if name in match.best_sides]
+        self.are_twins = len(self.sides) == 2 and _are_twins(match)
+        """Then both fly one pick, so that the luck of the trial cannot favour either."""
+        self._hulls = np.array([max(1, sum(sum(s.build.rows) for s in f.ships)) for f in forces])
+        self._tallies: dict[Pair, Tally] = defaultdict(Tally)
+
+    def play(self, pairs: Iterable[Pair], battles: int, first: int = 0) -> None:
+        """Bring each pair up to this many battles, from number `first`."""
+        wanted = scaled(self.match, battles)
+        short = [pair for pair in dict.fromkeys(pairs) if self._tallies[pair].battles < wanted]
+        had = [self._tallies[pair].battles for pair in short]
+        jobs = [
+            Job(self._match_of(pair), SEED, first + done, wanted - done, explain=False)
+            for pair, done in zip(short, had, strict=True)
+        ]
+        for at, played in self._workers.play(jobs):
+            self._count(self._tallies[short[at]], played.rows)
+
+    def tally(self, pair: Pair) -> Tally:
+        return self._tallies[pair]
+
+    def merit(self, pair: Pair, side: int) -> float:
+        """From 0 to 1: mostly the side's win rate."""
+        tally = self._tallies[pair]
+        hull = tally.hull_kept[side] / self._hulls[side]
+        hull += tally.harm_done[side] / self._hulls[1 - side]
+        return float((1 - _HULL_WEIGHT) * tally.wins[side] + _HULL_WEIGHT * hull) / tally.battles
+
+    def merits(
+        self, side: int, picks: Sequence[Pick], against: Pick, battles: int, first: int = 0
+    ) -> list[float]:
+        seats = (side, 1 - side) if self.are_twins else (side,)
+        each = [[(paired(seat, pick, against), seat) for seat in seats] for pick in picks]
+        self.play((pair for own in each for pair, _ in own), battles, first)
+        return [sum(self.merit(*seated) for seated in own) / len(own) for own in each]
+
+    def _count(self, tally: Tally, rows: Integers) -> None:
+        lost = rows[:, [place_of(SideColumn.HULL_LOST, side) for side in (0, 1)]]
+        won = rows[:, [Column.WINNER]] == (0, 1)
+        tally.battles += len(rows)
+        tally.wins += won.sum(axis=0)
+        tally.hull_kept += (won * (self._hulls - lost)).sum(axis=0)
+        tally.harm_done += (~won * lost[:, ::-1]).sum(axis=0)
+
+    def _match_of(self, pair: Pair) -> Match:
+        match = self.library.flown(self.match, pair)
+        if match.is_trusted or any(pick[1:] or pick[0].roles for pick in pair if pick):
+            return match
+        # So that the command in an error replays this very battle.
+        spelt = []
+        for side, pick in zip(match.sides, pair, strict=True):
+            for way in pick:
+                spelt.append(Change(side, way.doctrine, "--doctrine", "--doctrine"))
+                spelt.append(Change(key_text("sides", side, "parameters"), dict(way.parameters)))
+        request = match.request
+        return evolve(
+            match, request=evolve(request, changes=request.changes.under(spelt), thorough=False)
+        )
+
+
+def scaled(match: Match, battles: int) -> int:
+    """Fewer of a larger battle, which costs more and leaves less to luck."""
+    ships = sum(len(force.ships) for force in match.setup.forces)
+    return max(_FEWEST_BATTLES, min(battles, battles * _USUAL_SHIPS // ships))
+
+
+def paired(side: int, ours: Pick, theirs: Pick) -> Pair:
+    return (theirs, ours) if side else (ours, theirs)
+
+
+def _are_twins(match: Match) -> bool:
+    """The same ships with the same orders, facing each other alike."""
+
+    def likeness(force: Force) -> object:
+        goal = force.side.goal
+        ships = [
+            (s.build.design, evolve(s.squadron, design="", name="", at=(0, 0), course=0))
+            for s in force.ships
+        ]
+        return ships, force.side.tech, goal, len(force.fighters)
+
+    def off_the_bow(force: Force, enemy: Force) -> float:
+        ship, other = force.ships[0], enemy.ships[0]
+        east, north, course = other.x - ship.x, other.y - ship.y, ship.squadron.course % 12
+        return float(east * SIN[course] + north * COS[course]) / (math.hypot(east, north) + 1e-9)
+
+    first, second = match.setup.forces
+    if likeness(first) != likeness(second) or first.side.goal.exit or match.setup.scenario.events:
+        return False
+    return abs(off_the_bow(first, second) - off_the_bow(second, first)) < 0.1

@@ -1,0 +1,92 @@
+"""How much `best` leaves on the table, on matches that nothing was tuned on.
+
+Run it as python -m tests.ai.best_play. It takes about a minute a match on two cores.
+"""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+from statistics import fmean, stdev
+
+import ftsim
+from ftsim.doctrine.loader.finding import built_in_doctrines
+from ftsim.study.stats.intervals import z_among
+from tests.ai.uneven import FIRST_UNSEEN, write_uneven
+
+QUIET = {"progress": False}
+FIRST_LOOK, BATTLES = 200, 2000
+SEED = 3
+LIMIT = 0.03
+
+
+def wins(path, side, doctrines, battles=BATTLES, seed=SEED):
+    result = ftsim.run(path, doctrines=doctrines, n=battles, seed=seed, **QUIET)
+    return result.sides[side].win_rate
+
+
+def held_fixed(path, side, thorough):
+    """With both sides as `best` flew them: the side's wins, and the other's flying."""
+    folder, other = path.with_suffix(".thorough" if thorough else ".usual"), "red" if side == "blue" else "blue"
+    result = ftsim.run(path, n=BATTLES, seed=SEED, thorough=thorough, save_flying=folder, **QUIET)
+    return result.sides[side].win_rate, {other: folder / f"{other}.toml"}
+
+
+def best_of_the_library(path, side, fixed, own):
+    """The one that looks best, and any other that might be, play again on fresh dice."""
+    looks = {d: wins(path, side, fixed | {side: d}, FIRST_LOOK, SEED + 1) for d in built_in_doctrines()}
+    rivals = [d for d, rate in looks.items() if rate >= min(own - 0.06, max(looks.values()))]
+    return max((wins(path, side, fixed | {side: d}), d) for d in rivals)
+
+
+def tuned(path, side, fixed):
+    """With tune's defaults."""
+    [against], out = fixed.values(), path.with_suffix(".tuned.toml")
+    options = {"side": side, "doctrines": {side: "admiral"}, "against": against, "seed": SEED}
+    return ftsim.tune(path, **options, fresh=BATTLES, out=out, overwrite=True, **QUIET).after.value
+
+
+def measure(number, folder, is_thorough):
+    """None if `best` finds the match too one-sided to tell anything."""
+    path, side = write_uneven(number, folder / f"{number}.toml"), ("blue", "red")[number // 3 % 2]
+    own, fixed = held_fixed(path, side, False)
+    if not 0.3 <= own <= 0.7:
+        return None
+    rate, rival = best_of_the_library(path, side, fixed, own)
+    found = {"match": number, "side": side, "best": own, "rival": rival, "library": rate - own}
+    found["tuned"] = tuned(path, side, fixed) - own
+    if is_thorough:
+        own, fixed = held_fixed(path, side, True)
+        found["tuned after --thorough"] = tuned(path, side, fixed) - own
+    return found
+
+
+def summarise(found):
+    noise = z_among(len(found)) * (0.5 / BATTLES) ** 0.5
+    beaten = [each["match"] for each in found if each["library"] > LIMIT + noise]
+    print(f"Beaten by a library doctrine, by over {LIMIT:.0%} and {noise:.1%} of noise: {beaten}")
+    for key in list(found[0])[4:]:
+        gains = [100 * each[key] for each in found]
+        margin = 2 * stdev(gains) / len(gains) ** 0.5
+        print(f"{key}: {fmean(gains):+.1f} ±{margin:.1f} points on average, {max(gains):+.1f} at most")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=FIRST_UNSEEN)
+    parser.add_argument("--matches", type=int, default=40)
+    parser.add_argument("--no-thorough", action="store_true")
+    asked = parser.parse_args()
+    found, number = [], asked.first
+    with tempfile.TemporaryDirectory() as folder:
+        while len(found) < asked.matches:
+            if measured := measure(number, Path(folder), not asked.no_thorough):
+                found.append(measured)
+                print(json.dumps(measured), flush=True)
+            number += 1
+    print(f"{len(found)} matches, and {number - asked.first - len(found)} left out as one-sided")
+    summarise(found)
+
+
+if __name__ == "__main__":
+    main()
