@@ -138,7 +138,20 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
     broadside = ours + 0.2 * field.worths[quarry, OURS] + value(view, _THEIR_SHARE) * theirs
     clear = max(12.0, target.design.reach + value(view, GAP))
     if part == FLEES:
-        return Aim(0, clear, broadside, value(view, _FLEE_NERVE), value(view, _FLEE_HOLD), value(view, _FLEE_PACE), value(view, _FLEE_BOW), 0.0, 0.0, 0.4, 16.0, True)
+        return Aim(
+            0,
+            clear,
+            broadside,
+            value(view, _FLEE_NERVE),
+            value(view, _FLEE_HOLD),
+            value(view, _FLEE_PACE),
+            value(view, _FLEE_BOW),
+            0.0,
+            0.0,
+            0.4,
+            16.0,
+            True,
+        )
 
     nimble = max(-1.0, min(1.0, (ship.thrust - target.thrust) / 4))
     wariness = max(0.0, value(view, STAND_OFF) + value(view, _NIMBLE_STAND_OFF) * nimble)
@@ -154,7 +167,8 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
         quarry,
         wanted if part == FIGHTS else clear,
         broadside,
-        view.notes[NERVE] * math.exp(value(view, _NIMBLE_NERVE) * nimble + value(view, _SIZE_NERVE) * size),
+        view.notes[NERVE]
+        * math.exp(value(view, _NIMBLE_NERVE) * nimble + value(view, _SIZE_NERVE) * size),
         value(view, HOLD) * (1 + value(view, _RUSH_HOLD) * rush) * (part == FIGHTS),
         value(view, PACE) + value(view, _NARROW_PACE) * narrow,
         value(view, BOW) + value(view, _NARROW_BOW) * narrow,
@@ -171,7 +185,20 @@ def usual_aim(view: View, field: Field) -> Aim:
     fire, peak, _ = _by_range(field, 0)
     wanted = _best_cell(fire, peak, 0.0) / field.cells_per_unit
     broadside = fire[OURS, peak] + 0.2 * field.worths[0, OURS]
-    return Aim(0, wanted, broadside, value(view, _USUAL_NERVE), value(view, _USUAL_HOLD), value(view, _USUAL_PACE), value(view, _USUAL_BOW), value(view, _USUAL_ASTERN), 0.0, 0.4, 14.0, False)
+    return Aim(
+        0,
+        wanted,
+        broadside,
+        value(view, _USUAL_NERVE),
+        value(view, _USUAL_HOLD),
+        value(view, _USUAL_PACE),
+        value(view, _USUAL_BOW),
+        value(view, _USUAL_ASTERN),
+        0.0,
+        0.4,
+        14.0,
+        False,
+    )
 
 
 @inner_loop

@@ -84,6 +84,6 @@ def take_stock(view: View) -> None:
     impatience = value(view, PATIENCE) * max(0.0, notes[QUIET] - 2)
     impatience += value(view, CLOCK) * view.turn / turns
     impatience *= 1 - value(view, LEAD) * _lead_on_time(view)
-    nerve = max(0.2, 1 - value(view, ODDS) * notes[BALANCE] - impatience)
+    nerve = max(0.05, 1 - value(view, ODDS) * notes[BALANCE] - impatience)
     # Caution is no use under guns that it cannot answer. The search is too short to see that.
     notes[NERVE] = nerve * (1 - value(view, RUSH) * notes[OUTRANGED])

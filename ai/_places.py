@@ -30,7 +30,9 @@ from ftsim.doctrine import (
     value,
 )
 
-TOGETHER = parameter("together", 0.1, -1.5, 1.5, "The weight on keeping near the fleet, or if below 0, apart")
+TOGETHER = parameter(
+    "together", 0.1, -1.5, 1.5, "The weight on keeping near the fleet, or if below 0, apart"
+)
 ABREAST = parameter("abreast", 0.1, 0, 2, "The weight on not getting ahead of it")
 GUARD = parameter("guard", 0.3, 0, 2, "The weight on keeping area defence over the ship it guards")
 SCREEN = parameter("screen", 0.1, 0, 2, "The weight on staying by a carrier or a ship of the goal")

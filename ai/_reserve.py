@@ -9,6 +9,8 @@ from ftsim.doctrine import (
     View,
     boxes_left,
     can_fight,
+    coast,
+    distance,
     fighters_of,
     goal_weight,
     has_missiles_aboard,
@@ -19,11 +21,15 @@ from ftsim.doctrine import (
 )
 
 CARRIERS = parameter("carriers", 0.3, 0, 3, "How readily a carrier leaves the fight to its groups")
-SHELTER = parameter("shelter", 0.3, 0, 3, "How readily a ship that a goal names hangs back")
+SHELTER = parameter("shelter", 0.3, 0, 3, "How readily a ship that a goal names keeps away")
 WAIT = parameter("wait", 0.2, 0, 3, "How readily a ship hangs back while its missiles fly")
 EVADE = parameter("evade", 2.0, 0, 3, "How readily it keeps away, when holding out wins")
 WITHDRAW = parameter(
-    "withdraw", 0.15, 0, 1, "A cripple withdraws with less than this share of its guns, or for points its hull"
+    "withdraw",
+    0.15,
+    0,
+    1,
+    "A cripple withdraws with less than this share of its guns, or for points its hull",
 )
 
 FIGHTS, HANGS_BACK, FLEES = range(3)
@@ -46,9 +52,11 @@ def _is_cripple(view: View, ship: Ship, guns: float, whole: float) -> bool:
 
 
 def part_to_play(view: View, ship: Ship, enemy: Ship) -> int:
-    """FIGHTS, HANGS_BACK or FLEES. Fleeing shows the blind stern, so it must be able to get away."""
+    """FIGHTS, HANGS_BACK or FLEES. Fleeing shows the blind stern, so it needs the legs for it."""
     goal, notes, guns, whole = view.goal, view.notes, 0.1, 0.1
-    if not can_fight(ship) or (not (goal.hold_out or len(goal.protect)) and should_hide(view, ship)):
+    if not can_fight(ship) or (
+        not (goal.hold_out or len(goal.protect)) and should_hide(view, ship)
+    ):
         return FLEES
     odds = 1 - notes[BALANCE] + (ship.thrust - enemy.thrust) / 8
     if goal.hold_out and value(view, EVADE) * odds > 1:
@@ -58,15 +66,19 @@ def part_to_play(view: View, ship: Ship, enemy: Ship) -> int:
         whole += weapon.fit.best_worth * (weapon.shots != 0)
     has_missiles = has_missiles_aboard(view, ship)
     guns += 4.0 * has_missiles
-    urge, is_protected = 0.0, False
-    if goal_weight(ship) > 1 and not goal.exit:
-        urge = value(view, SHELTER) * (notes[STRENGTH] - strength_of(view, ship)) / guns
-        is_protected = urge > 1 and len(goal.protect) > 0
-    if is_protected:
-        return FLEES
-    urge = max(urge, value(view, CARRIERS) * fighters_of(view, ship) / guns)
+    is_stalled = notes[QUIET] > _STALLED
+    if goal_weight(ship) > 1 and not goal.exit and (len(goal.protect) or not is_stalled):
+        others = notes[STRENGTH] - strength_of(view, ship)
+        if value(view, SHELTER) * others > guns + 0.3 * fighters_of(view, ship):
+            return FLEES
+    urge = value(view, CARRIERS) * fighters_of(view, ship) / guns
     if not has_missiles:
         urge = max(urge, value(view, WAIT) * 4 * _missiles_flying(view) / notes[STRENGTH])
-    if notes[QUIET] > _STALLED or not (urge > 1 or _is_cripple(view, ship, guns, whole)):
+    if is_stalled or not (urge > 1 or _is_cripple(view, ship, guns, whole)):
         return FIGHTS
-    return FLEES if ship.thrust > enemy.thrust or guns < 0.2 else HANGS_BACK
+    if ship.thrust > enemy.thrust or guns < 0.2:
+        return FLEES
+    # There is no use in waiting for an enemy that is not coming, or that has arrived.
+    ahead = distance(ship, coast(enemy))
+    is_coming = enemy.design.reach < ahead < distance(ship, enemy) - 3
+    return HANGS_BACK if is_coming else FIGHTS

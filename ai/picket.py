@@ -87,7 +87,7 @@ class Fan(NamedTuple):
 
 
 def pick_runner(view: View, ship: Ship) -> Ship:
-    """The best to stop, of those that will pass near and be out soon. With none, the ship itself."""
+    """The best to stop, of those that will pass near and be out soon, or else the ship itself."""
     best, most = ship, 0.0
     if not (view.side.enemy.goal.exit & EDGES and view.table.bounded):
         return best

@@ -27,14 +27,19 @@ def wins(path, side, doctrines, battles=BATTLES, seed=SEED):
 
 def held_fixed(path, side, thorough):
     """With both sides as `best` flew them: the side's wins, and the other's flying."""
-    folder, other = path.with_suffix(".thorough" if thorough else ".usual"), "red" if side == "blue" else "blue"
+    folder, other = (
+        path.with_suffix(".thorough" if thorough else ".usual"),
+        "red" if side == "blue" else "blue",
+    )
     result = ftsim.run(path, n=BATTLES, seed=SEED, thorough=thorough, save_flying=folder, **QUIET)
     return result.sides[side].win_rate, {other: folder / f"{other}.toml"}
 
 
 def best_of_the_library(path, side, fixed, own):
     """The one that looks best, and any other that might be, play again on fresh dice."""
-    looks = {d: wins(path, side, fixed | {side: d}, FIRST_LOOK, SEED + 1) for d in built_in_doctrines()}
+    looks = {
+        d: wins(path, side, fixed | {side: d}, FIRST_LOOK, SEED + 1) for d in built_in_doctrines()
+    }
     rivals = [d for d, rate in looks.items() if rate >= min(own - 0.06, max(looks.values()))]
     return max((wins(path, side, fixed | {side: d}), d) for d in rivals)
 
@@ -68,7 +73,9 @@ def summarise(found):
     for key in list(found[0])[4:]:
         gains = [100 * each[key] for each in found]
         margin = 2 * stdev(gains) / len(gains) ** 0.5
-        print(f"{key}: {fmean(gains):+.1f} ±{margin:.1f} points on average, {max(gains):+.1f} at most")
+        print(
+            f"{key}: {fmean(gains):+.1f} ±{margin:.1f} points on average, {max(gains):+.1f} at most"
+        )
 
 
 def main():

@@ -105,7 +105,9 @@ def ships_stacked(replay, side=None):
     for name in [side] if side else replay.doctrines:
         for frame in replay.frames[1:]:
             ships = _in_play(frame, _ships(replay, name))
-            pairs = (pair for pair in combinations(ships, 2) if math.dist(*(s["at"] for s in pair)) < 0.5)
+            pairs = (
+                pair for pair in combinations(ships, 2) if math.dist(*(s["at"] for s in pair)) < 0.5
+            )
             blunders += len({ship["id"] for pair in pairs for ship in pair})
             chances += len(ships)
     return blunders, chances
@@ -124,7 +126,10 @@ def overshoots(replay, side=None):
             is_sound = state["thrust"] == replay.frames[0]["ships"][ship["id"]]["thrust"] > 0
             if state["fate"] == "in-play" and is_sound and places:
                 (x, y), angle = state["at"], state["course"] * math.pi / 6
-                ahead = ((e["at"][0] - x) * math.sin(angle) + (e["at"][1] - y) * math.cos(angle) for e in places)
+                ahead = (
+                    (e["at"][0] - x) * math.sin(angle) + (e["at"][1] - y) * math.cos(angle)
+                    for e in places
+                )
                 blunders, chances = blunders + (max(ahead) < 0), chances + 1
     return blunders, chances
 

@@ -46,7 +46,9 @@ def test_a_fast_carrier_that_has_time_slows_down_first(doctrine):
 @pytest.mark.parametrize("doctrine", PLANNERS)
 def test_it_stands_off_from_a_station_that_it_outranges(doctrine):
     station = ship(fit("b-battery", count=6), at=(0, 60), kind="station", thrust=0, mass=30)
-    fought = fight(scenario(ship(fit("a-battery", count=4), speed=6), station, turns=30), n=30, blue=doctrine)
+    fought = fight(
+        scenario(ship(fit("a-battery", count=4), speed=6), station, turns=30), n=30, blue=doctrine
+    )
     assert fought.wins("blue") == 1
     assert fought.mean("blue.hull_lost") < 0.5
 

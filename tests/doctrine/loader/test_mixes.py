@@ -8,13 +8,12 @@ import ftsim
 from tests.engine.battles import _save, about, fight, fit, scenario, ship
 
 
-
 def mix(*ways):
     return _save("".join(f'[[mix]]\ndoctrine = "{d}"\nweight = {w}\n' for d, w in ways), ".toml")
 
 
 def leaves_the_table(blue, doctrine, n=1, **keys):
-    """`charge` gathers speed and flies past its enemy and off this short table. `drift` sits still."""
+    """`charge` flies past its enemy and off this short table. `drift` sits still."""
     enemy = {"ships": [ship(at=(50, 6))]}
     written = scenario(blue, enemy, turns=3, table={"width": 100, "height": 6}, **keys)
     return fight(written, n=n, blue=doctrine)
@@ -36,13 +35,16 @@ def test_an_event_may_hand_over_to_a_mix():
 
 
 @pytest.mark.parametrize(
-    ("role", "flown"), [("carriers", 0), ("missile-ships", 1), ("bow-gunners", 2), ("escorts", None)]
+    ("role", "flown"),
+    [("carriers", 0), ("missile-ships", 1), ("bow-gunners", 2), ("escorts", None)],
 )
 def test_a_role_has_its_own_doctrine(role, flown):
     arms = ["fighter-bay", "missile", "pulse-torpedo", fit("b-battery")]
     ships = [ship(each, at=(50, 5), mass=40) for each in arms]
     variant = _save(f'doctrine = "drift"\nroles.{role}.doctrine = "charge"', ".toml")
-    written = scenario(ships, ship(at=(50, 6), mass=4000), turns=6, table={"width": 100, "height": 6})
+    written = scenario(
+        ships, ship(at=(50, 6), mass=4000), turns=6, table={"width": 100, "height": 6}
+    )
     fought = fight(written, n=1, blue=variant)
     gone = [at for at in range(4) if fought.tally("blue", at, "fates", "left-the-table")]
     assert gone == ([1, 2, 3] if flown is None else [flown])

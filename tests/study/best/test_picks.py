@@ -122,7 +122,7 @@ def test_the_same_rules_differ_by_exactly_zero(skirmish, here):
 
 
 def test_against_a_named_doctrine_it_is_the_best_reply(here):
-    """`drift` never turns, so a Courier can steer round it. A straight dash gets by one time in four."""
+    """A Courier can steer round ships that never turn. A dash gets by one time in four."""
     result = ftsim.run("blockade", doctrines={"blockade": "drift"}, n=300)
     assert result.sides["runner"].win_rate > 0.9
     assert result.sides["blockade"].flying[0].doctrine == "drift"
