@@ -23,43 +23,33 @@ from ftsim.doctrine import (
     value,
 )
 
-HOLD = parameter("hold", 0.13, 0, 0.6, "The weight on being at its guns' best range")
-PACE = parameter("pace", 0.058, 0, 0.6, "The weight on a speed that suits the distance to go")
-BOW = parameter("bow", 0.015, 0, 0.8, "The weight on facing the target")
-ASTERN = parameter("astern", 0.16, 0, 1, "The weight on being behind it")
-HALT = parameter("halt", 0.05, 0, 1, "The weight on being halted, and so free to pivot")
-STAND_OFF = parameter("stand-off", 0.1, 0, 1.5, "The weight on its guns, in choosing a range")
-INSIDE = parameter("inside", 3.0, -6, 18, "How far inside the edge of that range band to stay")
-CLOSING = parameter("closing", 0.4, 0, 1, "The share of the way to that range to cover in a turn")
-CRUISE = parameter("cruise", 16.0, 0, 30, "The most by which to overhaul the target")
-KITE = parameter("kite", 0.3, 0, 2, "How readily it turns away to keep a range that suits it")
-GAP = parameter("gap", 9.0, -12, 36, "How far beyond the enemy's reach a ship hangs back")
+HOLD = parameter("hold", 0.22, 0, 0.6, "The weight on being at its guns' best range")
+PACE = parameter("pace", 0.14, 0, 0.6, "The weight on a speed that suits the distance to go")
+BOW = parameter("bow", 0.25, 0, 0.8, "The weight on facing the target")
+ASTERN = parameter("astern", 0.46, 0, 1, "The weight on being behind it")
+HALT = parameter("halt", 0.17, 0, 1, "The weight on being halted, and so free to pivot")
+STAND_OFF = parameter("stand-off", 0.35, 0, 1.5, "The weight on its guns, in choosing a range")
+INSIDE = parameter("inside", 8.2, -6, 18, "How far inside the edge of that range band to stay")
+CLOSING = parameter("closing", 0.29, 0, 1, "The share of the way to that range to cover in a turn")
+CRUISE = parameter("cruise", 19.0, 0, 30, "The most by which to overhaul the target")
+KITE = parameter("kite", 0.05, 0, 2, "How readily it turns away to keep a range that suits it")
+GAP = parameter("gap", 32.0, -12, 36, "How far beyond the enemy's reach a ship hangs back")
 
-_NARROW_BOW = parameter("n-bow", 0.1, 0, 1.2)
-_NARROW_PACE = parameter("n-pace", 0.05, 0, 1)
+_NARROW_BOW, _NARROW_PACE = 0.58, 0.45
 """What guns of few arcs add to those weights. Such a ship must not overshoot."""
-_NIMBLE_ASTERN = parameter("n-astern", 0.0, -1, 1)
-_NIMBLE_HALT = parameter("n-halt", 0.0, -1, 1)
-_NIMBLE_STAND_OFF = parameter("n-stand", 0.0, -1, 1)
-_NIMBLE_NERVE = parameter("n-caution", 0.0, -1, 1)
-"""How far those change for a ship with much more thrust than its target."""
-_SIZE_NERVE = parameter("s-caution", 0.0, -0.8, 0.8)
-_RUSH_HOLD = parameter("r-hold", 0.0, 0, 4)
-_RUSH_CLOSING = parameter("r-closing", 0.0, 0, 3)
-"""How far those grow when the side is outranged."""
-_THEIR_SHARE = parameter("floor", 0.05, 0, 0.6)
+_NIMBLE_ASTERN, _NIMBLE_HALT, _NIMBLE_STAND_OFF, _NIMBLE_NERVE = 0.71, -0.41, -0.74, 0.24
+"""How those change for a ship with much more thrust than its target."""
+_SIZE_NERVE = 0.22
+"""How its caution grows with its size against the target's."""
+_RUSH_HOLD, _RUSH_CLOSING = 1.7, 1.8
+"""How those grow when the side is outranged."""
+_THEIR_SHARE = 0.093
 """Of the target's broadside in the unit of all weights, so that a weak ship still steers."""
-_NEAR = parameter("near", 12.0, 3, 40)
-_FLEE_HOLD = parameter("f-hold", 0.3, 0, 1)
-_FLEE_PACE = parameter("f-pace", 0.3, 0, 1)
-_FLEE_BOW = parameter("f-bow", 0.3, 0, 1)
-_FLEE_NERVE = parameter("f-caution", 1.5, 0, 4)
-_USUAL_NERVE = parameter("e-caution", 0.6, 0, 2)
-_USUAL_HOLD = parameter("e-hold", 0.15, 0, 0.6)
-_USUAL_PACE = parameter("e-pace", 0.12, 0, 0.6)
-_USUAL_BOW = parameter("e-bow", 0.15, 0, 0.8)
-_USUAL_ASTERN = parameter("e-astern", 0.15, 0, 0.6)
-"""What an enemy is taken to want."""
+_NEAR = 8.9
+"""Targets within about this range count as equally near."""
+_FLEEING = 2.4, 0.78, 0.48, 0.05, 0.0, 0.0, 0.4, 16.0
+_USUAL = 0.42, 0.15, 0.095, 0.34, 0.27, 0.0, 0.4, 14.0
+"""From `nerve` to `cruise` of an Aim: for a ship that flees, and as taken for an enemy."""
 
 
 class Aim(NamedTuple):
@@ -120,10 +110,10 @@ def _narrowness(field: Field, at: int, cell: int) -> float:
 
 
 @inner_loop
-def _pick_quarry(view: View, ship: Ship, field: Field) -> int:
+def _pick_quarry(ship: Ship, field: Field) -> int:
     quarry, most = 0, 0.0
     for at in range(len(field.ids)):
-        apart = value(view, _NEAR) + distance(coast(ship), guess_at(field.guesses, at, 0))
+        apart = _NEAR + distance(coast(ship), guess_at(field.guesses, at, 0))
         if field.worths[at, OURS] > most * apart * apart:
             quarry, most = at, field.worths[at, OURS] / (apart * apart)
     return quarry
@@ -131,30 +121,17 @@ def _pick_quarry(view: View, ship: Ship, field: Field) -> int:
 
 def take_aim(view: View, ship: Ship, field: Field) -> Aim:
     part = part_to_play(view, ship, view.ships[field.ids[0]])
-    quarry = _pick_quarry(view, ship, field) if part == FIGHTS else 0
+    quarry = _pick_quarry(ship, field) if part == FIGHTS else 0
     target, width = view.ships[field.ids[quarry]], 1 / field.cells_per_unit
     fire, peak, theirs = _by_range(field, quarry)
     ours = fire[OURS, peak] + 1e-9
-    broadside = ours + 0.2 * field.worths[quarry, OURS] + value(view, _THEIR_SHARE) * theirs
+    broadside = ours + 0.2 * field.worths[quarry, OURS] + _THEIR_SHARE * theirs
     clear = max(12.0, target.design.reach + value(view, GAP))
     if part == FLEES:
-        return Aim(
-            0,
-            clear,
-            broadside,
-            value(view, _FLEE_NERVE),
-            value(view, _FLEE_HOLD),
-            value(view, _FLEE_PACE),
-            value(view, _FLEE_BOW),
-            0.0,
-            0.0,
-            0.4,
-            16.0,
-            True,
-        )
+        return Aim(0, clear, broadside, *_FLEEING, True)
 
     nimble = max(-1.0, min(1.0, (ship.thrust - target.thrust) / 4))
-    wariness = max(0.0, value(view, STAND_OFF) + value(view, _NIMBLE_STAND_OFF) * nimble)
+    wariness = max(0.0, value(view, STAND_OFF) + _NIMBLE_STAND_OFF * nimble)
     cell = _best_cell(fire, peak, wariness * ours / theirs)
     wanted = (cell + 2) * width - value(view, INSIDE)
     has_least_range = 2 * fire[OURS, 0] < fire[OURS, peak]
@@ -167,38 +144,24 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
         quarry,
         wanted if part == FIGHTS else clear,
         broadside,
-        view.notes[NERVE]
-        * math.exp(value(view, _NIMBLE_NERVE) * nimble + value(view, _SIZE_NERVE) * size),
-        value(view, HOLD) * (1 + value(view, _RUSH_HOLD) * rush) * (part == FIGHTS),
-        value(view, PACE) + value(view, _NARROW_PACE) * narrow,
-        value(view, BOW) + value(view, _NARROW_BOW) * narrow,
-        value(view, ASTERN) * (1 + value(view, _NIMBLE_ASTERN) * nimble),
-        value(view, HALT) * (1 + value(view, _NIMBLE_HALT) * nimble) * can_pivot(view.rules, 0),
-        value(view, CLOSING) * (1 + value(view, _RUSH_CLOSING) * rush),
+        view.notes[NERVE] * math.exp(_NIMBLE_NERVE * nimble + _SIZE_NERVE * size),
+        value(view, HOLD) * (1 + _RUSH_HOLD * rush) * (part == FIGHTS),
+        value(view, PACE) + _NARROW_PACE * narrow,
+        value(view, BOW) + _NARROW_BOW * narrow,
+        value(view, ASTERN) * (1 + _NIMBLE_ASTERN * nimble),
+        value(view, HALT) * (1 + _NIMBLE_HALT * nimble) * can_pivot(view.rules, 0),
+        value(view, CLOSING) * (1 + _RUSH_CLOSING * rush),
         value(view, CRUISE),
         part == FIGHTS and (has_least_range or value(view, KITE) * lead > 0.2),
     )
 
 
-def usual_aim(view: View, field: Field) -> Aim:
+def usual_aim(field: Field) -> Aim:
     """What a sound enemy may be taken to be after."""
     fire, peak, _ = _by_range(field, 0)
     wanted = _best_cell(fire, peak, 0.0) / field.cells_per_unit
     broadside = fire[OURS, peak] + 0.2 * field.worths[0, OURS]
-    return Aim(
-        0,
-        wanted,
-        broadside,
-        value(view, _USUAL_NERVE),
-        value(view, _USUAL_HOLD),
-        value(view, _USUAL_PACE),
-        value(view, _USUAL_BOW),
-        value(view, _USUAL_ASTERN),
-        0.0,
-        0.4,
-        14.0,
-        False,
-    )
+    return Aim(0, wanted, broadside, *_USUAL, False)
 
 
 @inner_loop

@@ -15,12 +15,10 @@ from ftsim.doctrine import (
     is_armed,
     is_loaded,
     odds_at,
-    parameter,
     punch,
-    value,
 )
 
-_BLUR = parameter("blur", 0.2, 0, 0.9)
+_BLUR = 0.23
 """The share of each cell that comes from its neighbours, since a guessed range is rough."""
 
 
@@ -54,7 +52,7 @@ def chart_guns(
     view: View, ship: Ship, target: Ship, steps: Ids, width: float, chart: Numbers
 ) -> None:
     """Add to chart[cell, arc]. `steps` are those of the middle of each cell."""
-    weapons, alike, profile, blur = ship.weapons, 0, target.profile, value(view, _BLUR)
+    weapons, alike, profile, blur = ship.weapons, 0, target.profile, _BLUR
     for number in range(len(weapons) * (ship.fire_controls > 0)):
         weapon, fit = weapons[number], weapons[number].fit
         alike += is_armed(weapon)

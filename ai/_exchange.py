@@ -23,12 +23,12 @@ from ftsim.doctrine import (
     value,
 )
 
-SPREAD = parameter("spread", 0.085, 0, 1, "The weight on shots at other targets than the best")
-FOCUS = parameter("focus", 0.15, 0, 0.8, "How far to prefer a target that friends can fire at too")
+SPREAD = parameter("spread", 0.61, 0, 1, "The weight on shots at other targets than the best")
+FOCUS = parameter("focus", 0.06, 0, 0.8, "How far to prefer a target that friends can fire at too")
 COVER = parameter(
-    "cover", 3.9, 0, 8, "How far friends under the same guns are counted on to draw fire"
+    "cover", 1.8, 0, 8, "How far friends under the same guns are counted on to draw fire"
 )
-MISSILES = parameter("missiles", 0.3, 0, 1, "The weight on being placed to launch next turn")
+MISSILES = parameter("missiles", 0.05, 0, 1, "The weight on being placed to launch next turn")
 
 WATCHED = 6
 """The most enemies, and friends, that one ship allows for."""
@@ -107,6 +107,8 @@ def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest:
 def _chart(view: View, ship: Ship, field: Field, steps: Ids) -> None:
     """Enemies that are alike share their charts."""
     ids, charts, width = field.ids, field.charts, 1 / field.cells_per_unit
+    # Missiles are soon spent, so guns decide where a ship goes unless it has none.
+    missiles = max(value(view, MISSILES), 0.4 * (len(ship.weapons) == 0))
     for at in range(len(ids)):
         enemy, ours, theirs = view.ships[ids[at]], 2 * at + OURS, 2 * at + THEIRS
         charts[at, OURS], charts[at, THEIRS] = ours, theirs
@@ -118,7 +120,7 @@ def _chart(view: View, ship: Ship, field: Field, steps: Ids) -> None:
                 charts[at, THEIRS] = charts[earlier, THEIRS]
         if charts[at, OURS] == ours:
             chart_guns(view, ship, enemy, steps, width, field.fire[ours])
-            chart_launchers(view, ship, enemy, value(view, MISSILES), width, field.fire[ours])
+            chart_launchers(view, ship, enemy, missiles, width, field.fire[ours])
         if charts[at, THEIRS] == theirs:
             chart_guns(view, enemy, ship, steps, width, field.fire[theirs])
 

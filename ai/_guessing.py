@@ -16,11 +16,9 @@ from ftsim.doctrine import (
     move_after,
     move_of,
     nearest_order,
-    parameter,
     speed_to_hold,
     travel,
     turn_to_edge,
-    value,
 )
 
 COASTS, CHARGES, HALTS, KEEPS_RANGE, THINKS = range(5)
@@ -29,9 +27,9 @@ HABITS = 5
 X, Y, COURSE, SPEED = range(HABITS, HABITS + 4)
 """In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
 
-_DOUBT = parameter("g-doubt", 0.3, 0.1, 8)
+_DOUBT = 2.8
 """What every habit's record starts from, so that a lucky turn or two does not single one out."""
-_SIMPLE_TRUST = parameter("g-simple", 0.45, 0.05, 1.5)
+_SIMPLE_TRUST = 0.55
 """In any other habit, against THINKS."""
 _MEMORY = 0.75
 _TURNS = 16
@@ -59,8 +57,8 @@ def guessed_order(view: View, enemy: Ship, habit: int) -> Order:
 
 def trust_in(view: View, habit: int) -> float:
     """Against the other habits' trust."""
-    doubt = value(view, _DOUBT) + view.notes[habit]
-    return (1.0 if habit == THINKS else value(view, _SIMPLE_TRUST)) / (doubt * doubt * doubt)
+    doubt = _DOUBT + view.notes[habit]
+    return (1.0 if habit == THINKS else _SIMPLE_TRUST) / (doubt * doubt * doubt)
 
 
 def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Move:

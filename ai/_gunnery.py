@@ -15,14 +15,14 @@ from ftsim.doctrine import (
     value,
 )
 
-FINISH = parameter("finish", 0.46, 0, 1, "How far to prefer a ship for being nearly destroyed")
-BEARING = parameter("bearing", 0.84, 0, 3, "The extra weight on a target whose guns bear on us")
-UNFIRED = parameter("unfired", 1.0, 0, 3, "The extra weight on one that has yet to fire this turn")
-THRESHOLD = parameter("threshold", 1.4, 0, 3, "The extra weight on a volley that could end a row")
-FRAIL_FIRST = parameter("frail-first", 0.23, 0, 1.5, "How far ships near destruction fire first")
-GOAL = parameter("goal", 1.0, 0, 3, "The extra weight on a ship that a goal names")
+FINISH = parameter("finish", 0.43, 0, 1, "How far to prefer a ship for being nearly destroyed")
+BEARING = parameter("bearing", 1.3, 0, 3, "The extra weight on a target whose guns bear on us")
+UNFIRED = parameter("unfired", 1.4, 0, 3, "The extra weight on one that has yet to fire this turn")
+THRESHOLD = parameter("threshold", 1.3, 0, 3, "The extra weight on a volley that could end a row")
+FRAIL_FIRST = parameter("frail-first", 0.43, 0, 1.5, "How far ships near destruction fire first")
+GOAL = parameter("goal", 0.84, 0, 3, "The extra weight on a ship that a goal names")
 
-_BULK = parameter("bulk", 0.01, 0, 0.4)
+_BULK = 0.16
 """What a hull box counts for, against a point of firepower."""
 WORTH = 12
 """In notes_on."""
@@ -42,7 +42,7 @@ def strength_of(view: View, ship: Ship) -> float:
         guns += group.size * (0.1 if group.in_play else 0.5)
     if ship.side.goal.exit and ship.is_runner:
         guns = max(guns, 0.25 * ship.design.hull)
-    return guns + 0.1 + value(view, _BULK) * ship.design.hull
+    return guns + 0.1 + _BULK * ship.design.hull
 
 
 def worth_of(view: View, ship: Ship) -> float:

@@ -17,12 +17,12 @@ from ftsim.doctrine import (
 )
 
 ODDS = parameter(
-    "odds", -0.78, -1.5, 2.5, "Boldness when it is the stronger, or if below 0, the weaker"
+    "odds", 2.2, -1.5, 3.5, "Boldness when it is the stronger, or if below 0, the weaker"
 )
-PATIENCE = parameter("patience", 0.21, 0, 0.6, "The caution lost with each turn of no damage")
-CLOCK = parameter("clock", 1.1, 0, 2, "The caution lost by the time that the turns run out")
-LEAD = parameter("lead", 0.5, 0, 2, "How much less the clock counts when it is winning on time")
-RUSH = parameter("rush", 0.7, 0, 1, "The share of its caution that it drops when outranged")
+PATIENCE = parameter("patience", 0.12, 0, 0.6, "The caution lost with each turn of no damage")
+CLOCK = parameter("clock", 0.9, 0, 2, "The caution lost by the time that the turns run out")
+LEAD = parameter("lead", 0.55, 0, 2, "How much less the clock counts when it is winning on time")
+RUSH = parameter("rush", 0.67, 0, 1, "The share of its caution that it drops when outranged")
 
 BALANCE, DAMAGE, QUIET, LIKELIEST, OUTRANGED, NERVE, STRENGTH = range(HABITS, HABITS + 7)
 """In view.notes. QUIET counts the turns since a ship was last damaged."""

@@ -31,15 +31,15 @@ from ftsim.doctrine import (
 )
 
 TOGETHER = parameter(
-    "together", 0.1, -1.5, 1.5, "The weight on keeping near the fleet, or if below 0, apart"
+    "together", -0.14, -1.5, 1.5, "The weight on keeping near the fleet, or if below 0, apart"
 )
-ABREAST = parameter("abreast", 0.1, 0, 2, "The weight on not getting ahead of it")
-GUARD = parameter("guard", 0.3, 0, 2, "The weight on keeping area defence over the ship it guards")
-SCREEN = parameter("screen", 0.1, 0, 2, "The weight on staying by a carrier or a ship of the goal")
-DECOY = parameter("decoy", 0.3, 0, 3, "The weight on drawing a salvo from a far dearer ship")
-DODGE = parameter("dodge", 0.5, 0, 3, "The weight on not being where missiles would be aimed")
-OUTRUN = parameter("outrun", 0.2, 0, 2, "The weight on keeping beyond the enemy's flights")
-ROOM = parameter("room", 0.1, 0, 2, "The weight on keeping to the middle of a table")
+ABREAST = parameter("abreast", 0.82, 0, 2, "The weight on not getting ahead of it")
+GUARD = parameter("guard", 1.3, 0, 2, "The weight on keeping area defence over the ship it guards")
+SCREEN = parameter("screen", 0.53, 0, 2, "The weight on staying by a carrier or a ship of the goal")
+DECOY = parameter("decoy", 1.6, 0, 3, "The weight on drawing a salvo from a far dearer ship")
+DODGE = parameter("dodge", 2.1, 0, 3, "The weight on not being where missiles would be aimed")
+OUTRUN = parameter("outrun", 0.62, 0, 2, "The weight on keeping beyond the enemy's flights")
+ROOM = parameter("room", 1.3, 0, 2, "The weight on keeping to the middle of a table")
 
 X, Y, INNER, OUTER, WORTH = range(5)
 """A place has its whole WORTH within INNER, and none beyond OUTER."""

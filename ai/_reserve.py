@@ -20,9 +20,9 @@ from ftsim.doctrine import (
     value,
 )
 
-CARRIERS = parameter("carriers", 0.3, 0, 3, "How readily a carrier leaves the fight to its groups")
-SHELTER = parameter("shelter", 0.3, 0, 3, "How readily a ship that a goal names keeps away")
-WAIT = parameter("wait", 0.2, 0, 3, "How readily a ship hangs back while its missiles fly")
+CARRIERS = parameter("carriers", 0.1, 0, 3, "How readily a carrier leaves the fight to its groups")
+SHELTER = parameter("shelter", 0.56, 0, 3, "How readily a ship that a goal names keeps away")
+WAIT = parameter("wait", 0.21, 0, 3, "How readily a ship hangs back while its missiles fly")
 EVADE = parameter("evade", 2.0, 0, 3, "How readily it keeps away, when holding out wins")
 WITHDRAW = parameter(
     "withdraw",

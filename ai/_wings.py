@@ -21,8 +21,8 @@ from ftsim.doctrine import (
     value,
 )
 
-INTERCEPT = parameter("intercept", 2.5, 0, 6, "The strikes that shooting a fighter down will save")
-STRIKE = parameter("strike", 0.8, 0, 2, "What a strike given up counts for, after point defence")
+INTERCEPT = parameter("intercept", 3.0, 0, 6, "The strikes that shooting a fighter down will save")
+STRIKE = parameter("strike", 0.36, 0, 2, "What a strike given up counts for, after point defence")
 
 FIRST_NOTE, GROUPS_NOTED = 20, 28
 """These of view.notes tell whether each enemy group has moved yet this turn."""

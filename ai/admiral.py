@@ -59,10 +59,10 @@ from ftsim.doctrine import (
     widest_turn,
 )
 
-CAUTION = parameter("caution", 2.5, 0, 5, "The weight on fire taken, against 1 on fire given")
-LATER_CAUTION = parameter("later-caution", 1.6, 0, 4, "The same in the turns after this one")
-FORESIGHT = parameter("foresight", 0.44, 0, 1.2, "What each later turn's fire counts for")
-EDGE = parameter("edge", 1.1, 0, 6, "The weight on a drive hit carrying the ship off the table")
+CAUTION = parameter("caution", 3.3, 0, 5, "The weight on fire taken, against 1 on fire given")
+LATER_CAUTION = parameter("later-caution", 2.7, 0, 4, "The same in the turns after this one")
+FORESIGHT = parameter("foresight", 0.42, 0, 1.2, "What each later turn's fire counts for")
+EDGE = parameter("edge", 0.6, 0, 6, "The weight on a drive hit carrying the ship off the table")
 DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
 BAR = parameter("bar", 6, 0, 9, "It flies as picket does against a runner with this much thrust")
 PICK_WAY = parameter("pick-way", 3, 0, 9, "With this much thrust, it makes an exit as runner does")
@@ -90,7 +90,7 @@ def think_for(view: View, enemy: Ship) -> Order:
             by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE),
             0.5,
         )
-    aim, widest = usual_aim(view, field), widest_turn(view, enemy)
+    aim, widest = usual_aim(field), widest_turn(view, enemy)
     best, most = coast(enemy), -math.inf
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(enemy, turn)
