@@ -1,6 +1,7 @@
 """How much `best` leaves on the table, on matches that nothing was tuned on.
 
-Run it as python -m tests.ai.best_play. It takes about a minute a match on two cores.
+Run it as python -m tests.ai.best_play. It takes nearly a minute a match on two cores. One side is
+held to the flying that `best` picked for it, and the other seat is given to each rival in turn.
 """
 
 import argparse
@@ -20,18 +21,15 @@ SEED = 3
 LIMIT = 0.03
 
 
-def wins(path, side, doctrines, battles=BATTLES, seed=SEED):
-    result = ftsim.run(path, doctrines=doctrines, n=battles, seed=seed, **QUIET)
+def wins(path, side, doctrines, battles=BATTLES, seed=SEED, **options):
+    result = ftsim.run(path, doctrines=doctrines, n=battles, seed=seed, **options, **QUIET)
     return result.sides[side].win_rate
 
 
-def held_fixed(path, side, thorough):
+def held_fixed(path, side):
     """With both sides as `best` flew them: the side's wins, and the other's flying."""
-    folder, other = (
-        path.with_suffix(".thorough" if thorough else ".usual"),
-        "red" if side == "blue" else "blue",
-    )
-    result = ftsim.run(path, n=BATTLES, seed=SEED, thorough=thorough, save_flying=folder, **QUIET)
+    folder, other = path.with_suffix(""), "red" if side == "blue" else "blue"
+    result = ftsim.run(path, n=BATTLES, seed=SEED, save_flying=folder, **QUIET)
     return result.sides[side].win_rate, {other: folder / f"{other}.toml"}
 
 
@@ -54,15 +52,15 @@ def tuned(path, side, fixed):
 def measure(number, folder, is_thorough):
     """None if `best` finds the match too one-sided to tell anything."""
     path, side = write_uneven(number, folder / f"{number}.toml"), ("blue", "red")[number // 3 % 2]
-    own, fixed = held_fixed(path, side, False)
+    own, fixed = held_fixed(path, side)
     if not 0.3 <= own <= 0.7:
         return None
     rate, rival = best_of_the_library(path, side, fixed, own)
     found = {"match": number, "side": side, "best": own, "rival": rival, "library": rate - own}
-    found["tuned"] = tuned(path, side, fixed) - own
+    rate = tuned(path, side, fixed)
+    found["tuned"] = rate - own
     if is_thorough:
-        own, fixed = held_fixed(path, side, True)
-        found["tuned after --thorough"] = tuned(path, side, fixed) - own
+        found["tuned, against --thorough"] = rate - wins(path, side, fixed, thorough=True)
     return found
 
 

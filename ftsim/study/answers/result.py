@@ -163,18 +163,19 @@ def _verdict(card: Scorecard) -> str:
         text = f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn"
         ahead = max((0, 1), key=lambda side: sum(other.wins[side] for other in card.others))
         holds = not any(sum(other.wins) for other in card.others)
-        return f"{text}{_spread(card, ahead, holds, 'that')}."
+        return f"{text}{'; ' if holds else f', but that {DEPENDS}: '}{_spread(card, ahead)}." if card.others else f"{text}."
     is_clear = _is_uneven((card.wins(ahead), card.wins(behind)), 1)
     if is_clear:
         holds = all(other.wins[ahead] > other.wins[behind] for other in card.others)
     else:
         holds = not any(_is_uneven(other.wins, len(card.others)) for other in card.others)
     return (
-        f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
+        f"Which side is favoured {DEPENDS}: " * (not holds)
+        + f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
         f"{percent(card.win_rate(behind).value)}"
         + f"; {percent(drawn)} are drawn" * bool(drawn)
-        + f"{_spread(card, ahead, holds, 'which side is favoured')}."
+        + (f"; {_spread(card, ahead)}." if card.others else ".")
         + " That is too close to say which side is favoured." * (holds and not is_clear)
     )
 
@@ -183,11 +184,8 @@ def _is_uneven(wins: Sequence[int], among: int) -> bool:
     return max(wins) - min(wins) > z_among(among) * math.sqrt(sum(wins))
 
 
-def _spread(card: Scorecard, side: int, holds: bool, what: str) -> str:
-    if not (spread := card.spread(side)):
-        return ""
-    lead = "; " if holds else f", but {what} {DEPENDS}: "
-    return f"{lead}{OTHER_WAYS}, {card.match.sides[side]} wins {span_in_words(*spread)}"
+def _spread(card: Scorecard, side: int) -> str:
+    return f"{OTHER_WAYS}, {card.match.sides[side]} wins {span_in_words(*card.spread(side) or ())}"
 
 
 def ailments(card: Scorecard) -> list[str]:

@@ -8,8 +8,10 @@ import numpy as np
 from attrs import Factory, define, evolve
 
 from ftsim.doctrine.loader.finding import Found, Mix, find_built_in, mix_of
+from ftsim.doctrine.loader.running import load
 from ftsim.doctrine.loader.source import Source
 from ftsim.doctrine.loader.variants import Setting
+from ftsim.doctrine.toolkit.parameters import Declared
 from ftsim.engine.referee.geometry import COS, SIN
 from ftsim.engine.results.columns import Column, Integers, SideColumn, place_of
 from ftsim.model.reading.settings import key_text
@@ -53,6 +55,9 @@ class Library:
             found = find_built_in(setting.doctrine, setting.place)
             self._found[setting.doctrine] = with_sources(found, self.loaded)
         return self._found[setting.doctrine]
+
+    def parameters(self, setting: Setting) -> dict[str, Declared]:
+        return load(self.find(setting).source).parameters
 
     def flown(self, match: Match, pair: Pair) -> Match:
         sides = zip(match.sides, pair, strict=True)

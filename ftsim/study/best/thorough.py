@@ -5,7 +5,6 @@ from itertools import count
 
 from attrs import evolve
 
-from ftsim.doctrine.loader.running import load
 from ftsim.doctrine.loader.variants import Way
 from ftsim.study.best.bench import SEED, Bench, Pair
 from ftsim.study.best.trial import final
@@ -28,7 +27,7 @@ def _tuned(bench: Bench, side: int, pair: Pair, dice: Iterator[int]) -> Way | No
     setup, ours, theirs = bench.match.setup, pair[side], pair[1 - side]
     plain = ways_for(setup, setup.forces[side])[0]
     start = next((way for way in ours if way.doctrine == plain.doctrine), plain)
-    declared = load(bench.library.find(plain).source).parameters
+    declared = bench.library.parameters(plain)
     free = {name: declared[name] for name in worth_tuning(setup, setup.forces[side])}
     about = start.about.removesuffix(_TUNED) + _TUNED
     battles = _EACH * (3 - len(bench.sides))

@@ -1,13 +1,14 @@
 """The trial: knock-outs that drop poor ways early, and then a final between each side's best."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from attrs import evolve
 
 from ftsim.doctrine.loader.variants import Way
 from ftsim.study.best.bench import Bench, Pair
-from ftsim.study.best.ways import Pick, alone, blend, ways_for
+from ftsim.study.best.ways import Pick, agree, alone, blend, ways_for
 from ftsim.study.stats.nash import nash_mix
 
 type Fields = list[list[Way]]
@@ -15,10 +16,11 @@ type Fields = list[list[Way]]
 
 BATTLES = 6500
 """About how many a trial plays."""
-_HEATS = ((24, 12), (64, 6), (128, 5))
-_SEMI_FINALS = ((64, 5), (160, 3))
+_HEATS = ((20, 12), (60, 5))
+_SEMI_FINALS = ((64, 5), (140, 3))
 """Each round: the battles that every way left has had by its end, and the ways that go on."""
-_FINAL = 200
+_FINAL = 180
+_MOST_BLENDS = 4
 _LEAST_WEIGHT = 0.15
 
 
@@ -74,11 +76,13 @@ def _leaders(fields: Fields) -> Pair:
     return first, second
 
 
-def _with_blends(ranked: list[Way], plain: Way) -> list[Way]:
+def _with_blends(bench: Bench, ranked: list[Way], plain: Way) -> list[Way]:
     """Two or three temperaments that each do well often do better together."""
     own = [way for way in ranked if way.doctrine == plain.doctrine and way != plain]
-    groups = [[own[0], other] for other in own[1:]] + [own[1:3], own[:3], own[:4]] if own else []
-    return list(dict.fromkeys([*ranked[:4], *(blend(group) for group in groups if group[1:])]))
+    defaults = {name: each.default for name, each in bench.library.parameters(plain).items()}
+    groups = [*combinations(own[:3], 2), own[:3], *combinations(own, 2)]
+    blends = dict.fromkeys(blend(g) for g in groups if g[1:] and agree(g, defaults))
+    return [*ranked, *list(blends)[:_MOST_BLENDS]]
 
 
 def hold_trial(bench: Bench) -> Pair:
@@ -89,7 +93,7 @@ def hold_trial(bench: Bench) -> Pair:
     ]
     fields = knock_out(bench, entrants, _leaders(entrants), _HEATS)
     blended = [
-        _with_blends(field, own[0]) if own else []
+        _with_blends(bench, field, own[0]) if own else []
         for field, own in zip(fields, entrants, strict=True)
     ]
     return final(bench, knock_out(bench, blended, _leaders(fields), _SEMI_FINALS))

@@ -1,6 +1,6 @@
 """The ways of flying a side that `best` tries, which data/ways.toml lists."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean
 
@@ -43,7 +43,6 @@ def _facts(setup: Setup, force: Force) -> set[str]:
     def own(force: Force) -> set[str]:
         goal, roles = force.side.goal, roles_in(force).values()
         facts = {
-            "carriers": force.fighters,
             "fighting-ships": any("runners" not in each for each in roles) or len(roles) > 1,
             "fleet": len(roles) > 1,
             **{key: getattr(goal, key) for key in ("destroy", "protect", "hold_out", "points")},
@@ -79,8 +78,14 @@ def worth_tuning(setup: Setup, force: Force) -> list[str]:
     return list(dict.fromkeys(name for need in tuned if need in facts for name in tuned[need]))
 
 
+def agree(ways: Sequence[Way], defaults: Mapping[str, float]) -> bool:
+    """Whether no two of these temperaments move a parameter in opposite directions."""
+    moves = {(name, own > defaults[name]) for way in ways for name, own in way.parameters.items()}
+    return len(moves) == len({name for name, _ in moves})
+
+
 def blend(ways: Sequence[Way]) -> Way:
-    """Temperaments of one doctrine at once. Where they disagree, it takes the middle."""
+    """Temperaments of one doctrine at once. Where several set a parameter, it takes the middle."""
     names = dict.fromkeys(name for way in ways for name in way.parameters)
     values = {
         name: round(fmean(way.parameters[name] for way in ways if name in way.parameters), 4)

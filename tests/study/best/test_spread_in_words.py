@@ -38,7 +38,7 @@ def first_sentence(rate, *others):
 )
 def test_a_lead_that_another_way_of_flying_overturns_is_doubted_at_once(rates, depends, span):
     sentence = first_sentence(*rates)
-    assert ("which side is favoured depends on the flying" in sentence) == depends
+    assert sentence.startswith("Which side is favoured depends on the flying") == depends
     assert sentence.endswith(span)
 
 

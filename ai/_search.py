@@ -1,0 +1,141 @@
+"""Choosing a move: a shortlist by this turn's fire, which is then played on for a turn or two."""
+
+import math
+
+import numpy as np
+from ftsim.ai._aims import Aim, take_aim, usual_aim, worth_of_move
+from ftsim.ai._danger import Numbers
+from ftsim.ai._exchange import Field, guess_at, lay_out, put_guess, survey
+from ftsim.ai._guessing import (
+    KEEPS_RANGE,
+    by_habit,
+    standing,
+)
+from ftsim.ai._nerve import LIKELIEST
+from ftsim.ai._places import places_for, worth_of_place
+
+from ftsim.doctrine import (
+    LOST,
+    Move,
+    Order,
+    Ship,
+    View,
+    bearing,
+    can_pivot,
+    chance,
+    coast,
+    edge_risk,
+    inner_loop,
+    move_after,
+    move_of,
+    on_table,
+    parameter,
+    spare_thrust,
+    value,
+    widest_turn,
+)
+
+CAUTION = parameter("caution", 3.3, 0, 5, "The weight on fire taken, against 1 on fire given")
+LATER_CAUTION = parameter("later-caution", 2.7, 0, 4, "The same in the turns after this one")
+FORESIGHT = parameter("foresight", 0.42, 0, 1.2, "What each later turn's fire counts for")
+EDGE = parameter("edge", 0.6, 0, 6, "The weight on a drive hit carrying the ship off the table")
+DITHER = parameter("dither", 0.01, 0, 0.2, "Moves this close in worth are chosen between by lot")
+
+SEARCH = ((14, 3), (9, 3), (6, 3), (5, 3), (3, 2), (2, 2))
+"""Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
+_NEAR_MISS = 0.7
+"""A move is played on only if it is within this many broadsides, times foresight, of the best."""
+_WATCHED_BY_AN_ENEMY = 4
+WORTH, TURN, ACCELERATE = range(3)
+"""The columns of a shortlist."""
+
+
+@inner_loop
+def play_on(
+    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, caution: float
+) -> tuple[Move, float]:
+    """Move each enemy in `later` on by its habit, against this ship. Gives our best answer."""
+    habit = int(view.notes[LIKELIEST])
+    for at in range(len(later)):
+        there = by_habit(view, view.ships[field.ids[at]], guess_at(later, at, 0), move, habit)
+        put_guess(later, at, 0, there, 1.0)
+    inward, limit = bearing(move, guess_at(later, aim.quarry, 0)), min(ship.turn_limit, 4)
+    best, most = move, -math.inf
+    # Hard to port, towards the quarry and hard to starboard, each slower, steady and faster.
+    for option in range(10):
+        turn = max(1 - limit, min(limit - 1, inward)) if option % 3 == 1 else option % 3 - 1
+        turn = turn * min(1, limit) if option % 3 == 1 else turn * limit
+        accelerate = (option // 3 - 1) * spare_thrust(ship, turn)
+        if option == 9:
+            if not can_pivot(view.rules, move.speed):
+                break
+            turn, accelerate = inward, 0
+        after = move_after(move, turn, accelerate)
+        score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
+        if score > most:
+            best, most = after, score
+    return best, most
+
+
+@inner_loop
+def shortlist(
+    view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
+) -> None:
+    """Fill the rows with the best moves, best first."""
+    widest, edge, last = widest_turn(view, ship), value(view, EDGE), len(rows) - 1
+    for turn in range(-widest, widest + 1):
+        spare = spare_thrust(ship, turn)
+        slowest = -min(spare, ship.speed)
+        stride = 1 + (spare - slowest) // 4
+        for step in range(slowest, spare + stride, stride):
+            move = move_of(ship, Order(turn, min(step, spare)))
+            score = worth_of_move(field, field.guesses, aim, move, caution)
+            score += worth_of_place(places, move)
+            if score > rows[last, WORTH]:
+                risk, at = edge_risk(view, ship, move), last
+                score -= risk if risk >= LOST else edge * risk
+                if score > rows[last, WORTH]:
+                    while at and rows[at - 1, WORTH] < score:
+                        for column in range(3):
+                            rows[at, column] = rows[at - 1, column]
+                        at -= 1
+                    rows[at, WORTH] = score
+                    rows[at, TURN], rows[at, ACCELERATE] = move.order
+
+
+def fight(view: View, ship: Ship) -> Order:
+    field = survey(view, ship, int(view.notes[LIKELIEST]))
+    aim = take_aim(view, ship, field)
+    width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.ships) - 1) // 2)]
+    rows = np.full((width, 3), -math.inf)
+    places = places_for(view, ship, field, aim)
+    shortlist(view, ship, field, aim, value(view, CAUTION), places, rows)
+
+    foresight, caution = value(view, FORESIGHT), value(view, LATER_CAUTION)
+    best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, 5))
+    for row in range(width):
+        if rows[row, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight:
+            break
+        first = move = move_of(ship, Order(int(rows[row, TURN]), int(rows[row, ACCELERATE])))
+        score, weight = rows[row, WORTH] + value(view, DITHER) * chance(view), 1.0
+        for at in range(len(later)):
+            put_guess(later, at, 0, guess_at(field.guesses, at, 0), 1.0)
+        for _ in range(1, depth):
+            move, worth = play_on(view, ship, field, aim, move, later, caution)
+            weight *= foresight
+            score += weight * worth
+        if score > most:
+            best, most = first, score
+    return best.order
+
+
+def think_for(view: View, enemy: Ship) -> Order:
+    """The order that the enemy would write if it weighed this turn's fire as we do."""
+    field, rows = lay_out(view, enemy, _WATCHED_BY_AN_ENEMY, 2), np.full((1, 3), -math.inf)
+    for at in range(len(field.ids)):
+        friend = view.ships[field.ids[at]]
+        closing = by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE)
+        put_guess(field.guesses, at, 0, coast(friend), 0.5)
+        put_guess(field.guesses, at, 1, closing, 0.5)
+    shortlist(view, enemy, field, usual_aim(field), 1.0, rows[:0], rows)
+    return Order(int(rows[0, TURN]), int(rows[0, ACCELERATE]))
