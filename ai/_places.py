@@ -8,6 +8,7 @@ from ftsim.ai._danger import Numbers
 from ftsim.ai._exchange import Field, guess_at
 from ftsim.ai._guessing import noted_move
 from ftsim.ai._gunnery import noted_worth
+from ftsim.ai._reserve import faces_fighters
 from ftsim.ai.escort import pick_ward
 
 from ftsim.doctrine import (
@@ -44,7 +45,9 @@ ROOM = parameter("room", 1.3, 0, 2, "The weight on keeping to the middle of a ta
 X, Y, INNER, OUTER, WORTH = range(5)
 """A place has its whole WORTH within INNER, and none beyond OUTER."""
 _MOST = 12
-_ELBOW_ROOM, _JOSTLING = 1.0, 0.05
+_ELBOW_ROOM, _JOSTLING = 1.0, 0.15
+_RAID = 2.6
+"""How much more a ship needs its escorts against an enemy with fighters."""
 
 
 @inner_loop
@@ -99,7 +102,8 @@ def _add_ward(view: View, ship: Ship, field: Field, rows: Numbers, count: int) -
         return count
     there = noted_move(view, ward)
     if len(ward.bays) or ward.design.merchant or goal_weight(ward) > 1:
-        count = _add(rows, count, there, 6.0, 30.0, value(view, SCREEN))
+        screen = value(view, SCREEN) * (_RAID if faces_fighters(view) else 1.0)
+        count = _add(rows, count, there, 6.0, 30.0, screen)
     if len(view.side.enemy.flights) == 0:
         return count
     salvos, blind, reach = _aimed_at(view, ward, field)

@@ -44,6 +44,16 @@ def _missiles_flying(view: View) -> int:
     return flying
 
 
+def faces_fighters(view: View) -> bool:
+    groups = 0
+    for flight in view.enemy_flights:
+        groups += flight.craft.kind == Kind.FIGHTERS
+    if len(view.side.enemy.flights) and not groups:
+        for enemy in view.enemies:
+            groups += fighters_of(view, enemy) > 0
+    return groups > 0
+
+
 def _is_cripple(view: View, ship: Ship, guns: float, whole: float) -> bool:
     """It draws fire while it stays, so it goes only to be repaired or to deny the enemy points."""
     least, is_scored = value(view, WITHDRAW), view.goal.points or view.goal.breaks_at > 0
@@ -69,7 +79,9 @@ def part_to_play(view: View, ship: Ship, enemy: Ship) -> int:
     is_stalled = notes[QUIET] > _STALLED
     if goal_weight(ship) > 1 and not goal.exit and (len(goal.protect) or not is_stalled):
         others = notes[STRENGTH] - strength_of(view, ship)
-        if value(view, SHELTER) * others > guns + 0.3 * fighters_of(view, ship):
+        is_spare = value(view, SHELTER) * others > guns + fighters_of(view, ship)
+        # It cannot outrun fighters, and would only leave its escorts behind.
+        if is_spare and not (len(ship.bays) and faces_fighters(view)):
             return FLEES
     urge = value(view, CARRIERS) * fighters_of(view, ship) / guns
     if not has_missiles:

@@ -1,8 +1,11 @@
 """Keep station on the ship most worth guarding, near enough for area defence to cover it."""
 
+from ftsim.ai._guessing import note_move, noted_move
+
 from ftsim.doctrine import (
     LOST,
     STEADY,
+    Move,
     Order,
     Position,
     Ship,
@@ -15,7 +18,9 @@ from ftsim.doctrine import (
     edge_risk,
     few_moves,
     goal_weight,
+    is_within,
     manoeuvre,
+    move_of,
     nearest_enemy,
     offset,
     parameter,
@@ -55,7 +60,15 @@ def post_of(view: View, ship: Ship, ward: Ship, threat: int) -> Position:
     return travel(Position(ahead.x, ahead.y, course), 0, value(view, STATION) + 2 * (rank // 6))
 
 
-def helm(view: View, ship: Ship) -> Order:
+def is_taken(view: View, ship: Ship, move: Move) -> bool:
+    """Whether a friend that has its orders already will end there."""
+    is_near = False
+    for friend in view.friends:
+        is_near |= friend.id < ship.id and is_within(move, noted_move(view, friend), 1.0)
+    return is_near
+
+
+def order_for(view: View, ship: Ship) -> Order:
     ward, enemy = pick_ward(view, ship), nearest_enemy(view, ship)
     leash = value(view, LEASH)
     is_loose = len(view.enemy_flights) == 0 and distance(ship, enemy) < leash
@@ -70,7 +83,7 @@ def helm(view: View, ship: Ship) -> Order:
             error = distance(move, post) + distance(travel(move, 0, 2.0 * move.speed), later) / 4
             error -= bow * offset(move, threat)[0] / (1 + distance(move, threat))
             if error < least:
-                error += 2 * edge_risk(view, ship, move)
+                error += 2 * edge_risk(view, ship, move) + 6 * is_taken(view, ship, move)
                 if error < least:
                     best, least = move.order, error
         if least < LOST:
@@ -78,3 +91,9 @@ def helm(view: View, ship: Ship) -> Order:
     target = pick_target(view, ship)
     stance = at_range(best_range(view, ship, target, 0.2) - 1.5)
     return manoeuvre(view, ship, target, stance, quick=True)
+
+
+def helm(view: View, ship: Ship) -> Order:
+    order = order_for(view, ship)
+    note_move(view, ship, move_of(ship, order))
+    return order

@@ -13,9 +13,11 @@ from ftsim.engine.terms import NOBODY, Kind
 
 _OVERKILL = 2.5
 """Missiles pick their targets late, so they are counted against all the boxes in reach."""
-_DOOMED = 0.8
+_DOOMED = 0.75
 """No salvo goes at a ship that is expected to lose this share of its boxes to others."""
 _CLUSTER = 3.0
+_STRAY = 0.5
+"""The chance that a salvo aimed at a ship close by takes this one."""
 
 
 @kernel
@@ -27,7 +29,7 @@ def _appeal(view: View, enemy: Ship) -> float:
 def _share_of(place: Located, goal: Point, reach: float) -> float:
     """Of a salvo placed here, for a ship expected at `goal`. It takes whichever ends up nearest."""
     apart = distance(place, goal)
-    return 1.0 if apart <= _CLUSTER / 3 else 0.3 * (apart <= reach - _CLUSTER / 3)
+    return 1.0 if apart <= _CLUSTER / 3 else _STRAY * (apart <= reach - _CLUSTER / 3)
 
 
 @kernel
@@ -49,7 +51,6 @@ def _salvos_at(view: View, ship: Ship, enemy: Ship, goal: Point) -> float:
 def _place_salvo(view: View, ship: Ship, launcher: System, salvo: Flight) -> None:
     """Enough at one ship to swamp its point defence, and then on to the next."""
     place, most = Point(0.0, 0.0), 0.0
-    is_last_chance = view.turn == view.turns or 2 * ship.damage >= ship.design.hull
     for enemy in view.enemies:
         goal, turns = meeting(view, ship, salvo, enemy)
         score = _appeal(view, enemy) * (punch(salvo, enemy) > 0)
@@ -60,7 +61,7 @@ def _place_salvo(view: View, ship: Ship, launcher: System, salvo: Flight) -> Non
         stopped = 0.8 * flak(salvo, enemy) * odds_at(salvo.craft.fresh, enemy.profile, 0).worth
         if coming - stopped >= _DOOMED * boxes_left(enemy):
             # Against a fast ship most will miss, so there is no overkill to fear.
-            score *= 0.01 * (is_last_chance or enemy.speed + enemy.thrust >= FAST + 6)
+            score *= 0.01 * (view.turn == view.turns or enemy.speed + enemy.thrust >= FAST + 6)
         else:
             score *= max(0.2, min(1.0, 1 - (stopped - coming) / (2 * punch(salvo, enemy) + 0.01)))
             score *= 1.5 if coming else 1.0

@@ -163,14 +163,19 @@ def _verdict(card: Scorecard) -> str:
         text = f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn"
         ahead = max((0, 1), key=lambda side: sum(other.wins[side] for other in card.others))
         holds = not any(sum(other.wins) for other in card.others)
-        return f"{text}{'; ' if holds else f', but that {DEPENDS}: '}{_spread(card, ahead)}." if card.others else f"{text}."
+        return (
+            f"{text}{'; ' if holds else f', but that {DEPENDS}: '}{_spread(card, ahead)}."
+            if card.others
+            else f"{text}."
+        )
     is_clear = _is_uneven((card.wins(ahead), card.wins(behind)), 1)
     if is_clear:
         holds = all(other.wins[ahead] > other.wins[behind] for other in card.others)
     else:
         holds = not any(_is_uneven(other.wins, len(card.others)) for other in card.others)
     return (
-        f"Which side is favoured {DEPENDS}: " * (not holds)
+        f"Which side is favoured {DEPENDS}: "
+        * (not holds)
         + f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
         f"{percent(card.win_rate(behind).value)}"
