@@ -24,8 +24,10 @@ mass = 10
 thrust = 4
 systems = [{ type = "twin-battery" }]
 [sides.blue]
+doctrine = "charge"
 ships = [{ design = "boat", count = 6, at = [0, 0], speed = 4 }]
 [sides.red]
+doctrine = "charge"
 ships = [{ design = "twin", count = 6, at = [0, 40], course = 6, speed = 4 }]
 """
 TWIN_RULES = 'extends = "ft2"\n[weapons.twin-battery]\nlike = "b-battery"\npoints = 9\n'

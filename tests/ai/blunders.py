@@ -35,11 +35,6 @@ def _has(ship, role):
     return any(system["role"] == role for system in ship["systems"])
 
 
-def _is_bare_carrier(ship):
-    bays = sum(system["role"] == "bay" for system in ship["systems"])
-    return sum(system["reach"] > 12 for system in ship["systems"] if system["arcs"]) < bays / 2
-
-
 def salvos_at_the_doomed(replay, side=None):
     """Salvos whose target was destroyed before they could strike it, of all that found one."""
     salvos, waiting, wasted, aimed = _flights(replay, SALVOS, side), {}, 0, 0
@@ -72,12 +67,9 @@ def groups_wiped_out(replay, side=None):
 
 
 def carriers_closing(replay, side=None):
-    """Turns in which a carrier with fighters out sped up towards an enemy within 36.
-
-    One that has a long gun for every two bays is a warship too, and wins more by joining in.
-    """
+    """Turns in which a carrier with fighters out sped up towards an enemy within 36."""
     blunders = chances = 0
-    for ship in filter(_is_bare_carrier, _ships(replay, side)):
+    for ship in (ship for ship in _ships(replay, side) if _has(ship, "bay")):
         groups = _flights(replay, FIGHTERS, ship["side"])
         enemies = [other for other in replay.ships if other["side"] != ship["side"]]
         for before, after in pairwise(replay.frames):

@@ -18,17 +18,17 @@ FIRST_UNSEEN = 5000
 SEED = 2
 GROUNDS = Path(__file__).parent / "grounds"
 SPECIALISTS = {
-    "brawler": (GROUNDS / "short-guns.toml", "ours"),
-    "stand-off": (GROUNDS / "long-guns.toml", "ours"),
-    "turret": (GROUNDS / "monitors.toml", "ours"),
-    "nose-on": ("kravak-raid", "kravak"),
-    "carrier": (GROUNDS / "carriers.toml", "ours"),
-    "missile-boat": ("missile-ambush", "ambush"),
-    "escort": (GROUNDS / "air-raid.toml", "ours"),
-    "runner": ("blockade", "runner"),
-    "picket": ("blockade", "blockade"),
+    "brawler": (GROUNDS / "short-guns.toml", "ours", None),
+    "stand-off": (GROUNDS / "long-guns.toml", "ours", None),
+    "turret": (GROUNDS / "monitors.toml", "ours", None),
+    "nose-on": ("kravak-raid", "kravak", "range-keeper"),
+    "carrier": (GROUNDS / "carriers.toml", "ours", None),
+    "missile-boat": ("missile-ambush", "ambush", "escort"),
+    "escort": (GROUNDS / "air-raid.toml", "ours", None),
+    "runner": ("blockade", "runner", "picket"),
+    "picket": ("blockade", "blockade", "runner"),
 }
-"""Each with the scenario that it is made for, and its side there."""
+"""Each with the scenario that it is made for, its side there, and its opponent if none is named."""
 
 
 def outcome(scenario, rules, doctrines, side, battles, changes=None):
@@ -55,8 +55,9 @@ def duel(scenarios, ours, theirs, battles):
 
 
 def on_home_ground(specialist, doctrine, battles, opponent=None):
-    """The score of `doctrine` on the specialist's side, against the scenario's own opponent."""
-    scenario, side = SPECIALISTS[specialist]
+    """The score of `doctrine` on the specialist's side, against its usual opponent."""
+    scenario, side, usual = SPECIALISTS[specialist]
+    opponent = opponent or usual
     others = [name for name in prepare(scenario).sides if name != side and opponent]
     return outcome(
         scenario, None, {side: doctrine, **dict.fromkeys(others, opponent)}, side, battles
@@ -96,7 +97,7 @@ def show_specialists(battles):
             [f"`{name}`", Path(scenario).stem]
             + [on_home_ground(name, d, battles) for d in (name, *yardsticks)]
             + [on_home_ground(name, name, battles, d) for d in yardsticks]
-            for name, (scenario, _) in SPECIALISTS.items()
+            for name, (scenario, *_) in SPECIALISTS.items()
         ),
     )
     # With an exit goal, range-keeper dashes straight for the edge at full thrust.

@@ -68,12 +68,22 @@ def test_a_lone_group_leaves_a_ship_of_scatterguns_to_the_guns():
     assert fight(written, n=20, blue="admiral").tally("blue", "standard fighters", "shot_down") < 3
 
 
-def test_a_carrier_does_not_close_with_k_guns(against_kravak):
-    assert rate(blunders.carriers_closing, against_kravak, "nac") < 0.15
+@pytest.mark.parametrize(
+    ("doctrine", "changes"),
+    [
+        ("carrier", {}),
+        # With its beams, admiral's carrier joins the fight, and wins more often for it.
+        ("admiral", {"designs.ark-royal.systems": [{"type": "hangar", "count": 6}]}),
+    ],
+)
+def test_a_carrier_does_not_close_with_k_guns(doctrine, changes):
+    played = battles_of("fleet-book-carrier", {"nac": doctrine, "kravak": "admiral"}, 16, changes)
+    assert rate(blunders.carriers_closing, played, "nac") < 0.15
 
 
-def test_kravak_do_not_overshoot(against_kravak):
-    assert rate(blunders.overshoots, against_kravak, "kravak") < 0.1
+def test_kravak_do_not_overshoot():
+    played = battles_of("kravak-raid", {"kravak": "admiral", "human": "range-keeper"}, 16)
+    assert rate(blunders.overshoots, played, "kravak") < 0.1
 
 
 def test_sound_ships_stay_on_the_table(against_kravak):

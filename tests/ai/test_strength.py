@@ -68,5 +68,5 @@ def test_runner_against_a_dash_and_picket_against_sitting_still(rules, past_pick
 
 
 def test_admiral_closes_when_it_is_outranged():
-    battle = ("swarm", None, {"swarm": "admiral"}, "swarm", 800)
+    battle = ("swarm", None, {"swarm": "admiral", "dreadnought": "range-keeper"}, "swarm", 800)
     assert outcome(*battle)[0] > outcome(*battle, {"sides.swarm.parameters.rush": 0})[0] + 0.05

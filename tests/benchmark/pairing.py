@@ -1,6 +1,7 @@
 """How many times as many battles `compare` would need for the same interval without shared dice.
 
-Each case is 10,000 battles. The change is in the first side's win rate, in points.
+Each case is 10,000 battles, flown by range-keeper.
+The change is in the first side's win rate, in points.
 """
 
 import ftsim
@@ -18,6 +19,6 @@ COMPARISONS = (
 
 def measure():
     for scenario, title, change in COMPARISONS:
-        [found] = ftsim.compare(scenario, n=10_000, **change).differences
+        [found] = ftsim.compare(scenario, n=10_000, doctrines="range-keeper", **change).differences
         gain = f"{found.pairing_gain:.1f} times" if found.pairing_gain else "no battle changed"
         yield scenario, title, f"{100 * found.difference:+.1f}", gain

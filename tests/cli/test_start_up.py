@@ -21,8 +21,8 @@ print(*sys.modules)
         ("list designs", {"numba"}),
         ("odds a-battery", {"numba"}),
         ("new scenario mine", {"numba"}),
-        ("run duel -n 2", set()),
-        ("replay duel", set()),
+        ("run blockade -n 2", set()),
+        ("replay blockade", set()),
     ],
 )
 def test_a_command_imports_only_what_it_uses(command, unused, tmp_path):

@@ -24,5 +24,5 @@ def write(path, helm="return STEADY", top="", plain=True):
 
 def rows(doctrine, scenario=LINE, battles=3, plain=False):
     """Played in this process, with the doctrine on side blue."""
-    match = prepare(scenario, doctrines={"blue": doctrine}, plain=plain)
+    match = prepare(scenario, doctrines={"blue": doctrine, "red": "charge"}, plain=plain)
     return play(Job(match, 1, 0, battles)).rows.tolist()

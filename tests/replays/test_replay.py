@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 @pytest.mark.parametrize(("scenario", "rules"), CASES)
 def test_a_replay_gives_the_row_of_the_run(scenario, rules):
-    match = prepare(scenario, rules, {"red": "random"})
+    match = prepare(scenario, rules, {"blue": "charge", "red": "random"})
     for number, winner, reason, *rest in play(Job(match, 9, 0, 3000)).rows[::499].tolist():
         wanted = [number, [*match.sides, None][winner], REASONS[reason], *rest]
         assert list(replay_match(match, 9, number).row.values()) == wanted
@@ -28,7 +28,7 @@ def test_a_replay_gives_the_row_of_the_run(scenario, rules):
 
 @pytest.mark.parametrize(("scenario", "rules"), CASES)
 def test_the_events_add_up_to_the_frames(scenario, rules):
-    played = ftsim.replay(scenario, rules=rules, doctrines={"red": "random"}, battle=5)
+    played = ftsim.replay(scenario, rules=rules, doctrines=["blue=charge", "red=random"], battle=5)
     assert [frame["turn"] for frame in played.frames] == list(range(played.turns + 1))
     taken = Counter({state["id"]: state["damage"] for state in played.frames[0]["ships"]})
     for frame in played.frames[1:]:

@@ -15,6 +15,7 @@ from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.explanation import Explanation
 from ftsim.study.answers.flying import (
     DEPENDS,
+    MAY_DEPEND,
     OTHER_WAYS,
     WayFlown,
     each_in_words,
@@ -25,7 +26,7 @@ from ftsim.study.answers.flying import (
 )
 from ftsim.study.answers.notes import notes_on
 from ftsim.study.stats.intervals import z_among
-from ftsim.study.stats.scorecard import DRAW, Scorecard
+from ftsim.study.stats.scorecard import DRAW, Flown, Scorecard
 
 _SICK = 0.5
 """The share of battles beyond which a fault in the scenario is pointed out."""
@@ -169,20 +170,27 @@ def _verdict(card: Scorecard) -> str:
             else f"{text}."
         )
     is_clear = _is_uneven((card.wins(ahead), card.wins(behind)), 1)
-    if is_clear:
-        holds = all(other.wins[ahead] > other.wins[behind] for other in card.others)
-    else:
-        holds = not any(_is_uneven(other.wins, len(card.others)) for other in card.others)
+    doubt = _doubt(card, ahead, is_clear)
     return (
-        f"Which side is favoured {DEPENDS}: "
-        * (not holds)
+        f"Which side is favoured {doubt}: "
+        * bool(doubt)
         + f"{names[ahead]} wins {percent(rate.value)} of {counted(card.battles, 'battle')} "
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
         f"{percent(card.win_rate(behind).value)}"
         + f"; {percent(drawn)} are drawn" * bool(drawn)
         + (f"; {_spread(card, ahead)}." if card.others else ".")
-        + " That is too close to say which side is favoured." * (holds and not is_clear)
+        + " That is too close to say which side is favoured." * (not (doubt or is_clear))
     )
+
+
+def _doubt(card: Scorecard, ahead: int, is_clear: bool) -> str:
+    """Empty if the ordinary ways of flying bear out who is favoured, or that neither is."""
+    if not is_clear:
+        return DEPENDS * any(_is_uneven(other.wins, len(card.others)) for other in card.others)
+    own = Flown("", card.battles, (card.wins(0), card.wins(1)))
+    contrary = [other for other in card.others if other.wins[ahead] <= other.wins[1 - ahead]]
+    changes = [other.change_from(own, side) for other in contrary for side in (0, 1)]
+    return (DEPENDS if any(each.excludes(0) for each in changes) else MAY_DEPEND) * bool(contrary)
 
 
 def _is_uneven(wins: Sequence[int], among: int) -> bool:

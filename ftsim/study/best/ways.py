@@ -64,8 +64,10 @@ def ways_for(setup: Setup, force: Force) -> list[Way]:
     """The first is plain `admiral`."""
     facts = _facts(setup, force)
     listed = (each for each in _book().ways if facts & {*(each.needs or ["always"])})
-    ways = {_for_side(each, facts): None for each in (_book().ways[0], *listed)}
-    return list(ways)
+    ways: dict[Way, Way] = {}
+    for way in (_for_side(each, facts) for each in (_book().ways[0], *listed)):
+        ways.setdefault(evolve(way, about=""), way)
+    return list(ways.values())
 
 
 def ordinary_ways(setup: Setup, force: Force) -> list[Way]:

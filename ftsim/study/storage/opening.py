@@ -32,8 +32,8 @@ type _Finder = Callable[[str, Place], Found]
 
 _VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
 """Its rule sets have no such table, and this is how its battles were judged."""
-_DOCTRINE_IN_FORMAT_1 = {"doctrine": "charge"}
-"""Of a side that names none."""
+_DOCTRINE_BEFORE_BEST = {"doctrine": "charge"}
+"""Of a side that names none, in a matchup that makes no use of `best`."""
 
 
 @frozen
@@ -117,8 +117,8 @@ def stored_match(
     rules = structure(written, RuleSet, inputs / stored.rules)
     check_rules(rules, set(rules.switches))
     written = manifest.inputs[stored.scenario]
-    if manifest.format == 1:
-        sides = {name: _DOCTRINE_IN_FORMAT_1 | side for name, side in written["sides"].items()}
+    if not any(BEST in entry for entry in stored.doctrines.values()):
+        sides = {name: _DOCTRINE_BEFORE_BEST | side for name, side in written["sides"].items()}
         written = written | {"sides": sides}
     scenario = structure(written, Scenario, inputs / stored.scenario)
     chosen = tuple(split_doctrine(text) for text in doctrine_texts(doctrines) or ())

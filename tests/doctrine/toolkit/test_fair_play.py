@@ -59,7 +59,7 @@ def test_nothing_in_the_view_depends_on_the_dice_but_its_own_luck(tmp_path):
 
 
 def test_only_its_own_sheet_and_notes_can_be_written(tmp_path):
-    assert first_sight(tmp_path, scenario=TRIAL)[1] == {"sheet", "notes", "notes_on"}
+    assert first_sight(tmp_path, scenario=TRIAL)[1] == {"sheet", "notes", "notes_on", "expected"}
 
 
 def test_drawing_or_setting_its_own_luck_does_not_move_the_dice(tmp_path):

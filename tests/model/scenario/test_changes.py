@@ -35,6 +35,7 @@ FILES = {
           { design = "Bought", at = [30, 20], speed = 6 },
         ]
         [sides.red]
+        doctrine = "charge"
         ships = [{ fleet = "squadron.toml", at = [45, 70], course = 6, speed = 4, scatter = 2 }]
     """),
     "yard": {"designs": {"Bought": {"mass": 16, "thrust": 6, "systems": ["b-battery"]}}},
@@ -227,11 +228,12 @@ def test_options_override_a_study_file_only_where_they_speak(cli):
     ],
 )
 def test_a_change_that_touches_nothing_says_so(cli, option, why):
-    for command in (["run", "-n", 5], ["check"], ["replay"]):
-        assert f"{option} touches nothing in this battle: {why}" in cli(
-            *command, "duel", *option.split()
-        )
-    assert why in cli("compare", "duel", *option.split(), "-n", 5, "--json")["verdict"]
+    words = ["duel", *option.split()]
+    assert f"{option} touches nothing in this battle: {why}" in cli("check", *words)
+    words += ["--doctrine", "charge"]
+    for command in (["run", "-n", 5], ["replay"]):
+        assert f"{option} touches nothing in this battle: {why}" in cli(*command, *words)
+    assert why in cli("compare", *words, "-n", 5, "--json")["verdict"]
 
 
 def test_a_change_that_tells_anywhere_in_a_study_gets_no_such_note():

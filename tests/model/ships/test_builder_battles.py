@@ -33,7 +33,7 @@ def rows(folder, designs, files=()):
     sides = {"blue": {"ships": blue}, "red": {"ships": [red]}}
     scenario = {"rules": "fleet-book", "design_files": [*map(str, files)], "sides": sides}
     (path := folder.with_suffix(".toml")).write_text(tomli_w.dumps(scenario), encoding="utf-8")
-    ftsim.run(path, n=40, seed=1, jobs=1, out=folder)
+    ftsim.run(path, doctrines="charge", n=40, seed=1, jobs=1, out=folder)
     return ftsim.rows(folder).drop("scenario")
 
 

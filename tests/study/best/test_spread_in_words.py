@@ -66,3 +66,7 @@ def test_the_even_value_moves_with_the_way_of_flying(lead, spread):
         for v in (1, 4.5, 5, 9)
     ]
     assert even_spread(trials, 5) == pytest.approx(spread)
+
+
+def test_a_narrow_lead_that_the_dice_could_overturn_only_may_depend_on_the_flying():
+    assert first_sentence(0.53, 0.49, 0.55).startswith("Which side is favoured may depend")

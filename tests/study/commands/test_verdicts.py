@@ -15,6 +15,7 @@ from tests.doctrine.own import write
 from tests.known import COURIER, LINE, SPEED
 
 HIT = "sides.blockade.tech.hit"
+QUICK = {"doctrines": "range-keeper"}
 
 
 @given(st.floats(1e-9, 1 - 1e-9), st.integers(0, 2))
@@ -32,22 +33,22 @@ def test_a_nearly_certain_run(cli, faults):
 
 
 def test_a_sweep_says_that_nothing_is_touched_only_if_nothing_is():
-    idle = ftsim.sweep("duel", {"designs.frigate.thrust": [2, 8]}, n=20).verdict
+    idle = ftsim.sweep("duel", {"designs.frigate.thrust": [2, 8]}, n=20, **QUICK).verdict
     assert idle.startswith("The values touch nothing in this battle: no frigate takes part.")
     # The Courier is out of reach at either speed, but the speed does tell on the battle.
     level = ftsim.sweep(COURIER, {SPEED: [200, 300]}, n=20).verdict
-    assert level == "runner wins 100.0% at every value tried."
+    assert level.startswith("runner wins 100.0% at every value tried. That is for")
 
 
 def test_a_sweep_keeps_each_scenarios_side_and_each_cases_rates_apart():
-    lines = ftsim.sweep([COURIER, LINE], {"turns": [1, 12]}, n=50).verdict.splitlines()
+    *lines, _ = ftsim.sweep([COURIER, LINE], {"turns": [1, 12]}, n=50).verdict.splitlines()
     assert ["runner" in line for line in lines] == [True, False]
     assert ["blue" in line for line in lines] == [False, True]
 
 
 def test_a_sweep_owns_up_to_a_gap_that_is_only_noise():
     vary = {"sides.red.ships[0].scatter": [3, 3.5, 4, 4.5]}
-    assert "could be the dice" in ftsim.sweep("duel", vary, n=300).verdict
+    assert "could be the dice" in ftsim.sweep("duel", vary, n=300, **QUICK).verdict
     assert "dice" not in ftsim.sweep(COURIER, {HIT: [0, 50]}, rules="ft3-alt").verdict
 
 
@@ -58,7 +59,7 @@ def test_a_change_that_only_helps_the_enemy_is_not_called_no_difference(faults):
 
 def test_many_changes_too_small_to_see_are_not_called_clear():
     variants = [f"sides.red.ships[0].scatter={4 + at / 50}" for at in range(12)]
-    found = ftsim.compare("duel", variants=variants, n=200)
+    found = ftsim.compare("duel", variants=variants, n=200, **QUICK)
     assert found.verdict.startswith("None of 11 changes makes a clear difference")
 
 
@@ -92,8 +93,9 @@ def test_a_jump_across_even_is_not_called_even():
     ],
 )
 def test_a_range_of_whole_numbers_is_searched_between_them_if_the_key_allows(key, takes_fractions):
-    tried = [trial.value for trial in ftsim.balance("duel", {key: "0:1"}, n=10).cases[0].trials]
-    swept = ftsim.sweep("duel", {key: "0:1"}, n=1).axes[key]
+    [case] = ftsim.balance("duel", {key: "0:1"}, n=10, **QUICK).cases
+    tried = [trial.value for trial in case.trials]
+    swept = ftsim.sweep("duel", {key: "0:1"}, n=1, **QUICK).axes[key]
     assert [any(0 < value < 1 for value in each) for each in (tried, swept)] == [
         takes_fractions
     ] * 2
@@ -185,5 +187,5 @@ def test_doctrines_that_tie_are_named_alike():
 
 
 def test_a_comparison_of_many_scenarios_does_not_list_their_sides():
-    found = ftsim.compare(["duel", "blockade", "convoy"], rules=["ft2", "ft3-alt"], n=10)
+    found = ftsim.compare(["duel", "blockade", "convoy"], rules=["ft2", "ft3-alt"], n=10, **QUICK)
     assert "a clear difference to the first side's win rate." in found.verdict
