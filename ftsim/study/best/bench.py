@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from attrs import Factory, define, evolve
@@ -28,6 +29,7 @@ SEED = 0x5EED_0F_7E1A15
 _HULL_WEIGHT = 0.35
 """How well a battle was won or lost tells more in a few battles than who won it."""
 _USUAL_SHIPS, _FEWEST_BATTLES = 12, 4
+_STRETCH = 10_000
 
 type Pair = tuple[Pick, Pick]
 """By side. One that `best` does not fly has an empty pick."""
@@ -76,6 +78,8 @@ class Bench:
         """Then both fly one pick, so that the luck of the trial cannot favour either."""
         self._hulls = np.array([max(1, sum(sum(s.build.rows) for s in f.ships)) for f in forces])
         self._tallies: dict[Pair, Tally] = defaultdict(Tally)
+        self.fresh_dice = count(_STRETCH, _STRETCH).__next__
+        """Gives the number of the first in a stretch of battles that nothing has played."""
 
     def play(self, pairs: Iterable[Pair], battles: int, first: int = 0) -> None:
         """Bring each pair up to this many battles, from number `first`."""
@@ -99,12 +103,10 @@ class Bench:
         hull += tally.harm_done[side] / self._hulls[1 - side]
         return float((1 - _HULL_WEIGHT) * tally.wins[side] + _HULL_WEIGHT * hull) / tally.battles
 
-    def merits(
-        self, side: int, picks: Sequence[Pick], against: Pick, battles: int, first: int = 0
-    ) -> list[float]:
+    def merits(self, side: int, picks: Sequence[Pick], against: Pick, battles: int) -> list[float]:
         seats = (side, 1 - side) if self.are_twins else (side,)
         each = [[(paired(seat, pick, against), seat) for seat in seats] for pick in picks]
-        self.play((pair for own in each for pair, _ in own), battles, first)
+        self.play((pair for own in each for pair, _ in own), battles)
         return [sum(self.merit(*seated) for seated in own) / len(own) for own in each]
 
     def _count(self, tally: Tally, rows: Integers) -> None:
@@ -131,13 +133,17 @@ class Bench:
         )
 
 
+def thrift(match: Match) -> float:
+    """About how many of its battles can be played in the time of one of six a side."""
+    return _USUAL_SHIPS / sum(len(force.ships) for force in match.setup.forces)
+
+
 def scaled(match: Match, battles: int) -> int:
     """Fewer of a larger battle, which costs more and leaves less to luck."""
-    ships = sum(len(force.ships) for force in match.setup.forces)
-    return max(_FEWEST_BATTLES, min(battles, battles * _USUAL_SHIPS // ships))
+    return max(_FEWEST_BATTLES, int(battles * min(1.0, thrift(match)) + 1e-9))
 
 
-def paired(side: int, ours: Pick, theirs: Pick) -> Pair:
+def paired[T](side: int, ours: T, theirs: T) -> tuple[T, T]:
     return (theirs, ours) if side else (ours, theirs)
 
 

@@ -1,64 +1,36 @@
 """--thorough: tuning each side against the other's mix, until neither gains."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+import numpy as np
 
-from attrs import evolve
-
-from ftsim.doctrine.loader.variants import Way
-from ftsim.study.best.bench import SEED, Bench, Pair
+from ftsim.study.best.bench import Bench, Pair, paired, thrift
 from ftsim.study.best.trial import final
-from ftsim.study.best.ways import alone, ways_for, worth_tuning
-from ftsim.study.stats.search import Values, search
+from ftsim.study.best.tuning import POPULATION, Tuner, tune_together
+from ftsim.study.best.ways import alone
 
-_ROUNDS, _GENERATIONS, _POPULATION, _EACH = 3, 8, 32, 48
-_FIRST_STEP = 0.2
-_CHECK, _FINAL = 800, 600
-_GAIN = 0.015
-"""In merit. Less than this is no gain."""
-_MOST_KEPT = 4
-BATTLES = _ROUNDS * (2 * (_GENERATIONS * _POPULATION * _EACH + 3 * _CHECK) + 6 * _FINAL)
-"""About the most that it plays."""
-_TUNED = ", tuned"
-
-
-def _tuned(bench: Bench, side: int, pair: Pair, dice: Iterator[int]) -> Way | None:
-    """A better answer to the other side's mix than the side has, if one can be found."""
-    setup, ours, theirs = bench.match.setup, pair[side], pair[1 - side]
-    plain = ways_for(setup, setup.forces[side])[0]
-    start = next((way for way in ours if way.doctrine == plain.doctrine), plain)
-    declared = bench.library.parameters(plain)
-    free = {name: declared[name] for name in worth_tuning(setup, setup.forces[side])}
-    about = start.about.removesuffix(_TUNED) + _TUNED
-    battles = _EACH * (3 - len(bench.sides))
-
-    def way_of(values: Values) -> Way:
-        return evolve(start, about=about, weight=1.0, parameters=frozendict(values))
-
-    def judge(candidates: Sequence[Values]) -> list[float]:
-        # New dice each generation, so that nothing can be fitted to one run of luck.
-        picks = [alone(way_of(values)) for values in candidates]
-        return bench.merits(side, picks, theirs, battles, next(dice))
-
-    values = {name: each.default for name, each in free.items()} | dict(start.parameters)
-    settled, *_ = search(
-        free, values, judge, _GENERATIONS, SEED + next(dice), _POPULATION, _FIRST_STEP
-    )
-    new, old = bench.merits(side, [alone(way_of(settled)), ours], theirs, _CHECK)
-    return way_of(settled) if new > old + _GAIN else None
+_ROUNDS = ((0.25, 0.14), (0.2, 0.11), (0.16, 0.09))
+"""How far each looks in its first generation, and in its last."""
+_GENERATIONS, _EACH, _FINAL = 8, 24, 400
+_MOST_KEPT, _MOST_SPARE, _HEAD_START = 3, 2.0, 0.01
+BATTLES = len(_ROUNDS) * 2 * (_GENERATIONS * POPULATION * _EACH + 4 * _FINAL)
+"""About the most that it plays, at six a side."""
 
 
 def tune_in_turn(bench: Bench, pair: Pair) -> Pair:
     """Each round adds each side's best answer to the ways that it mixes (a double oracle)."""
-    fields, dice = [[alone(way)[0] for way in pick] for pick in pair], count(10_000, 1000)
-    for _ in range(_ROUNDS):
-        has_gained = False
-        for side in bench.sides[:1] if bench.are_twins else bench.sides:
-            if way := _tuned(bench, side, pair, dice):
-                flown = [alone(each)[0] for each in pair[side]]
-                fields[side] = list(dict.fromkeys([way, *flown, *fields[side]]))[:_MOST_KEPT]
-                fields = [fields[0]] * 2 if bench.are_twins else fields
-                pair, has_gained = final(bench, fields, _FINAL), True
-        if not has_gained:
+    fields = [[alone(way)[0] for way in pick] for pick in pair]
+    sides = bench.sides[:1] if bench.are_twins else bench.sides
+    tuners = {side: Tuner(bench, side, fields[side]) for side in sides}
+    battles = round(_EACH * min(_MOST_SPARE, max(1.0, thrift(bench.match))))
+    for done, (first, last) in enumerate(_ROUNDS):
+        has_gained, steps = False, np.geomspace(first, last, _GENERATIONS).tolist()
+        for side, tuner in tuners.items():
+            tune_together(bench, paired(side, tuner, None), pair, steps, battles)
+            flown = [alone(way)[0] for way in pair[side]]
+            fields[side] = list(dict.fromkeys([tuner.way, *flown, *fields[side]]))[:_MOST_KEPT]
+            fields = [fields[0]] * 2 if bench.are_twins else fields
+            pair = final(bench, fields, _FINAL, _HEAD_START)
+            has_gained |= any(alone(way) == alone(tuner.way) for way in pair[side])
+        # One round can pass in crossing a valley.
+        if done and not has_gained:
             break
     return pair

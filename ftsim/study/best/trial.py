@@ -7,7 +7,8 @@ import numpy as np
 from attrs import evolve
 
 from ftsim.doctrine.loader.variants import Way
-from ftsim.study.best.bench import Bench, Pair
+from ftsim.study.best.bench import Bench, Pair, thrift
+from ftsim.study.best.tuning import Tuner, tune_together
 from ftsim.study.best.ways import Pick, agree, alone, blend, ways_for
 from ftsim.study.stats.nash import nash_mix
 
@@ -15,11 +16,17 @@ type Fields = list[list[Way]]
 """By side, the ways still in the running, best first. Empty for a side with a named doctrine."""
 
 BATTLES = 6500
-"""About how many a trial plays."""
-_HEATS = ((20, 12), (60, 5))
-_SEMI_FINALS = ((64, 5), (140, 3))
+"""About how many a trial plays, at six a side."""
+_HEATS = ((16, 10), (48, 5))
+_SEMI_FINALS, _SECOND_LOOK = ((48, 5),), ((140, 3),)
 """Each round: the battles that every way left has had by its end, and the ways that go on."""
-_FINAL = 180
+_FINAL = 130
+_HEAD_START = 0.025
+"""In merit, for a tuned way in the final. It is usually the better, and few battles can mislead."""
+_STEPS, _EACH = (0.27, 0.24, 0.21, 0.18, 0.15), 14
+"""For each generation of tuning, how far it looks. And the battles of each candidate."""
+_MOST_SPARE, _LEAST_THRIFT = 3.0, 0.5
+"""A small match has time for more tuning, and a large one for too little to be of use."""
 _MOST_BLENDS = 4
 _LEAST_WEIGHT = 0.15
 
@@ -47,14 +54,19 @@ def knock_out(
     return [left[0]] * 2 if bench.are_twins else left
 
 
-def final(bench: Bench, fields: Fields, battles: int = _FINAL) -> Pair:
-    """Every way left against every other. Each side takes the pick or mix that is safest."""
+def final(bench: Bench, fields: Fields, battles: int, head_start: float = 0) -> Pair:
+    """Every way left against every other. Each side takes the pick or mix that is safest.
+
+    Each side's first way has the head start.
+    """
     ours, theirs = ([*map(alone, field)] or [()] for field in fields)
     pairs = [[(first, second) for second in theirs] for first in ours]
     bench.play((pair for row in pairs for pair in row), _battles(bench, battles))
     first, second = (
         np.array([[bench.merit(pair, side) for pair in row] for row in pairs]) for side in (0, 1)
     )
+    first[0] += head_start
+    second[:, 0] += head_start
     if bench.are_twins:
         pick = _safest(fields[0], (first + second.T) / 2)
         return pick, pick
@@ -85,6 +97,15 @@ def _with_blends(bench: Bench, ranked: list[Way], plain: Way) -> list[Way]:
     return [*ranked, *list(blends)[:_MOST_BLENDS]]
 
 
+def _tuned(bench: Bench, fields: Fields) -> Fields:
+    """Each side's best temperament once it is tuned, and its best way as it was."""
+    tuners = [Tuner(bench, side, field) if field else None for side, field in enumerate(fields)]
+    spare = min(_MOST_SPARE, max(1.0, 2 * thrift(bench.match) - 1))
+    tune_together(bench, tuners, _leaders(fields), _STEPS, round(_EACH * spare))
+    tuned = [[t.way, field[0]] if t else [] for t, field in zip(tuners, fields, strict=True)]
+    return [tuned[0]] * 2 if bench.are_twins else tuned
+
+
 def hold_trial(bench: Bench) -> Pair:
     setup = bench.match.setup
     entrants = [
@@ -96,7 +117,10 @@ def hold_trial(bench: Bench) -> Pair:
         _with_blends(bench, field, own[0]) if own else []
         for field, own in zip(fields, entrants, strict=True)
     ]
-    return final(bench, knock_out(bench, blended, _leaders(fields), _SEMI_FINALS))
+    fields = knock_out(bench, blended, _leaders(fields), _SEMI_FINALS)
+    if thrift(bench.match) < _LEAST_THRIFT:
+        return final(bench, [field[:3] for field in fields], _FINAL)
+    return final(bench, _tuned(bench, fields), _FINAL, _HEAD_START)
 
 
 def look_again(bench: Bench, picked: Sequence[Pair]) -> Pair:
@@ -107,4 +131,4 @@ def look_again(bench: Bench, picked: Sequence[Pair]) -> Pair:
     ]
     if all(len(field) == len(pick) for field, pick in zip(fields, picked[0], strict=True)):
         return picked[0]
-    return final(bench, knock_out(bench, fields, picked[0], _SEMI_FINALS[1:]))
+    return final(bench, knock_out(bench, fields, picked[0], _SECOND_LOOK), _FINAL)
