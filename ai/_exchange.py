@@ -30,7 +30,7 @@ COVER = parameter(
 )
 MISSILES = parameter("missiles", 0.05, 0, 1, "The weight on being placed to launch next turn")
 
-WATCHED = 6
+WATCHED, FRIENDS = 4, 6
 """The most enemies, and friends, that one ship allows for."""
 MOST_CELLS = 24
 SECTORS = 24
@@ -164,10 +164,10 @@ def _count_cover(view: View, ship: Ship, field: Field) -> None:
         worths[at, OTHERS] = math.sqrt(worths[at, OTHERS])
 
 
-def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
+def lay_out(view: View, ship: Ship, guesses: int) -> Field:
     """For a ship of either side, with nothing yet guessed of its enemies."""
     ahead, own_reach, reach, count = coast(ship), longest_reach(view, ship), 0.0, 0
-    ids = nearest_ships(ship.side.enemy.in_play, ahead, watched)
+    ids = nearest_ships(ship.side.enemy.in_play, ahead, WATCHED)
     for at in range(len(ids)):
         enemy = view.ships[ids[at]]
         longer = max(own_reach, enemy.design.reach)
@@ -186,7 +186,7 @@ def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
         np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
         np.empty((count, 2), np.int64),
         np.zeros((count, 4)),
-        nearest_ships(view.friends, ahead, WATCHED) if ship.side is view.side else ids[:0],
+        nearest_ships(view.friends, ahead, FRIENDS) if ship.side is view.side else ids[:0],
         1 / width,
         value(view, SPREAD),
     )
@@ -199,7 +199,7 @@ def lay_out(view: View, ship: Ship, watched: int, guesses: int) -> Field:
 
 
 def survey(view: View, ship: Ship, likeliest: int) -> Field:
-    field = lay_out(view, ship, WATCHED, HABITS)
+    field = lay_out(view, ship, HABITS)
     for at in range(len(field.ids)):
         _list_guesses(view, view.ships[field.ids[at]], field.guesses, at, likeliest)
     _count_cover(view, ship, field)

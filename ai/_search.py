@@ -45,7 +45,6 @@ SEARCH = ((14, 3), (9, 3), (6, 3), (5, 3), (3, 2), (2, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 _NEAR_MISS = 0.7
 """A move is played on only if it is within this many broadsides, times foresight, of the best."""
-_WATCHED_BY_AN_ENEMY = 4
 WORTH, TURN, ACCELERATE = range(3)
 """The columns of a shortlist."""
 
@@ -131,7 +130,7 @@ def fight(view: View, ship: Ship) -> Order:
 
 def think_for(view: View, enemy: Ship) -> Order:
     """The order that the enemy would write if it weighed this turn's fire as we do."""
-    field, rows = lay_out(view, enemy, _WATCHED_BY_AN_ENEMY, 2), np.full((1, 3), -math.inf)
+    field, rows = lay_out(view, enemy, 2), np.full((1, 3), -math.inf)
     for at in range(len(field.ids)):
         friend = view.ships[field.ids[at]]
         closing = by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE)

@@ -42,6 +42,8 @@ BAR = parameter("bar", 6, 0, 9, "It flies as picket does against a runner with t
 PICK_WAY = parameter("pick-way", 3, 0, 9, "With this much thrust, it makes an exit as runner does")
 
 _BAR_FORESIGHT, _RUN_FORESIGHT = 0.02, 0.85
+_CROWD = 8
+"""With more ships in play than this, thinking each enemy's order through gains next to nothing."""
 
 
 def plan(view: View) -> None:
@@ -49,8 +51,9 @@ def plan(view: View) -> None:
     _wings.note_groups(view)
     _gunnery.note_worths(view)
     take_stock(view)
+    is_open = 0 < len(view.friends) <= _CROWD - len(view.enemies)
     for enemy in view.enemies:
-        if len(view.friends) and not is_leaving(enemy):
+        if is_open and not is_leaving(enemy):
             note_guess(view, enemy, THINKS, think_for(view, enemy))
         if len(view.flights):
             expect(view, enemy, mean_guess(view, enemy))

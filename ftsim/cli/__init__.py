@@ -1,5 +1,6 @@
 """The ftsim command. Each subcommand is a thin layer over the function of the same name."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -65,6 +66,8 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # Starting a thread a core for linear algebra would be a tenth of a short run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Numba and each match's set-up make many objects and few cycles, so collecting is wasted.
+    gc.set_threshold(100_000)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         sys.exit(execute())

@@ -27,7 +27,7 @@ from ftsim.study.storage.manifest import files_of
 lazy from ftsim.study.storage.writing import Store, opened
 
 type Margin = Callable[[Sequence[Scorecard]], float]
-_SPREAD_BATTLES = {"run": 400, "sweep": 400, "balance": 400, "compare": 1000}
+_SPREAD_BATTLES = {"run": 300, "sweep": 300, "balance": 300, "compare": 1000}
 """For each ordinary way of flying. A difference between two win rates needs more."""
 
 

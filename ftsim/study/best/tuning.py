@@ -9,7 +9,7 @@ from ftsim.study.best.bench import SEED, Bench, Pair
 from ftsim.study.best.ways import Pick, alone, ways_for, worth_tuning
 from ftsim.study.stats.search import Climb, Values
 
-POPULATION = 48
+POPULATION = 32
 _TUNED = ", tuned"
 
 
