@@ -28,7 +28,7 @@ SEED = 0x5EED_0F_7E1A15
 """Fixed, so that a pick depends on the match alone."""
 _HULL_WEIGHT = 0.35
 """How well a battle was won or lost tells more in a few battles than who won it."""
-_USUAL_SHIPS, _FEWEST_BATTLES = 12, 4
+_USUAL_SHIPS, _FEWEST_BATTLES = 10, 4
 _STRETCH = 10_000
 
 type Pair = tuple[Pick, Pick]
@@ -134,7 +134,7 @@ class Bench:
 
 
 def thrift(match: Match) -> float:
-    """About how many of its battles can be played in the time of one of six a side."""
+    """About how many of its battles can be played in the time of one of five a side."""
     return _USUAL_SHIPS / sum(len(force.ships) for force in match.setup.forces)
 
 

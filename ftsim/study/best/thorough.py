@@ -9,10 +9,10 @@ from ftsim.study.best.ways import alone
 
 _ROUNDS = ((0.25, 0.14), (0.2, 0.11), (0.16, 0.09))
 """How far each looks in its first generation, and in its last."""
-_GENERATIONS, _EACH, _FINAL = 8, 40, 400
+_GENERATIONS, _EACH, _FINAL = 8, 44, 400
 _MOST_KEPT, _MOST_SPARE, _HEAD_START = 3, 2.0, 0.01
 BATTLES = len(_ROUNDS) * 2 * (_GENERATIONS * POPULATION * _EACH + 4 * _FINAL)
-"""About the most that it plays, at six a side."""
+"""About the most that it plays, at five a side."""
 
 
 def tune_in_turn(bench: Bench, pair: Pair) -> Pair:

@@ -15,8 +15,8 @@ from ftsim.study.stats.nash import nash_mix
 type Fields = list[list[Way]]
 """By side, the ways still in the running, best first. Empty for a side with a named doctrine."""
 
-BATTLES = 5300
-"""About how many a trial plays, at six a side."""
+BATTLES = 5500
+"""About how many a trial plays, at five a side."""
 _HEATS = ((16, 10), (48, 5))
 _SEMI_FINALS, _SECOND_LOOK = ((48, 5),), ((140, 3),)
 """Each round: the battles that every way left has had by its end, and the ways that go on."""
@@ -25,7 +25,7 @@ _HEAD_START = 0.025
 """In merit, for a tuned way in the final. It is usually the better, and few battles can mislead."""
 _STEPS, _EACH = (0.27, 0.24, 0.21, 0.18, 0.15), 16
 """For each generation of tuning, how far it looks. And the battles of each candidate."""
-_MOST_SPARE, _LEAST_THRIFT = 3.5, 0.5
+_MOST_SPARE, _LEAST_THRIFT = 3.5, 0.45
 """A small match has time for more tuning, and a large one for too little to be of use."""
 _MOST_BLENDS = 4
 _LEAST_WEIGHT = 0.15
@@ -100,7 +100,7 @@ def _with_blends(bench: Bench, ranked: list[Way], plain: Way) -> list[Way]:
 def _tuned(bench: Bench, fields: Fields) -> Fields:
     """Each side's best temperament once it is tuned, and its best way as it was."""
     tuners = [Tuner(bench, side, field) if field else None for side, field in enumerate(fields)]
-    spare = min(_MOST_SPARE, max(1.0, 2.6 * thrift(bench.match) - 1.6))
+    spare = min(_MOST_SPARE, max(1.0, 4 * thrift(bench.match) - 2.5))
     tune_together(bench, tuners, _leaders(fields), _STEPS, round(_EACH * spare))
     tuned = [[t.way, field[0]] if t else [] for t, field in zip(tuners, fields, strict=True)]
     return [tuned[0]] * 2 if bench.are_twins else tuned
