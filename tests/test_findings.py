@@ -44,8 +44,7 @@ def test_a_finding_still_holds(path, here):
             s for s in searches_of(study) if label_of(study, s.case, s.ends[0]) == row["case"]
         ]
         value = round(float(row["value"])) if search.axis.is_whole else float(row["value"])
-        battles = int(row["battles"]) // len(search.fleets(value).matches)
-        with played_again(study, battles, search.ends) as sampler:
+        with played_again(study, int(row["battles"]), search.ends) as sampler:
             found, wanted = search.trial(sampler, value).score.value, row["score"]
     else:
         column = "win_rate_a" if study.command == "tournament" else "win_rate"

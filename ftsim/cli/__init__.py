@@ -68,9 +68,13 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Numba and each match's set-up make many objects and few cycles, so collecting is wasted.
     gc.set_threshold(100_000)
+    # A thread between two stretches of compiled play must not wait long for one that is setting up.
+    sys.setswitchinterval(0.0005)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        sys.exit(execute())
+        status = execute()
+        gc.freeze()  # or Python would sift all of Numba's objects on its way out
+        sys.exit(status)
     except KeyboardInterrupt:
         print("\nStopped. Rows that were stored are kept.", file=sys.stderr, flush=True)
         os._exit(130)  # without waiting for a thread to finish a long battle

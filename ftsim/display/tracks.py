@@ -73,7 +73,7 @@ def tracks_svg(replay: Replay) -> str:
     ships = [
         {**ship, **state, "at": pixel(state["at"]), "colour": colours[ship["side"]]}
         for ship, state in zip(replay.ships, replay.frames[-1]["ships"], strict=True)
-        if state["fate"] != "not-arrived"
+        if state["fate"] not in ("not-arrived", "left-out")
     ]
     starts = [(e, pixel(e["at"])) for e in replay.events if e["type"] == "arrives"]
     shots = {

@@ -16,7 +16,16 @@ from ftsim.engine.native.memory.packing import Memory
 from ftsim.engine.results.columns import NAMES, Integers
 from ftsim.engine.results.rows import write_up
 from ftsim.engine.results.tallies import Tallies, read_tallies
-from ftsim.engine.rules import deployment, fighters, gunnery, helm, missiles, repairs, strikes
+from ftsim.engine.rules import (
+    deployment,
+    fighters,
+    gunnery,
+    helm,
+    missiles,
+    repairs,
+    strikes,
+    survey,
+)
 from ftsim.engine.rules.point_defence import point_defence_phase
 from ftsim.engine.state import Batch, Battle
 from ftsim.engine.terms import NOBODY
@@ -29,6 +38,7 @@ MOST_IN_A_BATCH = 1024
 MOST_TURNS_A_STEP = 16
 """Python sees Ctrl-C only between steps."""
 
+type Phase = Callable[[Battle], None]
 type Step = Callable[[], Any]
 type _Process = Generator[simpy.Event]
 
@@ -58,13 +68,28 @@ def _rows(count: int) -> Integers:
     return np.empty((count, len(NAMES)), np.int64)
 
 
+def _with_survey(phases: dict[str, Phase]) -> dict[str, Phase]:
+    """Stock is also taken before each phase, since a battle may end or a salvo vanish in any."""
+    surveyed: dict[str, Phase] = {}
+    for name, phase in phases.items():
+        surveyed[f"stock before {name}"] = survey.stocktaking_phase
+        surveyed |= {"sightings": survey.sightings_phase} if name == "fire" else {}
+        surveyed[name] = phase
+    return surveyed | {"stock": survey.stocktaking_phase}
+
+
 class Arena:
     """One scenario, rule set and pair of doctrines, ready to play any battle of any seed."""
 
     def __init__(
-        self, setup: Setup, commission: Commission, batch_size: int = 0, logging: bool = False
+        self,
+        setup: Setup,
+        commission: Commission,
+        batch_size: int = 0,
+        logging: bool = False,
+        surveying: bool = False,
     ) -> None:
-        self.built = BattleBuilder(setup, commission, logging)
+        self.built = BattleBuilder(setup, commission, logging, surveying)
         most_bytes = 1 << 62 if batch_size else BATCH_BYTES
         self._memory = Memory(self.built.battle, batch_size or MOST_IN_A_BATCH, most_bytes)
         addresses: Any = self._memory.addresses
@@ -164,7 +189,7 @@ class Arena:
         has_fighters, has_missiles = setup.has_fighters, setup.has_missiles
         has_flights = has_fighters or has_missiles
         second_move = has_fighters and setup.rules.fighters.second_move > 0
-        phases: dict[str, tuple[bool, Callable[[Battle], None]]] = {
+        phases: dict[str, tuple[bool, Phase]] = {
             "orders": (True, helm.orders_phase),
             "missiles": (has_missiles, missiles.missiles_phase),
             "movement": (True, helm.movement_phase),
@@ -178,11 +203,12 @@ class Arena:
             "repairs": (True, repairs.repairs_phase),
         }
         types = (numba.typeof(self._batch.battles[0]),)
-        return {
-            name: _address_of(phases[name][1], types)
-            for name in setup.rules.sequence
-            if phases[name][0]
+        played: dict[str, Phase] = {
+            name: phases[name][1] for name in setup.rules.sequence if phases[name][0]
         }
+        if self.built.battle.surveying:
+            played = _with_survey(played)
+        return {name: _address_of(phase, types) for name, phase in played.items()}
 
     def _timed_events(self, setup: Setup) -> list[tuple[int, str, Step]]:
         ids = self.built.ids

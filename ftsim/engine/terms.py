@@ -69,6 +69,7 @@ class Fate(Term):
     EXITED = 4
     JUMPED = 5
     WITHDRAWN = 6
+    LEFT_OUT = 7
 
 
 class Reason(Term):

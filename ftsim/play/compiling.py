@@ -42,6 +42,7 @@ def compile_for(job: Job, meter: Meter) -> None:
     match, setup = job.match, job.match.setup
     hashes = sorted({load(pilot.source).fingerprint for pilot in match.pilots})
     needs = (*hashes, *hooks_needed(setup), setup.rules.sequence, bool(setup.scenario.events))
+    needs += (job.survey,)
     if needs not in _compiled:
         lock = FileLock(cache_folder() / "compiling", thread_local=False)
         with (

@@ -36,6 +36,8 @@ class Job:
     batch_size: int = 0
     explain: bool = True
     """Whether to read out the tallies."""
+    survey: bool = False
+    """Whether to keep those that slow a battle down as well."""
 
 
 @frozen(eq=False)
@@ -46,20 +48,21 @@ class Played:
     seconds: float
 
 
-def arena_for(match: Match, batch_size: int = 0) -> Arena:
+def arena_for(job: Job) -> Arena:
     """Each thread keeps the arenas of its last few matches."""
     arenas: dict[Any, Arena] = vars(_mine).setdefault("arenas", {})
-    key = (match.key, match.plain, batch_size)
+    match = job.match
+    key = (match.key, match.plain, job.batch_size, job.survey)
     if key not in arenas:
         if len(arenas) >= _MOST_ARENAS:
             del arenas[next(iter(arenas))]
         with _building:
-            arenas[key] = Arena(match.setup, match.commission, batch_size)
+            arenas[key] = Arena(match.setup, match.commission, job.batch_size, surveying=job.survey)
     return arenas[key]
 
 
 def play(job: Job) -> Played:
-    return _play(job, arena_for(job.match, job.batch_size))
+    return _play(job, arena_for(job))
 
 
 def _play(job: Job, arena: Arena) -> Played:
@@ -73,7 +76,7 @@ def _play(job: Job, arena: Arena) -> Played:
 
 def play_watched(job: Job) -> Played:
     """For a worker process, which its caller kills if this reports a doctrine that hangs."""
-    arena = arena_for(job.match, job.batch_size)
+    arena = arena_for(job)
     with redirect_stdout(sys.stderr):  # what a doctrine prints must not spoil --json
         return watched(job, arena, lambda: _play(job, arena))
 

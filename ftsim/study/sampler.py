@@ -1,6 +1,7 @@
 """Getting a study its battles: from the store if they are there, and else from the workers."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from ftsim.doctrine.loader.source import Source
 from ftsim.model.scenario.loading import scenario_stand_ins
 from ftsim.output.files import check_outputs
 from ftsim.play.draft import Draft
-from ftsim.play.jobs import Job
+from ftsim.play.jobs import Job, Played
 from ftsim.play.match import Match, ready
 from ftsim.play.workers import Workers
 from ftsim.study.answers.answer import Answer
@@ -27,7 +28,7 @@ from ftsim.study.storage.manifest import files_of
 lazy from ftsim.study.storage.writing import Store, opened
 
 type Margin = Callable[[Sequence[Scorecard]], float]
-_SPREAD_BATTLES = {"run": 300, "sweep": 300, "balance": 300, "compare": 1000}
+_SPREAD_BATTLES = {"run": 320, "sweep": 320, "balance": 320, "compare": 1000}
 """For each ordinary way of flying. A difference between two win rates needs more."""
 
 
@@ -40,6 +41,7 @@ class Sampler:
         self._sources: dict[Source, Source] = {}
         self._matches: dict[Draft, Match] = {}
         self._cards: dict[str, Scorecard] = {}
+        self._stored: dict[str, Match] = {}
         self.picker = Picker(workers)
         self._picked: dict[Draft, Match] = {}
 
@@ -94,7 +96,7 @@ class Sampler:
         answer = evolve(answer, question=self.study.title, notes=(*self.notes, *answer.notes))
         if self.store:
             # A gap may lie beyond the battles that this answer needed.
-            matches = [card.match for card in self._cards.values()]
+            matches = self._stored.values()
             gaps = [(match, gap) for match in matches for gap in self.store.gaps(match)]
             jobs = [Job(m, self.study.seed, gap.start, len(gap), explain=False) for m, gap in gaps]
             for at, played in self.workers.play(jobs):
@@ -114,25 +116,32 @@ class Sampler:
         return self._cards[match.key]
 
     def _extend(self, targets: Mapping[Scorecard, int]) -> None:
-        explain = self.study.command == "run" and not self.store
-        if self.store:
-            self.store.enter([card.match for card in targets], self.picker.records)
-        jobs: list[tuple[Scorecard, Job]] = []
-        for card, count in targets.items():
-            missing = [range(card.battles, count)]
-            if self.store:
-                missing = self.store.load(card.match, missing[0], card.add)
-            for battles in filter(None, missing):
-                job = Job(card.match, self.study.seed, battles.start, len(battles), explain=explain)
-                jobs.append((card, job))
-        for at, played in self.workers.play(job for _, job in jobs):
-            card = jobs[at][0]
-            card.add(played.rows)
-            card.tallies.update(played.tallies)
-            if self.store:
-                self.store.add(card.match, played.rows)
-        if self.store:
-            self.store.flush()
+        explain, cards = self.study.command == "run" and not self.store, list(targets)
+        wanted = [(card.match, range(card.battles, count)) for card, count in targets.items()]
+        for at, played in self.battles(wanted, explain):
+            cards[at].add(played.rows)
+            cards[at].tallies.update(played.tallies)
+
+    def battles(
+        self, wanted: Sequence[tuple[Match, range]], explain: bool = False
+    ) -> Iterator[tuple[int, Played]]:
+        """These battles of these matches, a piece at a time, each with its place in `wanted`."""
+        store, jobs = self.store, list[tuple[int, Job]]()
+        if store:
+            self._stored |= {match.key: match for match, _ in wanted}
+            store.enter([match for match, _ in wanted], self.picker.records)
+        for at, (match, battles) in enumerate(wanted):
+            if store:
+                yield from ((at, Played(rows, Counter(), 0)) for rows in store.load(match, battles))
+            for gap in filter(None, store.missing(match, battles) if store else [battles]):
+                jobs.append((at, Job(match, self.study.seed, gap.start, len(gap), explain=explain)))
+        for number, played in self.workers.play(job for _, job in jobs):
+            at, job = jobs[number]
+            if store:
+                store.add(job.match, played.rows)
+            yield at, played
+        if store:
+            store.flush()
 
 
 def _rounded(battles: float) -> int:

@@ -188,7 +188,7 @@ def _scenario(name: str, options: _Options) -> Checked:
     setup = match.setup
     _try_dice(setup.rules, {(m.type, m.class_) for m in setup.mounts if m.role == "weapon"})
     sides = [
-        f"{force.name}: {counted(len(force.ships), 'ship')}, {force.points:,} points, "
+        f"{force.name}: {counted(round(force.size, 2), 'ship')}, {force.points:,} points, "
         f"doctrine {match.doctrine_names[force.name]}"
         for force in setup.forces
     ]

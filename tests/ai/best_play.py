@@ -2,6 +2,8 @@
 
 Run it as python -m tests.ai.best_play. It takes nearly a minute a match on two cores. One side is
 held to the flying that `best` picked for it, and the other seat is given to each rival in turn.
+"best" is that seat as it was flown in the same run, "reply" is `best` asked again with the other
+side fixed, and "thorough" is the same with --thorough.
 """
 
 import argparse
@@ -38,7 +40,7 @@ def best_of_the_library(path, side, fixed, own):
     looks = {
         d: wins(path, side, fixed | {side: d}, FIRST_LOOK, SEED + 1) for d in built_in_doctrines()
     }
-    rivals = [d for d, rate in looks.items() if rate >= min(own - 0.06, max(looks.values()))]
+    rivals = [d for d, rate in looks.items() if rate >= min(own - 0.03, max(looks.values()))]
     return max((wins(path, side, fixed | {side: d}), d) for d in rivals)
 
 
@@ -56,29 +58,25 @@ def measure(number, folder, is_thorough):
     if not 0.3 <= own <= 0.7:
         return None
     rate, rival = best_of_the_library(path, side, fixed, own)
-    found = {"match": number, "side": side, "best": own, "rival": rival, "library": rate - own}
-    rate = tuned(path, side, fixed)
-    found["tuned"] = rate - own
-    if is_thorough:
-        found["tuned, against --thorough"] = rate - wins(path, side, fixed, thorough=True)
-    return found
+    found = {"match": number, "side": side, "best": own, "reply": wins(path, side, fixed)}
+    found |= {"rival": rival, "library": rate, "tuned": tuned(path, side, fixed)}
+    return found | ({"thorough": wins(path, side, fixed, thorough=True)} if is_thorough else {})
 
 
 def summarise(found):
     noise = z_among(len(found)) * (0.5 / BATTLES) ** 0.5
-    beaten = [each["match"] for each in found if each["library"] > LIMIT + noise]
-    print(f"Beaten by a library doctrine, by over {LIMIT:.0%} and {noise:.1%} of noise: {beaten}")
-    for key in list(found[0])[4:]:
-        gains = [100 * each[key] for each in found]
-        margin = 2 * stdev(gains) / len(gains) ** 0.5
-        print(
-            f"{key}: {fmean(gains):+.1f} ±{margin:.1f} points on average, {max(gains):+.1f} at most"
-        )
+    for own in ("best", "reply", "thorough")[: 2 + ("thorough" in found[0])]:
+        beaten = [each["match"] for each in found if each["library"] - each[own] > LIMIT + noise]
+        print(f"{own}: beaten by a library doctrine by {LIMIT:.0%} and {noise:.1%} more: {beaten}")
+        for rival in ("library", "tuned"):
+            gains = [100 * (each[rival] - each[own]) for each in found]
+            margin = 2 * stdev(gains) / len(gains) ** 0.5
+            print(f"  {rival}: {fmean(gains):+.1f} ±{margin:.1f} points, {max(gains):+.1f} at most")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=FIRST_UNSEEN)
+    parser.add_argument("--first", type=int, default=FIRST_UNSEEN + 100)
     parser.add_argument("--matches", type=int, default=40)
     parser.add_argument("--no-thorough", action="store_true")
     asked = parser.parse_args()

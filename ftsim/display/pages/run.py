@@ -5,6 +5,7 @@ from typing import Any
 
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, span
+from ftsim.display.pages.why import why_blocks
 from ftsim.output.figures import out_of_100, percent, short_of
 
 _MOST_SHIPS_NAMED = 24
@@ -114,6 +115,7 @@ def _explained(explanation: Json) -> list[Block]:
     blocks: list[Block] = [_ships(explanation["ships"])]
     blocks += [_weapons(weapons, bool(flights))] * bool(weapons)
     blocks += [_flights(flights)] * bool(flights)
+    blocks += why_blocks(explanation.get("why", {}), "Side")
     chart = Chart(
         "Ranges fired at", lambda: line_chart("", "Range", "Shots a battle", fired, steps=True)
     )

@@ -219,7 +219,7 @@ function drawMap(turn, share, chosen) {
   });
   if (states[chosen]?.fate === "in-play") drawArcs(states[chosen]);
   if (isDone) drawShots(turn);
-  const present = states.filter((state) => state.fate !== "not-arrived");
+  const present = states.filter((state) => !["not-arrived", "left-out"].includes(state.fate));
   const ships = present.map((state) => drawShip(state, turn, isDone, chosen));
   drawLabels([...ships, ...drawFlights(turn, isDone, moved)], chosen);
 }

@@ -46,9 +46,11 @@ type Commission = Callable[[WrittenSide, Squadron | Event | None], Mix]
 
 
 class BattleBuilder:
-    def __init__(self, setup: Setup, commission: Commission, logging: bool) -> None:
-        self.setup, self._commission = setup, commission
-        self.design_builder = DesignBuilder(setup)
+    def __init__(
+        self, setup: Setup, commission: Commission, logging: bool, surveying: bool = False
+    ) -> None:
+        self.setup, self._commission, self._surveying = setup, commission, surveying
+        self.design_builder = DesignBuilder(setup, surveying)
         self.names: list[str] = [ship.name for force in setup.forces for ship in force.ships]
         """Of ships and then flights, by id."""
         self.parts: list[list[Part]] = []
@@ -74,6 +76,7 @@ class BattleBuilder:
         self.battle = Battle(
             turns=setup.scenario.turns,
             logging=logging,
+            surveying=surveying,
             rules=self._rules,
             table=self._table,
             workspace=self._desk(logging),
@@ -98,10 +101,15 @@ class BattleBuilder:
             in_play=[],
             flying=[],
             flights=[],
-            points=force.points,
+            points=sum(ship.build.price.points_with_fighters for ship in force.ships),
             to_come=len(force.ships),
             runners=len(force.runners),
             views=[],
+            extras=tuple(self.ids[ship] for ship in force.ships if ship.share < 1),
+            extra_shares=tuple(ship.share for ship in force.ships if ship.share < 1),
+            survey=state.SideSurvey(
+                firepower=[0.0] * (self.setup.scenario.turns + 1) * self._surveying
+            ),
             firing_order=[],
         )
         designs = {build: self.design_builder.design(build, force) for build in force.builds}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ftsim.dice.unit import Unit, states_of
 from ftsim.engine.build.tables import Combatant, Tables
@@ -58,14 +58,16 @@ class _Gunnery:
 
 
 class DesignBuilder:
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+    def __init__(self, setup: Setup, surveying: bool = False) -> None:
+        self.setup, self._surveying = setup, surveying
         self._states = {
             force: {b: states_of(b, setup.rules, force.side.tech) for b in force.builds}
             for force in setup.forces
         }
         combatants = [each for pair in self._states.items() for each in _combatants(*pair)]
-        self.tables = Tables(setup.rules, combatants)
+        by_build = (states for own in self._states.values() for states in own.values())
+        stripped = [unit for states in by_build for unit in self._unarmoured(states)]
+        self.tables = Tables(setup.rules, combatants, stripped)
         self._reach = self.tables.armoury.reach
         self.weapon_tallies: dict[tuple[str, str], WeaponTally] = {}
         self.flight_tallies: dict[tuple[str, str], FlightTally] = {}
@@ -110,6 +112,7 @@ class DesignBuilder:
             turn_limits=build.turn_limits,
             screens=states[-1].screens,
             profiles=tuple(self.tables.profile_of["ships", state] for state in states),
+            unarmoured=tuple(self.tables.imagined[unit] for unit in self._unarmoured(states)),
             launches=build.launches,
             recoveries=build.recoveries,
             odds_vary=any(part.fit.tables for part in parts),
@@ -149,6 +152,9 @@ class DesignBuilder:
         """Size the counts by weapon, now that every weapon is known."""
         for tally in self.flight_tallies.values():
             tally.shot_down = [0] * len(self.weapon_tallies)
+
+    def _unarmoured(self, states: list[Unit]) -> list[Unit]:
+        return [evolve(unit, armour=0) for unit in states if self._surveying and not unit.screens]
 
     def _built_in(self, build: Build) -> Iterator[Part]:
         for role, count in (

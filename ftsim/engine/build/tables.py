@@ -41,7 +41,11 @@ class _Profile:
 
 
 class Tables:
-    def __init__(self, rules: RuleSet, combatants: Sequence[Combatant]) -> None:
+    """`imagined` ships get odds too, but take no part, and so sway no doctrine."""
+
+    def __init__(
+        self, rules: RuleSet, combatants: Sequence[Combatant], imagined: Sequence[Unit] = ()
+    ) -> None:
         self.armoury, self.shelf = Armoury(rules), current_shelf()
         self._kinds = list(dict.fromkeys(each.kind for each in combatants))
         units = [unit for each in combatants for unit in each.states]
@@ -57,7 +61,10 @@ class Tables:
         self.profile_of: dict[tuple[str, Unit], int] = {}
         for kind in self._kinds:
             targets = [unit for each in combatants if each.kind == kind for unit in each.states]
-            self._add_profiles(kind, targets, by_kind[kind])
+            numbers = self._add_profiles(kind, targets, by_kind[kind])
+            self.profile_of |= {(kind, target): number for target, number in numbers.items()}
+        self._real = len(self._profiles)
+        self.imagined = self._add_profiles("ships", list(imagined), by_kind["ships"])
         self._rows: dict[object, Row] = {}
         self._tables: dict[object, OddsTable] = {}
         self._best: dict[int, float] = {}
@@ -87,7 +94,7 @@ class Tables:
             self._tables[key] = table
             self._best[id(table)] = max(
                 row.best_worth
-                for row, each in zip(rows, self._profiles, strict=True)
+                for row, each in zip(rows, self._profiles[: self._real], strict=False)
                 if each.kind == "ships"
             )
         return self._tables[key]
@@ -115,16 +122,20 @@ class Tables:
             for kind in self._kinds
         }
 
-    def _add_profiles(self, kind: str, targets: list[Unit], guns: list[Gun]) -> None:
+    def _add_profiles(self, kind: str, targets: list[Unit], guns: list[Gun]) -> dict[Unit, int]:
+        if not targets:
+            return {}
         aspects = list(dict.fromkeys(aspect for gun in guns for aspect in gun.aspects))
         columns = [self.armoury.measure(aspect, targets) for aspect in aspects]
         numbers: dict[object, int] = {}
+        found = {}
         for target, *values in zip(targets, *columns, strict=True):
             number = numbers.setdefault(tuple(values), len(self._profiles))
             if number == len(self._profiles):
                 measured = dict(zip(aspects, values, strict=True))
                 self._profiles.append(_Profile(kind, target, measured))
-            self.profile_of[kind, target] = number
+            found[target] = number
+        return found
 
     def _row(self, gun: Gun, firer_values: object, firer: Unit, profile: _Profile) -> Row:
         aspects = map(profile.aspects.__getitem__, gun.aspects)

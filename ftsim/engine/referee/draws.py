@@ -29,6 +29,7 @@ class For(IntEnum):
     DEBRIS = 11 << 24
     PARTING_SHOT = 12 << 24
     WAY = 13 << 24
+    ROUNDING = 14 << 24
 
 
 @kernel

@@ -27,6 +27,7 @@ def write_up(batch: Batch, rows: Integers) -> int:
                 ships_lost, hull_lost = ships_lost + destroyed, hull_lost + damage
                 ship.tally.fates[ship.fate] += 1
                 ship.tally.damage += damage
+                ship.tally.lost_unfired += destroyed & battle.surveying & (not ship.has_fired)
                 ship.tally.destroyed_by[ship.destroyed_by] += destroyed
             first = len(COLUMNS) + side.number * len(SIDE_COLUMNS)
             row[first + SideColumn.SHIPS_LOST.value] = ships_lost

@@ -9,11 +9,12 @@ from ftsim.engine.terms import Fate
 
 Tallies = Counter[tuple[Any, ...]]
 """Counts by (what is counted, side, which one, measure, detail). Two add up with update()."""
+_SURVEYED = " overkill stopped turns in_range in_arc"
 
 
 def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
     tallies: Tallies = Counter()
-    design_builder = built.design_builder
+    design_builder, is_survey = built.design_builder, built.battle.surveying
     causes = [*(label for _, label in design_builder.weapon_tallies), "event"]
 
     def read(key: tuple[Any, ...], struct: Any, totals: str, **lists: Any) -> None:
@@ -27,12 +28,31 @@ def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
 
     for key, weapon in design_builder.weapon_tallies.items():
         ranges = range(len(weapon.ranges))
-        read(("weapon", *key), weapon, "hits damage defence_shots kills", ranges=ranges)
+        read(
+            ("weapon", *key),
+            weapon,
+            "hits damage defence_shots kills" + _SURVEYED * is_survey,
+            ranges=ranges,
+        )
     for key, flight in design_builder.flight_tallies.items():
-        read(("flight", *key), flight, "launched struck landed expired", shot_down=causes)
+        read(
+            ("flight", *key),
+            flight,
+            "launched struck landed expired missed too_late",
+            shot_down=causes,
+        )
     fates = [fate.word for fate in Fate]
     for force, side in zip(built.setup.forces, built.sides, strict=True):
+        if is_survey:
+            turns = range(len(side.survey.firepower))
+            read(("side", force.name, ""), side.survey, "screens armour", firepower=turns)
         for at, ship in enumerate(side.ships):
             owner = ("ship", force.name, at)
-            read(owner, ship.tally, "damage repairs", fates=fates, destroyed_by=causes)
+            read(
+                owner,
+                ship.tally,
+                "damage repairs" + " lost_unfired" * is_survey,
+                fates=fates,
+                destroyed_by=causes,
+            )
     return tallies

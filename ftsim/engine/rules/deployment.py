@@ -12,6 +12,8 @@ from ftsim.engine.rules.damage import absorb, count_system, find_next_mark, sett
 from ftsim.engine.state import Batch, Battle, Ship, Side
 from ftsim.engine.terms import Fate, Happening
 
+_GOLDEN, _SILVER = (math.sqrt(5) - 1) / 2, math.sqrt(2) - 1
+
 
 @kernel
 def _scatter(battle: Battle, ship: Ship) -> None:
@@ -40,6 +42,24 @@ def _choose_way(battle: Battle, side: Side) -> None:
 
 
 @kernel
+def _round_fleet(battle: Battle, side: Side, seed: int) -> None:
+    """One number rounds the side's running total of ships, so it is never a whole ship out.
+
+    From battle to battle that number moves by a fixed step, which spreads it more evenly than dice.
+    """
+    step = _GOLDEN if side.number else _SILVER
+    total = (draw(derive(0, seed), For.ROUNDING + side.number) + battle.number * step) % 1
+    for at in range(len(side.extras)):
+        ship, total = battle.ships[side.extras[at]], total + side.extra_shares[at]
+        if total >= 1:
+            total -= 1
+        else:
+            ship.fate, ship.damage = Fate.LEFT_OUT, 0
+            side.points -= ship.design.points
+            side.to_come, side.runners = side.to_come - 1, side.runners - ship.is_runner
+
+
+@kernel
 def _deploy(battle: Battle, seed: int, number: int) -> None:
     battle.number, battle.key, battle.turn = number, derive(derive(0, seed), number), 1
     for side in battle.sides:
@@ -49,6 +69,8 @@ def _deploy(battle: Battle, seed: int, number: int) -> None:
             flight.craft.tally.launched += flight.size
         if len(side.ways) > 1:
             _choose_way(battle, side)
+        if len(side.extras):
+            _round_fleet(battle, side, seed)
         for at in range(len(side.views)):
             # Two keys folded together, so that a doctrine cannot work back to the dice.
             stream = For.DOCTRINE + 4 * at + 2 * side.number

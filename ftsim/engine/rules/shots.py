@@ -8,6 +8,7 @@ from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.log import new_entry, note
 from ftsim.engine.referee.rosters import set_flying
 from ftsim.engine.rules.damage import absorb, check_threshold, knock_out, settle, take_stock
+from ftsim.engine.rules.survey import survey_damage, survey_kills, survey_shot
 from ftsim.engine.state import GUIDE, Battle, Flight, Odds, Result, Ship, Shot, System
 from ftsim.engine.terms import NEVER, NOBODY, Happening, Kind
 from ftsim.model.scenario.setup import EPSILON
@@ -105,6 +106,8 @@ def _roll_at_ship(battle: Battle, shot: Shot, target: Ship) -> tuple[int, int]:
     tally.damage += on_armour + on_hull
     if battle.logging:
         _log_shot(battle, shot, on_armour + on_hull)
+    if battle.surveying:
+        survey_shot(battle, shot, target)
     if has_effect:
         for number in range(shot.count):
             _apply_effects(battle, shot, _draw_result(shot, number), target)
@@ -158,6 +161,8 @@ def resolve_on_ships(battle: Battle) -> None:
                 continue
             on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
         cause = either(target.damage < target.design.hull, shot.tally.number, cause)
+        if battle.surveying:
+            survey_damage(shot, target, on_armour, on_hull)
         dealt += absorb(target, on_armour, on_hull)
         on_armour = on_hull = 0
         if not goes_on:
@@ -189,6 +194,8 @@ def _roll_at_flight(battle: Battle, shot: Shot) -> None:
         burn_out, backfire = burn_out or result.burn_out, backfire or result.backfire
     if battle.logging:
         _log_shot(battle, shot, kills)
+    if battle.surveying:
+        survey_kills(battle, shot, flight, kills)
     kills = shoot_down(battle, flight, kills, shot.tally.number)
     shot.tally.defence_shots += shot.count
     shot.tally.kills += kills

@@ -120,6 +120,7 @@ def _strike(battle: Battle, flight: Flight, target: Ship) -> None:
         on_target = roll(battle.luck ^ flight.key, For.SALVO.value, craft.size)
         hits = max(0, on_target - (craft.size - flight.size))
         craft.tally.expired += flight.size - hits
+        craft.tally.missed += flight.size - hits
         flight.size = hits
     odds = strike_odds(battle.rules, flight, target)
     declare_strike(battle, flight, target.id, odds, distance(flight, target))
@@ -145,4 +146,6 @@ def strikes_phase(battle: Battle) -> None:
         elif flight.fought:
             spend_endurance(battle, flight)
         if flight.lost_on == battle.turn:
+            is_late = attacks_a_ship and flight.craft.kind != Kind.FIGHTERS
+            flight.craft.tally.too_late += flight.size * is_late
             expire(battle, flight)

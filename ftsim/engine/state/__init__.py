@@ -1,7 +1,7 @@
 """Everything that a battle consists of. A doctrine sees all of it but the fields marked Secret."""
 
 from ftsim.engine.state.battle import Batch, Battle, Flight, Line, Sheet, Ship, Side, System, View
-from ftsim.engine.state.counts import FlightTally, ShipTally, WeaponTally
+from ftsim.engine.state.counts import FlightTally, ShipTally, SideSurvey, WeaponTally
 from ftsim.engine.state.fixed import (
     GUIDE,
     Craft,
@@ -39,6 +39,7 @@ __all__ = [
     "ShipTally",
     "Shot",
     "Side",
+    "SideSurvey",
     "System",
     "Table",
     "View",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import Factory
 
 from ftsim.engine.native.memory.layout import Own, Region, Secret, Wide, struct
-from ftsim.engine.state.counts import ShipTally
+from ftsim.engine.state.counts import ShipTally, SideSurvey
 from ftsim.engine.state.fixed import Craft, Design, Doctrine, Fit, Goal, OddsTable, Rules, Table
 from ftsim.engine.state.workspace import Workspace
 from ftsim.engine.terms import NOBODY
@@ -74,6 +74,8 @@ class Ship:
     destroyed_by: Secret[int] = 0
     is_runner: bool
     """Whether its exit counts towards its side's goal."""
+    has_fired: Secret[bool] = False
+    """Kept only by a survey."""
     scatter: Secret[float]
     tally: Secret[ShipTally]
     systems: list[System]
@@ -141,6 +143,12 @@ class Side:
     exited: int = 0
     escaped: int = 0
     views: Secret[list[View]]
+    extras: Secret[tuple[int, ...]]
+    """The ids of the ships that its budget buys in only some battles."""
+    extra_shares: Secret[tuple[float, ...]]
+    survey: Secret[SideSurvey]
+    firepower: Secret[float] = -1
+    """When a survey last took stock."""
     ways: Secret[tuple[float, ...]]
     """For each way in which a mix may fly it, the chance of that way or an earlier one."""
     way: Secret[int] = 0
@@ -215,6 +223,7 @@ class Battle:
     turns: int
     over: bool = False
     logging: bool
+    surveying: Secret[bool]
     ships_have_moved: bool = False
     rules: Rules
     table: Table

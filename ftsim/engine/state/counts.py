@@ -12,6 +12,14 @@ class WeaponTally:
     kills: Wide = 0
     ranges: list[int]
     """Shots at ships, by range rounded up."""
+    overkill: Wide = 0
+    """This and the rest are kept only by a survey."""
+    stopped: float = 0
+    """The damage expected of the fighters and missiles that it shot down as they attacked."""
+    turns: Wide = 0
+    in_range: Wide = 0
+    in_arc: Wide = 0
+    """Fire phases of a working mount: all, with an enemy in range, and with one in arc as well."""
 
 
 @struct(Region.BATCH)
@@ -20,6 +28,9 @@ class FlightTally:
     struck: Wide = 0
     landed: Wide = 0
     expired: Wide = 0
+    missed: Wide = 0
+    too_late: Wide = 0
+    """Of those that expired: a salvo's that did not lock on, and any whose target went first."""
     shot_down: list[int]
     """By WeaponTally.number."""
 
@@ -31,3 +42,13 @@ class ShipTally:
     """By WeaponTally.number, and last by the scenario."""
     damage: Wide = 0
     repairs: Wide = 0
+    lost_unfired: Wide = 0
+
+
+@struct(Region.BATCH)
+class SideSurvey:
+    firepower: list[float]
+    """What it starts with, and then the change in each turn."""
+    screens: float = 0
+    armour: float = 0
+    """The damage that these stopped."""

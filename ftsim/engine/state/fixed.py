@@ -109,6 +109,8 @@ class Design:
     screens: int
     profiles: tuple[int, ...]
     """By state: drive hits * (screens + 1) + working screens."""
+    unarmoured: Secret[tuple[int, ...]]
+    """For a survey, by drive hits: its profile if it had no screens and no armour."""
     launches: int
     recoveries: int
     odds_vary: bool

@@ -41,6 +41,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
                     ship.name,
                     ship.x,
                     ship.y,
+                    ship.share,
                     _start(ship.squadron),
                     _flying(setup, force.side, ship.squadron),
                 )
@@ -62,7 +63,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
 def _start(squadron: Squadron) -> Squadron:
     """Without the keys that tell only through each ship's place and doctrine."""
     placed = evolve(squadron, count=None, budget=None, at=(0, 0), formation="abreast", spacing=0)
-    return evolve(placed, doctrine=None, parameters=frozendict())
+    return evolve(placed, fill=False, doctrine=None, parameters=frozendict())
 
 
 def _flying(setup: Setup, side: Side, holder: Squadron | Event | None) -> tuple[Any, ...]:

@@ -107,7 +107,8 @@ class Fielding:
     def _fleet(self, squadron: Squadron) -> Iterator[Squadron]:
         if squadron.count is not None or squadron.budget is not None:
             raise squadron.place.error(
-                "a fleet file sets its own numbers. Remove count and budget."
+                "a fleet file sets its own numbers. Remove count and budget. To scale the fleet, "
+                "give the side a budget."
             )
         path = self._file(str(squadron.fleet), squadron.place / "fleet")
         if path not in self._fleet_files:
@@ -125,7 +126,7 @@ class Fielding:
             (names,) = fleets.values()
         for wanted, at in zip(names, positions(squadron, len(names)), strict=True):
             name, design = catalogue.look_up(wanted, squadron.place / "fleet")
-            name = self._enter(name, self._changed(design, name))
+            name = self._enter(name, changed_design(design, self._changes, name))
             yield evolve(squadron, fleet=None, fleet_name=None, design=name, at=at)
 
     def _look_up(self, name: str, place: Place) -> tuple[str, Design]:
@@ -133,25 +134,7 @@ class Fielding:
         if plain(name) in self._own:
             return name, design
         refit = [f"{name}-refit"] * (name in self._refits)
-        return name, self._changed(design, name, *refit)
-
-    def _changed(self, design: Design, name: str, *other_names: str) -> Design:
-        names = {*map(plain, (name, *other_names))}
-        changes = Changes(
-            tuple(
-                evolve(change, key=key_text("designs", name, *change.path[2:]))
-                for change in self._changes
-                if plain(str(change.path[1])) in names
-            )
-        ).in_order()
-        if not changes:
-            return design
-        origins: Origins = {}
-        raw = {"designs": {name: unstructure(design)}}
-        for change in changes:
-            write(raw, change.path, change.value, Place(change.origin), origins)
-        place = Place(design.place.file, ("designs", name), origins)
-        return structure(raw["designs"][name], Design, place)
+        return name, changed_design(design, self._changes, name, *refit)
 
     def _enter(self, name: str, design: Design) -> str:
         """Add the design, under a name of its own if another design has this one."""
@@ -160,3 +143,23 @@ class Fielding:
         name = self._spelt.setdefault(plain(name), name)
         self._designs[name] = design
         return name
+
+
+def changed_design(design: Design, given: Sequence[Change], name: str, *other_names: str) -> Design:
+    """With those of the changes that are to a design of these names."""
+    names = {*map(plain, (name, *other_names))}
+    changes = Changes(
+        tuple(
+            evolve(change, key=key_text("designs", name, *change.path[2:]))
+            for change in given
+            if plain(str(change.path[1])) in names
+        )
+    ).in_order()
+    if not changes:
+        return design
+    origins: Origins = {}
+    raw = {"designs": {name: unstructure(design)}}
+    for change in changes:
+        write(raw, change.path, change.value, Place(change.origin), origins)
+    place = Place(design.place.file, ("designs", name), origins)
+    return structure(raw["designs"][name], Design, place)

@@ -1,7 +1,8 @@
 """A scenario under a rule set, with every ship built, named and placed."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from attrs import frozen
@@ -12,10 +13,15 @@ from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import formulas_in
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.weapons import Weapon
+from ftsim.model.scenario.filling import DIGITS, counts_for
 from ftsim.model.scenario.formations import positions
 from ftsim.model.scenario.written import Event, Group, Scenario, Side, Squadron
+from ftsim.model.ships.design import Design
 from ftsim.model.ships.mounts import Fighter, Mount, fighter_of
 from ftsim.model.ships.shipyard import Build, build
+
+type Yard = Callable[[str, Design, int], Build]
+"""Builds a design of this name, with so many extra hull rows."""
 
 MOST_SYSTEMS_IN_BATTLE = 50_000
 _CLOSE_UP = ' A smaller spacing, or formation = "block", takes less room.'
@@ -30,6 +36,8 @@ class PlacedShip:
     x: float
     y: float
     squadron: Squadron
+    share: float = 1.0
+    """Of battles, in which it takes part. Under 1 only for the last of a line, on a budget."""
 
 
 @frozen(eq=False)
@@ -41,7 +49,12 @@ class Force:
 
     @property
     def points(self) -> int:
-        return sum(ship.build.price.points_with_fighters for ship in self.ships)
+        return round(sum(s.share * s.build.price.points_with_fighters for s in self.ships))
+
+    @property
+    def size(self) -> float:
+        """Its ships in the average battle."""
+        return round(sum(ship.share for ship in self.ships), DIGITS)
 
     @property
     def builds(self) -> list[Build]:
@@ -119,15 +132,19 @@ class Setup:
         return notes
 
 
-def set_up(scenario: Scenario, rules: RuleSet) -> Setup:
-    """`scenario` must hold all its designs, spell their names alike and name no fleet files."""
+def set_up(scenario: Scenario, rules: RuleSet, yard: Yard | None = None) -> Setup:
+    """`scenario` must hold all its designs, spell their names alike and name no fleet files.
+
+    A caller that sets up many battles gives a `yard` that keeps what it has built.
+    """
+    yard = yard or (lambda name, design, rows: build(name, design, rules, rows))
     if len(scenario.sides) != 2:
         raise (scenario.place / "sides").error(
             f"must be two, not {len(scenario.sides)}. Write [sides.blue] and [sides.red]."
         )
     if "" in scenario.sides or find("draw", scenario.sides):
         raise (scenario.place / "sides").error('cannot be nameless or called "draw". Rename it.')
-    squadrons = {name: _muster(side, scenario, rules) for name, side in scenario.sides.items()}
+    squadrons = {name: _muster(side, scenario, yard) for name, side in scenario.sides.items()}
     _check_size(scenario, [line for lines in squadrons.values() for line in lines])
     forces = tuple(
         Force(name, side, _deploy(squadrons[name], scenario), _in_flight(side, scenario, rules))
@@ -158,23 +175,19 @@ def _check_events(setup: Setup) -> None:
             raise event.place.error("does nothing. Give it damage, withdraw or doctrine.")
 
 
-type _Line = tuple[Squadron, Build, int]
+type _Line = tuple[Squadron, Build, float]
 
 
-def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:
+def _muster(side: Side, scenario: Scenario, yard: Yard) -> list[_Line]:
     builds: dict[str, Build] = {}
-    lines = []
     for squadron in side.ships:
         name = str(squadron.design)
         if name not in builds:
-            builds[name] = build(name, scenario.designs[name], rules, side.tech.rows)
-        count = 1 if squadron.count is None else squadron.count
-        if squadron.budget is not None:
-            if squadron.count is not None:
-                raise squadron.place.error("has both count and budget. Keep one.")
-            count = int(squadron.budget // max(1, builds[name].price.points_with_fighters))
+            builds[name] = yard(name, scenario.designs[name], side.tech.rows)
         _check_squadron(squadron, builds[name], scenario)
-        lines.append((squadron, builds[name], count))
+    built_for = [builds[str(squadron.design)] for squadron in side.ships]
+    counts = counts_for(side, [max(1, each.price.points_with_fighters) for each in built_for])
+    lines = list(zip(side.ships, built_for, counts, strict=True))
     if not side.fighters and not any(count for *_, count in lines):
         for squadron, built, _ in lines:
             if squadron.budget is not None:
@@ -186,8 +199,8 @@ def _muster(side: Side, scenario: Scenario, rules: RuleSet) -> list[_Line]:
 
 def _check_size(scenario: Scenario, lines: list[_Line]) -> None:
     groups = sum(len(side.fighters) for side in scenario.sides.values())
-    ships = groups + sum(count for *_, count in lines)
-    systems = sum((len(built.mounts) + built.free_fire_controls) * n for _, built, n in lines)
+    ships = groups + sum(math.ceil(count) for *_, count in lines)
+    systems = sum((len(b.mounts) + b.free_fire_controls) * math.ceil(n) for _, b, n in lines)
     if ships == groups:
         raise (scenario.place / "sides").error("have only fighters. Give one of them a ship.")
     for count, most, what in (
@@ -230,16 +243,16 @@ def _check_on_table(x: float, y: float, scenario: Scenario, place: Place, hint: 
 def _deploy(lines: list[_Line], scenario: Scenario) -> tuple[PlacedShip, ...]:
     totals: Counter[str] = Counter()
     for squadron, built, count in lines:
-        totals[squadron.name or built.name] += count
+        totals[squadron.name or built.name] += math.ceil(count)
     seen: Counter[str] = Counter()
     ships = []
     for squadron, built, count in lines:
         label = squadron.name or built.name
-        for x, y in positions(squadron, count):
+        for at, (x, y) in enumerate(positions(squadron, math.ceil(count))):
             _check_on_table(x, y, scenario, squadron.place, _CLOSE_UP * (count > 1))
             seen[label] += 1
             name = f"{label} {seen[label]}" if totals[label] > 1 else label
-            ships.append(PlacedShip(name, built, x, y, squadron))
+            ships.append(PlacedShip(name, built, x, y, squadron, min(1.0, count - at)))
     return tuple(ships)
 
 
@@ -253,8 +266,13 @@ def _in_flight(side: Side, scenario: Scenario, rules: RuleSet) -> tuple[tuple[Gr
 
 def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
     goal = force.side.goal
-    enemy.named(goal.destroy, goal.place / "destroy")
-    force.named(goal.protect, goal.place / "protect")
+    for key, owner in (("destroy", enemy), ("protect", force)):
+        for ship in owner.named(getattr(goal, key), goal.place / key):
+            if ship.share < 1:
+                raise (goal.place / key).error(
+                    f"names {ship.name}, which the budget of {owner.name} buys in only some "
+                    "battles. Give another line of that side fill = true."
+                )
     _check_turn(goal.hold_out, scenario, goal.place / "hold_out")
     if goal.exit not in (None, "ftl") and scenario.table is None:
         raise (goal.place / "exit").error("needs an edge. Add a [table] with width and height.")
@@ -262,5 +280,5 @@ def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
         raise (goal.place / ("among" if goal.among else "ships")).error(
             'counts ships that exit. Add exit = "north" or the like.'
         )
-    if goal.exit and goal.ships > (most := len(force.runners)):
+    if goal.exit and goal.ships > (most := int(sum(s.share for s in force.runners) + 1e-4)):
         raise (goal.place / "ships").error(f"must be at most the {most} that can count.")

@@ -74,6 +74,8 @@ class Squadron:
     count: Annotated[int, Between(0, MOST_SHIPS)] | None = None
     budget: Annotated[float, Between(0, 1e6)] | None = None
     """In place of a count: as many as these points buy."""
+    fill: bool = False
+    """Whether it takes up what the other lines leave of the side's budget."""
     at: tuple[Coordinate, Coordinate]
     course: Annotated[int, Between(0, 12)] = 12
     speed: Annotated[int, Between(0, 1000)] = 0
@@ -106,6 +108,8 @@ class Side:
     parameters: Parameters = frozendict()
     goal: Goal = Goal()
     tech: Tech = Tech()
+    budget: Annotated[float, Between(1, 1e9)] | None = None
+    """The points to which its fleet is scaled, exactly on average."""
     ships: tuple[Squadron, ...] = ()
     fighters: tuple[Group, ...] = ()
     place: Place = place_field()

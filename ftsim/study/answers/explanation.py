@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from ftsim.model.reading.names import counted, some_of
+from ftsim.study.answers.why import Why
 from ftsim.study.stats.scorecard import Scorecard
 
 
@@ -57,6 +58,8 @@ class Explanation:
     ships: tuple[ShipStory, ...]
     weapons: tuple[WeaponStory, ...]
     flights: tuple[FlightStory, ...]
+    why: dict[str, Why]
+    """By side, from a closer look at fewer battles."""
 
     @property
     def ailments(self) -> list[str]:
@@ -82,7 +85,7 @@ class Explanation:
         return notes
 
 
-def explain(card: Scorecard) -> Explanation:
+def explain(card: Scorecard, why: dict[str, Why]) -> Explanation:
     counts: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
     for (*whose, measure, detail), count in card.tallies.items():
         counts[tuple(whose)][measure][detail] = count
@@ -130,7 +133,7 @@ def explain(card: Scorecard) -> Explanation:
         for owner in list(counts)
         if owner[0] == "flight"
     )
-    return Explanation(battles=card.battles, ships=ships, weapons=weapons, flights=flights)
+    return Explanation(battles=card.battles, ships=ships, weapons=weapons, flights=flights, why=why)
 
 
 def _usual(ranges: dict[int, int]) -> tuple[int, ...]:

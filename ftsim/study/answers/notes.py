@@ -19,7 +19,7 @@ def notes_on(*drafts: Draft) -> list[str]:
     """Each note once, however many of the matches it concerns."""
     notes = [note for draft in drafts for note in (*draft.setup.notes, *_kept_doctrines(draft))]
     notes = [*dict.fromkeys(notes), *stand_ins(drafts)]
-    return [*notes, *_illegal_designs(drafts), *_fixed_starts(drafts)]
+    return [*notes, *_illegal_designs(drafts), *_fixed_starts(drafts), *_budgets(drafts)]
 
 
 def stand_ins(drafts: Sequence[Draft]) -> list[str]:
@@ -94,3 +94,12 @@ def _fixed_starts(drafts: tuple[Draft, ...]) -> Iterator[str]:
             "Every battle of a matchup starts from the same places, so the result may hang on one "
             "range band. For a broader answer, give the ships scatter = 3."
         )
+
+
+def _budgets(drafts: tuple[Draft, ...]) -> Iterator[str]:
+    for force in drafts[0].setup.forces if len(drafts) == 1 else ():
+        if force.size != len(force.ships):
+            yield (
+                f"The budget of {force.name} buys {force.size:.2f} ships, so some of its "
+                f"{len(force.ships)} are left out of some battles."
+            )

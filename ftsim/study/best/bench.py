@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count
 
-import numpy as np
 from attrs import Factory, define, evolve
 
 from ftsim.doctrine.loader.finding import Found, Mix, find_built_in, mix_of
@@ -14,7 +14,6 @@ from ftsim.doctrine.loader.source import Source
 from ftsim.doctrine.loader.variants import Setting
 from ftsim.doctrine.toolkit.parameters import Declared
 from ftsim.engine.referee.geometry import COS, SIN
-from ftsim.engine.results.columns import Column, Integers, SideColumn, place_of
 from ftsim.model.reading.settings import key_text
 from ftsim.model.scenario.changes import Change
 from ftsim.model.scenario.setup import Force
@@ -22,27 +21,16 @@ from ftsim.model.scenario.written import BEST
 from ftsim.play.jobs import Job
 from ftsim.play.match import Match, with_sources
 from ftsim.play.workers import Workers
+from ftsim.study.best.merit import Tally
 from ftsim.study.best.ways import Pick
 
 SEED = 0x5EED_0F_7E1A15
 """Fixed, so that a pick depends on the match alone."""
-_HULL_WEIGHT = 0.35
-"""How well a battle was won or lost tells more in a few battles than who won it."""
-_USUAL_SHIPS, _FEWEST_BATTLES = 10, 4
+_USUAL_SHIPS, _FEWEST_BATTLES = 9, 4
 _STRETCH = 10_000
 
 type Pair = tuple[Pick, Pick]
 """By side. One that `best` does not fly has an empty pick."""
-
-
-@define
-class Tally:
-    battles: int = 0
-    wins: Integers = Factory(lambda: np.zeros(2, np.int64))
-    hull_kept: Integers = Factory(lambda: np.zeros(2, np.int64))
-    """By each side, in the battles that it won."""
-    harm_done: Integers = Factory(lambda: np.zeros(2, np.int64))
-    """In the rest. So nothing is earned by hiding."""
 
 
 @define
@@ -72,12 +60,10 @@ class Bench:
 
     def __init__(self, match: Match, workers: Workers, library: Library) -> None:
         self.match, self._workers, self.library = match, workers, library
-        forces = match.setup.forces
         self.sides = [at for at, name in enumerate(match.sides) if name in match.best_sides]
         self.are_twins = len(self.sides) == 2 and _are_twins(match)
         """Then both fly one pick, so that the luck of the trial cannot favour either."""
-        self._hulls = np.array([max(1, sum(sum(s.build.rows) for s in f.ships)) for f in forces])
-        self._tallies: dict[Pair, Tally] = defaultdict(Tally)
+        self._tallies: dict[Pair, Tally] = defaultdict(partial(Tally, match.setup))
         self.fresh_dice = count(_STRETCH, _STRETCH).__next__
         """Gives the number of the first in a stretch of battles that nothing has played."""
 
@@ -91,31 +77,19 @@ class Bench:
             for pair, done in zip(short, had, strict=True)
         ]
         for at, played in self._workers.play(jobs):
-            self._count(self._tallies[short[at]], played.rows)
+            self._tallies[short[at]].add(played.rows)
 
     def tally(self, pair: Pair) -> Tally:
         return self._tallies[pair]
 
     def merit(self, pair: Pair, side: int) -> float:
-        """From 0 to 1: mostly the side's win rate."""
-        tally = self._tallies[pair]
-        hull = tally.hull_kept[side] / self._hulls[side]
-        hull += tally.harm_done[side] / self._hulls[1 - side]
-        return float((1 - _HULL_WEIGHT) * tally.wins[side] + _HULL_WEIGHT * hull) / tally.battles
+        return self._tallies[pair].merit(side)
 
     def merits(self, side: int, picks: Sequence[Pick], against: Pick, battles: int) -> list[float]:
         seats = (side, 1 - side) if self.are_twins else (side,)
         each = [[(paired(seat, pick, against), seat) for seat in seats] for pick in picks]
         self.play((pair for own in each for pair, _ in own), battles)
         return [sum(self.merit(*seated) for seated in own) / len(own) for own in each]
-
-    def _count(self, tally: Tally, rows: Integers) -> None:
-        lost = rows[:, [place_of(SideColumn.HULL_LOST, side) for side in (0, 1)]]
-        won = rows[:, [Column.WINNER]] == (0, 1)
-        tally.battles += len(rows)
-        tally.wins += won.sum(axis=0)
-        tally.hull_kept += (won * (self._hulls - lost)).sum(axis=0)
-        tally.harm_done += (~won * lost[:, ::-1]).sum(axis=0)
 
     def _match_of(self, pair: Pair) -> Match:
         match = self.library.flown(self.match, pair)
@@ -134,7 +108,7 @@ class Bench:
 
 
 def thrift(match: Match) -> float:
-    """About how many of its battles can be played in the time of one of five a side."""
+    """About how many of its battles can be played in the time of one of nine ships."""
     return _USUAL_SHIPS / sum(len(force.ships) for force in match.setup.forces)
 
 

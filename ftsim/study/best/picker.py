@@ -85,12 +85,18 @@ class Picker:
     def _recalled(
         self, match: Match, given: Any, find: Callable[[Bench], Any], doing: str, battles: int
     ) -> Any:
-        key = hash_of([match.asked, given])
+        def hold() -> Any:
+            with self.workers.meter.stage(doing, scaled(match, battles)):
+                return find(Bench(match, self.workers, self.library))
+
+        return self.remembered([match.asked, given], hold)
+
+    def remembered(self, asked: Any, find: Callable[[], Any]) -> Any:
+        """From the store or the cache, or else found now. JSON must hold both."""
+        key = hash_of(asked)
         if key not in self.records:
             name = digest_of(key, _version())
             if (kept := recall(name)) is None:
-                with self.workers.meter.stage(doing, scaled(match, battles)):
-                    kept = json.dumps(find(Bench(match, self.workers, self.library))).encode()
-                keep(name, kept)
+                keep(name, kept := json.dumps(find()).encode())
             self.records[key] = json.loads(kept)
         return self.records[key]

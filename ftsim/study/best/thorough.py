@@ -3,16 +3,16 @@
 import numpy as np
 
 from ftsim.study.best.bench import Bench, Pair, paired, thrift
-from ftsim.study.best.trial import final
+from ftsim.study.best.trial import FINAL, challenged, final, library_ways
 from ftsim.study.best.tuning import POPULATION, Tuner, tune_together
 from ftsim.study.best.ways import alone
 
 _ROUNDS = ((0.25, 0.14), (0.2, 0.11), (0.16, 0.09))
 """How far each looks in its first generation, and in its last."""
-_GENERATIONS, _EACH, _FINAL = 8, 44, 400
+_GENERATIONS, _EACH, _FINAL = 8, 48, 400
 _MOST_KEPT, _MOST_SPARE, _HEAD_START = 3, 2.0, 0.01
 BATTLES = len(_ROUNDS) * 2 * (_GENERATIONS * POPULATION * _EACH + 4 * _FINAL)
-"""About the most that it plays, at five a side."""
+"""About the most that it plays, for nine ships."""
 
 
 def tune_in_turn(bench: Bench, pair: Pair) -> Pair:
@@ -33,4 +33,4 @@ def tune_in_turn(bench: Bench, pair: Pair) -> Pair:
         # One round can pass in crossing a valley.
         if done and not has_gained:
             break
-    return pair
+    return challenged(bench, fields, pair, library_ways(bench), _FINAL / FINAL)

@@ -1,4 +1,4 @@
-"""The trial: knock-outs that drop poor ways early, and then a final between each side's best."""
+"""The trial: knock-outs that drop poor ways early, tuning, and challenges to the result."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -15,19 +15,19 @@ from ftsim.study.stats.nash import nash_mix
 type Fields = list[list[Way]]
 """By side, the ways still in the running, best first. Empty for a side with a named doctrine."""
 
-BATTLES = 5500
-"""About how many a trial plays, at five a side."""
-_HEATS = ((16, 10), (48, 5))
-_SEMI_FINALS, _SECOND_LOOK = ((48, 5),), ((140, 3),)
+BATTLES = 8500
+"""About how many a trial plays, for nine ships."""
+_HEATS = ((16, 7), (44, 4))
+_SEMI_FINALS, _CHALLENGES, _SECOND_LOOK = ((44, 3),), ((20, 4), (60, 2)), ((140, 3),)
 """Each round: the battles that every way left has had by its end, and the ways that go on."""
-_FINAL = 130
-_HEAD_START = 0.025
-"""In merit, for a tuned way in the final. It is usually the better, and few battles can mislead."""
-_STEPS, _EACH = (0.27, 0.24, 0.21, 0.18, 0.15), 16
+FINAL = 130
+_HEAD_START = 0.01
+"""In merit, for a tuned way. It is usually the better, and few battles can mislead."""
+_STEPS, _EACH = (0.27, 0.24, 0.21, 0.18, 0.15), 15
 """For each generation of tuning, how far it looks. And the battles of each candidate."""
-_MOST_SPARE, _LEAST_THRIFT = 3.5, 0.45
+_MOST_SPARE, _LEAST_THRIFT = 3.5, 0.4
 """A small match has time for more tuning, and a large one for too little to be of use."""
-_MOST_BLENDS = 4
+_MOST_BLENDS, _MOST_CHALLENGES = 3, 3
 _LEAST_WEIGHT = 0.15
 
 
@@ -90,37 +90,80 @@ def _leaders(fields: Fields) -> Pair:
 
 def _with_blends(bench: Bench, ranked: list[Way], plain: Way) -> list[Way]:
     """Two or three temperaments that each do well often do better together."""
-    own = [way for way in ranked if way.doctrine == plain.doctrine and way != plain]
+    own = [way for way in ranked if way != plain]
     defaults = {name: each.default for name, each in bench.library.parameters(plain).items()}
     groups = [*combinations(own[:3], 2), own[:3], *combinations(own, 2)]
     blends = dict.fromkeys(blend(g) for g in groups if g[1:] and agree(g, defaults))
     return [*ranked, *list(blends)[:_MOST_BLENDS]]
 
 
+def _spare(bench: Bench) -> float:
+    """How many times as much tuning there is time for as at six a side."""
+    return min(_MOST_SPARE, max(1.0, 4.8 * thrift(bench.match) - 2.6))
+
+
 def _tuned(bench: Bench, fields: Fields) -> Fields:
-    """Each side's best temperament once it is tuned, and its best way as it was."""
+    """Each side's best temperament alone, once it is tuned."""
+    if thrift(bench.match) < _LEAST_THRIFT:
+        return [field[:1] for field in fields]
     tuners = [Tuner(bench, side, field) if field else None for side, field in enumerate(fields)]
-    spare = min(_MOST_SPARE, max(1.0, 4 * thrift(bench.match) - 2.5))
-    tune_together(bench, tuners, _leaders(fields), _STEPS, round(_EACH * spare))
-    tuned = [[t.way, field[0]] if t else [] for t, field in zip(tuners, fields, strict=True)]
+    tune_together(bench, tuners, _leaders(fields), _STEPS, round(_EACH * _spare(bench)))
+    tuned = [[tuner.way] if tuner else [] for tuner in tuners]
     return [tuned[0]] * 2 if bench.are_twins else tuned
 
 
-def hold_trial(bench: Bench) -> Pair:
+def challenged(bench: Bench, fields: Fields, pair: Pair, challengers: Fields, care: float) -> Pair:
+    """A way that does better than its side's pick joins the field, and both sides pick again.
+
+    Tuning can fit a side so closely to one enemy that some plain doctrine then beats it.
+    """
+    fields, battles = [list(field) for field in fields], round(FINAL * care)
+    rounds = [(round(count * care), going_on) for count, going_on in _CHALLENGES]
+    for _ in range(_MOST_CHALLENGES):
+        waiting = [[w for w in own if w not in fields[at]] for at, own in enumerate(challengers)]
+        left, has_grown = knock_out(bench, waiting, pair, rounds), False
+        for side in _choosers(bench):
+            picks = [pair[side], *map(alone, left[side])]
+            own, *merits = bench.merits(side, picks, pair[1 - side], _battles(bench, battles))
+            if merits and max(merits) > own + _HEAD_START:
+                fields[side].append(left[side][merits.index(max(merits))])
+                has_grown = True
+        if not has_grown:
+            break
+        fields = [fields[0]] * 2 if bench.are_twins else fields
+        pair = final(bench, fields, battles, _HEAD_START)
+    return pair
+
+
+def _entrants(bench: Bench) -> Fields:
     setup = bench.match.setup
-    entrants = [
-        ways_for(setup, force) if side in bench.sides else []
-        for side, force in enumerate(setup.forces)
+    forces = enumerate(setup.forces)
+    return [ways_for(setup, force) if side in bench.sides else [] for side, force in forces]
+
+
+def library_ways(bench: Bench) -> Fields:
+    """Plain `admiral`, and every way that is another doctrine's."""
+    return [
+        [way for way in own if way.doctrine != own[0].doctrine or way is own[0]]
+        for own in _entrants(bench)
     ]
+
+
+def hold_trial(bench: Bench) -> Pair:
+    entrants = [[w for w in own if w.doctrine == own[0].doctrine] for own in _entrants(bench)]
     fields = knock_out(bench, entrants, _leaders(entrants), _HEATS)
-    blended = [
-        _with_blends(bench, field, own[0]) if own else []
-        for field, own in zip(fields, entrants, strict=True)
+    if _spare(bench) > 1.01:
+        blended = [
+            _with_blends(bench, field, own[0]) if own else []
+            for field, own in zip(fields, entrants, strict=True)
+        ]
+        fields = knock_out(bench, blended, _leaders(fields), _SEMI_FINALS)
+    tuned = _tuned(bench, fields)
+    challengers = [
+        list(dict.fromkeys([*field[:2], *own]))
+        for field, own in zip(fields, library_ways(bench), strict=True)
     ]
-    fields = knock_out(bench, blended, _leaders(fields), _SEMI_FINALS)
-    if thrift(bench.match) < _LEAST_THRIFT:
-        return final(bench, [field[:3] for field in fields], _FINAL)
-    return final(bench, _tuned(bench, fields), _FINAL, _HEAD_START)
+    return challenged(bench, tuned, _leaders(tuned), challengers, _spare(bench) ** 0.5)
 
 
 def look_again(bench: Bench, picked: Sequence[Pair]) -> Pair:
@@ -131,4 +174,4 @@ def look_again(bench: Bench, picked: Sequence[Pair]) -> Pair:
     ]
     if all(len(field) == len(pick) for field, pick in zip(fields, picked[0], strict=True)):
         return picked[0]
-    return final(bench, knock_out(bench, fields, picked[0], _SECOND_LOOK), _FINAL)
+    return final(bench, knock_out(bench, fields, picked[0], _SECOND_LOOK), FINAL)

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from attrs import Factory, define, frozen
 
 from ftsim.model.rules.bands import FINEST
+from ftsim.model.scenario.changes import Change
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.evenness import Trial, even_spread, sentence_for
@@ -16,7 +17,7 @@ from ftsim.study.answers.result import notes_of
 from ftsim.study.best.bench import Pair
 from ftsim.study.question.axes import Axis, axes_of
 from ftsim.study.question.cases import Case, cases_of, label_of, side_in
-from ftsim.study.question.refill import Refilled, prices_in, refill
+from ftsim.study.question.refill import prices_in, refill
 from ftsim.study.question.spec import Names, Options, Study, Variants, Vary, make_study
 from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.stats.intervals import Estimate, mean_score
@@ -102,58 +103,39 @@ class _Search:
         )
         return 1 if self.axis.is_whole else is_range / FINEST
 
-    def fleets(self, value: float) -> Refilled:
-        return refill(self.case.draft(self.axis.changes(value)), self.budgets)
-
     def trial(self, sampler: Sampler, value: float) -> Trial:
         if value not in self.trials:
-            fleets, side = self.fleets(value), side_in(self.study, self.ends[0])
-            matches, shares = zip(*fleets.matches, strict=True)
+            draft = refill(self.case.draft(self.axis.changes(value)), self.budgets)
+            side, forces = side_in(self.study, self.ends[0]), draft.setup.forces
 
             def score(cards: Sequence[Scorecard]) -> Estimate:
-                halves = (card.halves(side) for card in cards)
-                return mean_score(list(zip(halves, shares, strict=True)))
+                return mean_score([(cards[0].halves(side), 1.0)])
 
-            self._share_picks(sampler, value, fleets)
-            [cards] = sampler.together([matches], lambda cards: score(cards).margin)
-            points = {
-                name: sum(match.setup.forces[at].points * share for match, share in fleets.matches)
-                for at, name in enumerate(matches[0].sides)
-            }
-            battles = sum(card.battles for card in cards)
-            self.cards += cards
+            self._share_picks(sampler, value, draft)
+            [[card]] = sampler.together([[draft]], lambda cards: score(cards).margin)
+            self.cards.append(card)
             self.trials[value] = Trial(
                 value=value,
-                score=score(cards),
-                drawn=sum(
-                    share * card.wins(DRAW) / card.battles
-                    for card, share in zip(cards, shares, strict=True)
-                ),
-                ships=dict(fleets.ships),
-                points=points,
-                battles=battles,
-                other_ways={
-                    ways[0].about: sum(w.score(side) * s for w, s in zip(ways, shares, strict=True))
-                    for ways in zip(*(card.others for card in cards), strict=False)
-                },
-                flying=each_in_words(cards[shares.index(max(shares))].match),
+                score=score([card]),
+                drawn=card.wins(DRAW) / card.battles,
+                ships={force.name: force.size for force in forces if force.side.budget},
+                points={force.name: force.points for force in forces},
+                battles=card.battles,
+                other_ways={way.about: way.score(side) for way in card.others},
+                flying=each_in_words(card.match),
             )
         return self.trials[value]
 
-    def _share_picks(self, sampler: Sampler, value: float, fleets: Refilled) -> None:
+    def _share_picks(self, sampler: Sampler, value: float, draft: Draft) -> None:
         """Between two values tried already, `best` chooses among what they picked."""
-        usual = max(fleets.matches, key=lambda each: each[1])[0]
-        if not usual.best_sides or usual.best_sides != self.ends[0].best_sides:
+        if not draft.best_sides or draft.best_sides != self.ends[0].best_sides:
             return
         at = bisect(tried := sorted(self.picks), value)
         near = sorted(tried[max(0, at - 1) : at + 1], key=lambda each: abs(each - value))
         pairs = [self.picks[each] for each in near]
         if len(pairs) < 2:
-            pairs.insert(0, sampler.picker.pair(sampler.match(usual)))
-        self.picks[value] = sampler.pick_among(usual, pairs)
-        for draft, _ in fleets.matches:
-            if draft is not usual and draft.best_sides == usual.best_sides:
-                sampler.pick_among(draft, [self.picks[value]])
+            pairs.insert(0, sampler.picker.pair(sampler.match(draft)))
+        self.picks[value] = sampler.pick_among(draft, pairs)
 
     def crossings(self, read: Callable[[Estimate], float]) -> list[tuple[Trial, Trial]]:
         """The neighbouring trials between which this reading of the score passes a half."""
@@ -249,10 +231,13 @@ def searches_of(study: Study) -> list[_Search]:
 def _budgets(study: Study, low: Draft, high: Draft) -> dict[str, float]:
     """A rule that changes prices tells through the size of the fleets that they buy."""
     if study.budget:
+        for change in (c for c in low.request.changes if c.address[3:] == ("budget",)):
+            raise change.clash_with(Change(change.key, study.budget, "--budget"))
         return dict.fromkeys(low.sides, study.budget)
     pairs = list(zip(low.setup.forces, high.setup.forces, strict=True))
     repriced = [a for a, b in pairs if prices_in(low, a) != prices_in(high, b)]
-    has_budgets = any(s.budget is not None for force in low.setup.forces for s in force.side.ships)
+    sides = [force.side for force in low.setup.forces]
+    has_budgets = any(s.budget or any(line.budget is not None for line in s.ships) for s in sides)
     in_rules = any(change.is_varied and change.is_rule for change in low.request.changes)
     if has_budgets or not repriced or not in_rules:
         return {}
@@ -277,12 +262,7 @@ def drafts_of(study: Study) -> list[Draft]:
 
 def answer(study: Study, options: Options) -> Balance:
     searches = searches_of(study)
-    founders = [
-        draft
-        for search in searches
-        for end in search.ends
-        for draft, _ in refill(end, search.budgets).matches
-    ]
+    founders = [refill(end, search.budgets) for search in searches for end in search.ends]
     asked = [end for search in searches for end in search.ends]
     with sampling(study, founders, options, asked) as sampler:
         cases = tuple(search.solve(sampler) for search in searches)

@@ -1,21 +1,26 @@
 """`run`: play one match many times, and explain the result."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Unpack
 
 from attrs import evolve
 
+from ftsim.engine.results.tallies import Tallies
 from ftsim.play.draft import Draft
 from ftsim.play.jobs import Job
+from ftsim.play.match import Match
 from ftsim.study.answers import saved_flying
 from ftsim.study.answers.explanation import explain
 from ftsim.study.answers.result import Result
+from ftsim.study.answers.why import Why, why_of
+from ftsim.study.best.bench import scaled
 from ftsim.study.question.cases import only_case
 from ftsim.study.question.spec import Options, Study, make_study
-from ftsim.study.sampler import sampling
+from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.stats.scorecard import Scorecard
 
-_EXPLAINED_WHEN_STORED = 20_000
+_FEWEST_SURVEYED, _MOST_EXPLAINED = 120, 20_000
 
 
 def run(
@@ -47,10 +52,19 @@ def answer(study: Study, options: Options, flying: Path | None = None) -> Result
         result = sampler.result(card)
         if sampler.store:
             # Stored rows hold no tallies, so the first battles are played again for theirs.
-            count, card = min(card.battles, _EXPLAINED_WHEN_STORED), Scorecard(match, False)
+            count, card = min(card.battles, _MOST_EXPLAINED), Scorecard(match, False)
             for _, played in sampler.workers.play([Job(match, study.seed, 0, count)]):
                 card.add(played.rows)
                 card.tallies.update(played.tallies)
-        explanation = explain(card)
+        explanation = explain(card, _surveyed(sampler, match, result.battles))
         notes = (*result.notes, *explanation.ailments)
         return sampler.finish(evolve(result, explanation=explanation, notes=notes))
+
+
+def _surveyed(sampler: Sampler, match: Match, played: int) -> dict[str, Why]:
+    """The first of the run's own battles, played again."""
+    count = min(played, _MOST_EXPLAINED, max(scaled(match, _FEWEST_SURVEYED), played // 20))
+    tallies: Tallies = Counter()
+    for _, each in sampler.workers.play([Job(match, sampler.study.seed, 0, count, survey=True)]):
+        tallies.update(each.tallies)
+    return {side: why_of(tallies, side, count) for side in match.sides}

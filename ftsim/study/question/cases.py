@@ -66,6 +66,14 @@ def cases_of(study: Study) -> list[Case]:
     return cases
 
 
+def changes_in(study: Study) -> Changes:
+    """For a study that names no scenario, and so has one case."""
+    if study.rules[1:]:
+        raise (study.place / "rules").error(f"{study.command} takes one rule set. Keep one.")
+    [case] = _ways(study, next(iter(study.rules), None), (Variant(place=study.place),))
+    return case.changes
+
+
 def check_size(study: Study, matchups: int) -> None:
     if matchups > MOST_MATCHUPS:
         raise study.place.error(
@@ -122,7 +130,7 @@ def _changes_in(study: Study, variant: Variant) -> list[Change]:
     ]
 
 
-def _folder(study: Study, origin: str) -> Path | None:
+def folder_of(study: Study, origin: str) -> Path | None:
     """Where paths start, if a study file gave them."""
     return study.file.parent if study.file and not origin.startswith("--") else None
 
@@ -140,7 +148,9 @@ def _scenario(study: Study, name: str) -> str:
 
 def _rules(study: Study, spec: str, origin: str) -> Change:
     try:
-        spec = rules_seen_from(Path(), spec, folder) if (folder := _folder(study, origin)) else spec
+        spec = (
+            rules_seen_from(Path(), spec, folder) if (folder := folder_of(study, origin)) else spec
+        )
     except InputError as error:
         raise Place(origin).error(str(error)) from None
     return Change("", spec, origin, "--rules")
@@ -156,7 +166,7 @@ def _doctrines(study: Study, origins: dict[str, str]) -> list[Change]:
             raise place.error(
                 "names two for one side. Write SIDE=NAME once for each, or use ftsim tournament."
             )
-        if folder := _folder(study, origin):
+        if folder := folder_of(study, origin):
             check_doctrine_name(name, place)
             name = os.path.normpath(folder / name) if name.lower().endswith(".toml") else name
         changes.append(Change(side, name, origin, "--doctrine"))

@@ -51,10 +51,16 @@ def _start_paths_from(folder: Path, table: dict[str, Any]) -> None:
         moved = as_seen_from(folder, Path(name), {}) if name.lower().endswith(".toml") else name
         return f"{side}={moved}" if side else moved
 
+    def file(name: str) -> str:
+        found = next(filter(is_file, (Path(name), Path(f"{name}.toml"))), None)
+        return as_seen_from(folder, found, {}) if found else name
+
     for key, change in (
         ("scenarios", lambda s: as_seen_from(folder, locate_scenario(s), shipped_scenarios())),
         ("rules", lambda spec: rules_seen_from(folder, spec, Path())),
         ("doctrines", doctrine),
+        ("designs", file),
+        ("engagements", file),
     ):
         if value := table.get(key):
             table[key] = change(value) if isinstance(value, str) else [change(v) for v in value]
@@ -76,7 +82,7 @@ def command_for(study: Study) -> str:
             key: study.given[key] if key in ("set", "doctrines") else raw[key]
             for key in raw.keys() & study.given.keys()
         }
-    words += [str(study.file)] if study.file else study.scenarios
+    words += [str(study.file)] if study.file else [*study.scenarios, *study.designs, *study.items]
     options = {
         "--rules": raw.get("rules", ()),
         "--doctrine": raw.get("doctrines", ()),
@@ -88,6 +94,11 @@ def command_for(study: Study) -> str:
         ],
         "--side": [study.side] * ("side" in raw),
         "--budget": [f"{study.budget or 0:.12g}"] * ("budget" in raw),
+        "--class": [study.class_] * ("class" in raw),
+        "--mass": [":".join(map(str, study.mass or ()))] * ("mass" in raw),
+        "--without": raw.get("without", ()),
+        "--generations": [study.generations] * ("generations" in raw),
+        "--engagements": [study.engagements] * ("engagements" in raw),
         "-n": [study.n] * ("n" in raw),
         "--precision": [_percent(study.precision or 0)] * ("precision" in raw),
         "--seed": [study.seed],
@@ -95,7 +106,7 @@ def command_for(study: Study) -> str:
     for option, values in options.items():
         words += [word for value in values for word in (option, str(value))]
     return command_line(
-        words + [f"--{plain(key)}" for key in ("each_rule", "thorough") if key in raw]
+        words + [f"--{plain(key)}" for key in ("each_rule", "thorough", "fleets") if key in raw]
     )
 
 

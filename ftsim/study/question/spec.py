@@ -15,6 +15,7 @@ from ftsim.model.reading.names import find, nearest, plain
 from ftsim.model.reading.place import Place, place_field
 from ftsim.model.reading.schema import Between, checked_table, is_table, keys_of, structure
 from ftsim.model.reading.settings import MOST_DEPTH, get, parse_value
+from ftsim.model.rules.rule_set import Mass
 from ftsim.model.scenario.changes import Settings, setting, split_setting
 from ftsim.model.scenario.loading import locate_scenario, read_scenario
 from ftsim.output.files import Output
@@ -24,7 +25,10 @@ DEFAULT_BATTLES = 2000
 MOST_BATTLES = 1_000_000_000
 MOST_MATCHUPS = 5000
 
-Command = Literal["run", "tournament", "compare", "sweep", "balance"]
+Command = Literal["run", "tournament", "compare", "sweep", "balance", "league", "price", "design"]
+OF_SCENARIOS = ("run", "tournament", "compare", "sweep", "balance")
+OF_SHIPS = ("league", "price", "design")
+"""These name no scenario, and play the standard engagements."""
 type Names = str | Path | Iterable[str | Path] | None
 type Doctrines = Mapping[str, Any] | Names
 """{"blue": "admiral"}, or as on the command line: ["blue=admiral", "charge"]."""
@@ -41,7 +45,15 @@ _OWN_KEYS: dict[str, tuple[str, ...]] = {
     "vary": ("sweep", "balance"),
     "labels": ("sweep", "balance"),
     "budget": ("balance",),
+    **dict.fromkeys(("scenarios", "precision", "thorough"), OF_SCENARIOS),
+    **dict.fromkeys(("designs", "fleets"), ("league",)),
+    **dict.fromkeys(("items", "class"), ("price",)),
+    **dict.fromkeys(("mass", "without", "generations"), ("design",)),
+    "engagements": OF_SHIPS,
 }
+_SUBJECTS = {"league": "designs", "price": "items"}
+"""The key for what a command's arguments name, if not scenarios."""
+_LISTS = ("scenarios", "rules", "labels", "designs", "items", "without")
 _SETTING = re.compile(r"""(?:(?<!\w)'[^']*'|"[^"]*"|[^;])+""")
 """Up to a semicolon that is not in quotes."""
 _PLURALS = {
@@ -49,6 +61,7 @@ _PLURALS = {
     "doctrine": "doctrines",
     "variant": "variants",
     "label": "labels",
+    "item": "items",
 }
 
 
@@ -92,7 +105,7 @@ class Study:
     command: Command
     title: str = ""
     about: str = ""
-    scenarios: tuple[str, ...]
+    scenarios: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     doctrines: tuple[str, ...] = ()
     set: frozendict[str, Any] = frozendict()
@@ -104,6 +117,14 @@ class Study:
     labels: tuple[str, ...] = ()
     """What tables and charts call the keys in `vary`."""
     budget: Annotated[float, Between(1, 1e6)] | None = None
+    designs: tuple[str, ...] = ()
+    fleets: bool = False
+    items: tuple[str, ...] = ()
+    class_: Annotated[int, Between(1, 12)] | None = None
+    mass: tuple[Mass, Mass] | None = None
+    without: tuple[str, ...] = ()
+    generations: Annotated[int, Between(1, 1000)] | None = None
+    engagements: str | None = None
     n: Annotated[int, Between(1, MOST_BATTLES)] | None = None
     precision: Annotated[float, Between(0.0001, 0.25)] | None = None
     seed: Annotated[int, Between(0, 2**63 - 1)] = DEFAULT_SEED
@@ -126,23 +147,26 @@ def study_in(name: str | Path) -> tuple[Raw, Path] | None:
 
 def make_study(command: Command | None, scenarios: Names, given: Mapping[str, Any]) -> Study:
     """From a caller's arguments. If they name a study file, the rest override what it says."""
-    names = _names(scenarios)
-    if not names:
+    names = _names(scenarios) or []
+    if not names and command not in OF_SHIPS:
         raise InputError("Name a scenario or a study file. `ftsim list` shows the shipped ones.")
     stated = {k: v for k, v in given.items() if k not in HOW_TO_PLAY and not _is_unset(v)}
     repeats = _repeats(stated.get("set")) if command == "compare" else []
     if are_variants := bool(repeats) and "variants" not in stated:
         stated |= {"set": [s for s in stated["set"] if s not in repeats], "variants": repeats}
     origins: dict[Any, str] = {}
-    raw, place = {"command": command, "scenarios": names}, Place()
-    if found := study_in(names[0]):
+    subject = _SUBJECTS.get(str(command), "scenarios")
+    raw, place = {"command": command, subject: names}, Place()
+    if found := _study_named(names, command):
         if len(names) > 1:
-            raise InputError(f"{found[1]}: is a study file, which names its own scenarios.")
+            raise InputError(f"{found[1]}: is a study file, which names its own {subject}.")
         place = Place(str(found[1]), origins=origins)
         raw = _tidy(found[0], place, in_file=True)
         origins |= {(plain(key),): "" for key in stated}
-    elif command is None:
-        raise InputError(f'{names[0]}: is not a study file. It needs a line like command = "run".')
+    elif command is None or (command == "design" and names):
+        raise InputError(
+            f'{names[0]}: is not a study file. It needs a line like command = "{command or "run"}".'
+        )
     stated = _tidy(stated, Place(), in_file=False)
     study = evolve(
         structure(_overridden(raw, stated), Study, place),
@@ -152,13 +176,21 @@ def make_study(command: Command | None, scenarios: Names, given: Mapping[str, An
     if command not in (None, study.command):
         raise (place / "command").error(f"is {study.command}. Run it with ftsim {study.command}.")
     for key, commands in _OWN_KEYS.items():
-        if getattr(study, key) and study.command not in commands:
+        if getattr(study, keys_of(Study)[key].name) and study.command not in commands:
             raise (place / key).error(f"belongs to {' and '.join(commands)}. Remove it.")
     if study.n and study.precision:
         raise (place / "precision").error("takes the place of n. Keep one of them.")
-    if not study.scenarios:
-        raise (place / "scenarios").error("is empty. Name at least one.")
+    if not study.scenarios and study.command in OF_SCENARIOS:
+        raise (place / "scenarios").error("is missing or empty. Name at least one.")
     return study
+
+
+def _study_named(names: list[str], command: Command | None) -> tuple[Raw, Path] | None:
+    """A ship or a weapon may share its name with a scenario, so theirs must be a real file."""
+    if command not in OF_SHIPS:
+        return study_in(names[0])
+    files = [Path(name) for first in names[:1] for name in (first, f"{first}.toml")]
+    return next((study_in(f) for f in files if f.suffix.lower() == ".toml" and is_file(f)), None)
 
 
 def _repeats(texts: Any) -> list[str]:
@@ -194,6 +226,11 @@ def _is_unset(value: Any) -> bool:
     )
 
 
+def flattened(arguments: Iterable[Names]) -> list[Any]:
+    """From a function that takes its names one by one, or as a list."""
+    return [name for each in arguments for name in _names(each) or ()]
+
+
 def _names(names: Any) -> Any:
     if isinstance(names, str | Path):
         return [os.fspath(names)]
@@ -219,7 +256,9 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
         elif key == "variants":
             listed = value if isinstance(value, list | tuple) else [value]
             value = [_variant(one, here / at, in_file) for at, one in enumerate(listed)]
-        elif key in ("scenarios", "rules", "labels") and len(place.path) == 0:
+        elif key == "mass":
+            value = _masses(value, here)
+        elif key in _LISTS and len(place.path) == 0:
             value = _names(value)
         raw[key] = os.fspath(value) if isinstance(value, Path) else value
     return raw
@@ -291,6 +330,17 @@ def _names_values(key: str, table: Raw) -> bool:
         return not any(nearest(name, keys_of(kind), 0.8) for name in table)
     is_numbered = get_origin(kind) is tuple and all(map(str.isdecimal, table))
     return not (kind is None or get_origin(kind) is frozendict or is_numbered)
+
+
+def _masses(value: Any, place: Place) -> Any:
+    """From "20:60", or one mass alone."""
+    if isinstance(value, list | tuple):
+        return list(value)
+    if not (found := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[:-]\s*([0-9]{1,9})\s*)?", str(value))):
+        raise place.error(
+            f'must be the least and the most, as in "20:60", not "{str(value)[:60]}".'
+        )
+    return [int(found[1]), int(found[2] or found[1])]
 
 
 def _precision(value: Any, place: Place, in_file: bool) -> Any:

@@ -3,23 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, islice
-from statistics import NormalDist
 
 import choix
 import networkx as nx
 import numpy as np
 from attrs import frozen
 
+from ftsim.study.stats.beating import clear_wins, cycles_in, evenly
 from ftsim.study.stats.intervals import Estimate, Halves, mean_and_error, mean_score, z_among
 from ftsim.study.stats.nash import nash_mix
 
 type Game = tuple[str, str, Halves]
 """The doctrine on the first side, the one on the second, and the first side's scores."""
 
-_FALSE_WINS = 0.05
-"""The chance that the graph holds any win that is only luck."""
-_MOST_CYCLES = 10
 _ELO = 400 / math.log(10)
 
 
@@ -79,7 +75,7 @@ def standings_of(case: str, games: Sequence[Game]) -> Standings:
         met[second, first].append(2 - halves)
     even = Estimate(0.5, 0.5, 0.5)
     scores = {
-        a: {b: even if a == b else mean_score(_evenly(met[a, b])) for b in names} for a in names
+        a: {b: even if a == b else mean_score(evenly(met[a, b])) for b in names} for a in names
     }
     matrix = np.array([[scores[a][b].value for b in names] for a in names])
     battles = np.array([[min(map(len, met[a, b])) * (a != b) for b in names] for a in names])
@@ -87,12 +83,12 @@ def standings_of(case: str, games: Sequence[Game]) -> Standings:
     ratings = choix.ilsr_pairwise_dense(
         matrix * battles + 0.5 * (battles > 0), max_iter=10_000, tol=1e-6
     )
-    wins = _significant_wins(names, met)
+    wins = clear_wins(names, met)
     won = {pair: [halves & 2 for halves in each] for pair, each in met.items()}
-    rates = [[mean_score(_evenly(won[a, b])).value for b in names] for a in names]
+    rates = [[mean_score(evenly(won[a, b])).value for b in names] for a in names]
     tiers, mix = _tiers(wins), nash_mix(np.array(rates))[0]
     overall, victories = (
-        {a: mean_score(_evenly([h for b in names if b != a for h in by[a, b]])) for a in names}
+        {a: mean_score(evenly([h for b in names if b != a for h in by[a, b]])) for a in names}
         for by in (met, won)
     )
     ranked = sorted(names, key=lambda name: (-victories[name].value, -overall[name].value))
@@ -112,33 +108,9 @@ def standings_of(case: str, games: Sequence[Game]) -> Standings:
             for name in ranked
         ),
         scores={a: {b: scores[a][b] for b in ranked} for a in ranked},
-        first_side=mean_score(_evenly([halves for *_, halves in games])),
-        cycles=_cycles(wins, ranked),
+        first_side=mean_score(evenly([halves for *_, halves in games])),
+        cycles=cycles_in(wins, ranked),
     )
-
-
-def _evenly(samples: Sequence[Halves]) -> list[tuple[Halves, float]]:
-    return [(halves, 1 / len(samples)) for halves in samples]
-
-
-def _significant_wins(
-    names: list[str], met: dict[tuple[str, str], list[Halves]]
-) -> nx.DiGraph[str]:
-    """An arrow from each winner to its loser, by Holm's method for many comparisons."""
-    tests = []
-    for a, b in combinations(names, 2):
-        mean, error = mean_and_error(_evenly(met[a, b]))
-        # A handful of battles can all go one way, so the spread is taken about a half.
-        error = math.hypot(error, (mean - 0.5) / math.sqrt(min(map(len, met[a, b]))))
-        chance = 2 * NormalDist().cdf(-abs(mean - 0.5) / error)
-        tests.append((chance, (a, b) if mean > 0.5 else (b, a)))
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(names)
-    for passed, (chance, edge) in enumerate(sorted(tests)):
-        if chance > _FALSE_WINS / (len(tests) - passed):
-            break
-        graph.add_edge(*edge)
-    return graph
 
 
 def _tiers(wins: nx.DiGraph[str]) -> dict[str, int]:
@@ -150,15 +122,3 @@ def _tiers(wins: nx.DiGraph[str]) -> dict[str, int]:
         for group in generation
         for name in groups.nodes[group]["members"]
     }
-
-
-def _cycles(wins: nx.DiGraph[str], ranked: list[str]) -> tuple[tuple[str, ...], ...]:
-    """The shortest that there are, each from its best-ranked doctrine."""
-    if nx.is_directed_acyclic_graph(wins):
-        return ()
-    numbered = nx.relabel_nodes(wins, ranked.index)
-    for length in range(3, len(ranked) + 1):
-        if found := list(islice(nx.simple_cycles(numbered, length_bound=length), 10_000)):
-            break
-    turned = sorted(c[c.index(min(c)) :] + c[: c.index(min(c))] for c in found)
-    return tuple(tuple(ranked[at] for at in cycle) for cycle in turned[:_MOST_CYCLES])

@@ -16,14 +16,14 @@ _SIGN_TEXT = b"ftsim stores results in this folder, and --overwrite deletes them
 
 
 @contextmanager
-def held(folder: Path, overwrite: bool) -> Iterator[None]:
+def held(folder: Path, overwrite: bool, option: str) -> Iterator[None]:
     """The system frees the lock when its holder dies, however that happens."""
     lock = folder / layout.LOCK
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if not layout.is_ours(folder):
-                _check_is_free(folder)
+                _check_is_free(folder, option)
             elif overwrite:
                 for path in (lock, folder / layout.SIGN):
                     if path.is_symlink() or not path.is_file():
@@ -31,22 +31,22 @@ def held(folder: Path, overwrite: bool) -> Iterator[None]:
             stack.enter_context(FileLock(lock).acquire(timeout=0))
         except Timeout:
             raise FtsimError(
-                f"{folder}: another run is writing here. Wait for it, or choose another --out."
+                f"{folder}: another run is writing here. Wait for it, or choose another {option}."
             ) from None
         except OSError as error:
             raise InputError(
                 f"{folder}: cannot hold results: {error.strerror}. Choose another folder with "
-                "--out."
+                f"{option}."
             ) from None
         yield
 
 
-def _check_is_free(folder: Path) -> None:
+def _check_is_free(folder: Path, option: str) -> None:
     for name in (layout.MANIFEST, layout.ANSWER, layout.ROWS):
         path = folder / name
         is_spare = name == layout.ROWS and path.is_dir() and not path.is_symlink()
         if os.path.lexists(path) and not is_spare:
-            raise InputError(f"{path}: is not ftsim's. Choose another folder with --out.")
+            raise InputError(f"{path}: is not ftsim's. Choose another folder with {option}.")
 
 
 def sign(folder: Path) -> None:

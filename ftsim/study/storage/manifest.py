@@ -74,7 +74,12 @@ class Manifest:
 
     def repeat_in(self, folder: Path) -> str:
         """The last command that wrote here."""
-        return f"{self.command_line} {command_line(['--out', str(folder)])}"
+        return f"{self.command_line} {command_line([folder_option(self.command), str(folder)])}"
+
+
+def folder_option(command: str) -> str:
+    """The option that names a command's folder. `design` gives --out to its design file."""
+    return "--store" if command == "design" else "--out"
 
 
 def read_stored(path: Path) -> bytes:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -103,15 +103,16 @@ class Store:
     def _lacking(self, number: int) -> list[range]:
         return without(self._lost.get(number, ()), self._parts.get(number, ()))
 
-    def load(self, match: Match, wanted: range, take: Callable[[Integers], None]) -> list[range]:
-        """Hand over the wanted rows that are stored, and give the stretches that are not."""
+    def load(self, match: Match, wanted: range) -> Iterator[Integers]:
+        """Those of the wanted rows that are stored."""
         number = self.number(match)
-        parts = sorted(self._parts.get(number, ()), key=lambda part: part.start)
-        for part in parts:
+        for part in sorted(self._parts.get(number, ()), key=lambda part: part.start):
             if both := range(max(wanted.start, part.start), min(wanted.stop, part.stop)):
                 rows = decode(part_path(self.folder, number, part), match)
-                take(rows[both.start - part.start : both.stop - part.start])
-        return without([wanted], parts)
+                yield rows[both.start - part.start : both.stop - part.start]
+
+    def missing(self, match: Match, wanted: range) -> list[range]:
+        return without([wanted], self._parts.get(self.number(match), ()))
 
     def add(self, match: Match, rows: Integers) -> None:
         if self._waiting and (
@@ -186,7 +187,7 @@ def opened(
         study=unstructure(study),
         founders=founders,
     )
-    with held(folder, overwrite):
+    with held(folder, overwrite, layout.folder_option(study.command)):
         if overwrite:
             clear(folder)
         store = Store(folder, _carried_on(folder, fresh, matches))
@@ -212,7 +213,8 @@ def _carried_on(folder: Path, fresh: Manifest, matches: Sequence[Match]) -> Mani
     if not (is_begun or layout.parts_in(folder)):
         return fresh
     old = read_manifest(folder)
-    remedy = "Choose another folder with --out, or add --overwrite to replace them."
+    option = layout.folder_option(fresh.command)
+    remedy = f"Choose another folder with {option}, or add --overwrite to replace them."
     if not old.is_of_this_engine:
         raise InputError(
             f"{folder}: ftsim's engine has changed since these results were stored, so no battles "

@@ -1,7 +1,5 @@
 """compare, sweep, balance and tournament, on cases that can be worked out by hand."""
 
-from collections import Counter
-
 import polars as pl
 import pytest
 
@@ -168,11 +166,8 @@ def test_a_fleet_from_a_file_is_refilled_a_ship_at_a_time(here):
     )
     case, dearer = cases_of(make_study("run", mirror, {}))[0], {"weapons.twin-battery.points": 15}
     # Six boats at 49 points buy 5.35 at 55.
-    fleets = refill(case.draft(changes_of(settings=dearer)), {"red": 294}).matches
-    shares = Counter()
-    for match, share in fleets:
-        shares[len(match.setup.forces[1].ships)] += share
-    assert shares == pytest.approx({5: 6 - 294 / 55, 6: 294 / 55 - 5}, abs=1e-5)
+    red = refill(case.draft(changes_of(settings=dearer)), {"red": 294}).setup.forces[1]
+    assert (red.size, red.points) == (pytest.approx(294 / 55, abs=1e-5), 294)
 
 
 def test_two_cases_of_one_name_are_refused(cli):

@@ -1,0 +1,1 @@
+"""Trying ships out in the standard engagements, for `league`, `price` and `design`."""

@@ -1,0 +1,36 @@
+"""What is tried: a design or a whole fleet, as many times over as the points allow."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from attrs import frozen
+
+from ftsim.model.reading.schema import unstructure
+from ftsim.model.ships.shipyard import Build
+from ftsim.play.keys import hash_of
+
+
+@frozen(eq=False, slots=False)
+class Fleet:
+    name: str
+    lines: tuple[tuple[Build, int], ...]
+    copies: int = 1
+    """How many of it the lines make. So a ship with 2.5 guns is one with 2 and one with 3."""
+
+    @classmethod
+    def of(cls, name: str, ships: Iterable[Build]) -> Fleet:
+        return cls(name, tuple(Counter(ships).items()))
+
+    @cached_property
+    def ships(self) -> float:
+        return sum(count for _, count in self.lines) / self.copies
+
+    @cached_property
+    def points(self) -> float:
+        costs = (max(1, built.price.points_with_fighters) * count for built, count in self.lines)
+        return sum(costs) / self.copies
+
+    @cached_property
+    def key(self) -> str:
+        return hash_of([[unstructure(built.design), count] for built, count in self.lines])
