@@ -10,6 +10,9 @@ lazy from ftsim.display.report import report
 lazy from ftsim.replays.replay import replay
 lazy from ftsim.study.commands.balance import balance
 lazy from ftsim.study.commands.compare import compare
+lazy from ftsim.study.commands.design import design
+lazy from ftsim.study.commands.league import league
+lazy from ftsim.study.commands.price import price
 lazy from ftsim.study.commands.rerun import rerun
 lazy from ftsim.study.commands.run import run
 lazy from ftsim.study.commands.sweep import sweep
@@ -28,9 +31,12 @@ __all__ = [
     "balance",
     "check",
     "compare",
+    "design",
+    "league",
     "list",
     "new",
     "odds",
+    "price",
     "replay",
     "report",
     "rerun",

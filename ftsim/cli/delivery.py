@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from ftsim.cli.options import StudyOptions
+from ftsim.cli.options import Options
 from ftsim.display.charts import chart_file, save_chart, titled
 from ftsim.display.page import chart_of
 from ftsim.display.pages import page_of
@@ -14,7 +14,7 @@ from ftsim.output.files import Output
 from ftsim.study.answers.answer import Answer
 
 
-def outputs_of(options: StudyOptions, option: str = "") -> list[Output]:
+def outputs_of(options: Options, option: str = "") -> list[Output]:
     """`option` is the one that named the files, if not --csv and --chart."""
     csv, chart, overwrite = options.csv, options.chart, options.overwrite
     return [
@@ -23,9 +23,7 @@ def outputs_of(options: StudyOptions, option: str = "") -> list[Output]:
     ]
 
 
-def deliver(
-    command: str, ask: Callable[..., Answer], options: StudyOptions, option: str = ""
-) -> None:
+def deliver(command: str, ask: Callable[..., Answer], options: Options, option: str = "") -> None:
     """`ask` takes the options that every study does."""
     outputs = outputs_of(options, option)
     answer = ask(**options.for_api(), outputs=outputs)

@@ -10,7 +10,9 @@ lazy from ftsim.display.terminal import print_json, print_text
 
 
 def new(
-    kind: Annotated[str, Parameter(help="scenario, designs, rules, doctrine or study.")],
+    kind: Annotated[
+        str, Parameter(help="scenario, designs, rules, doctrine, study or engagements.")
+    ],
     name: Annotated[str | None, Parameter(help="The file's name. By default, my-KIND.")] = None,
     /,
     *,

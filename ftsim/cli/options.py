@@ -49,24 +49,23 @@ Overwrite = Annotated[
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON alone.", show_default=False)]
 
 
+Engagements = Annotated[
+    Path | None, Parameter(help="A file of set-ups and opponents, in place of the standard ones.")
+]
+Store = Annotated[
+    Path | None, Parameter(group=_ANSWER, help="Store every battle's row in this folder.")
+]
+
+
 @Parameter(name="*")
 @frozen(kw_only=True)
-class StudyOptions:
+class Options:
+    """Those of every study."""
+
     rules: Annotated[list[str] | None, Parameter(help=_RULES)] = None
-    doctrines: Doctrines = None
     set: Settings = None
-    n: Annotated[
-        int | None, Parameter(name=("--battles", "-n"), help="Battles a matchup: 2,000 by default.")
-    ] = None
-    precision: Annotated[
-        str | None, Parameter(help="In place of -n: play until good to, say, 0.5%.")
-    ] = None
     seed: Seed = None
-    thorough: Thorough = False
     json: Json = False
-    out: Annotated[
-        Path | None, Parameter(group=_ANSWER, help="Store every battle's row in this folder.")
-    ] = None
     csv: Annotated[
         Path | None, Parameter(group=_ANSWER, help="Write the answer's table for a spreadsheet.")
     ] = None
@@ -85,4 +84,34 @@ class StudyOptions:
         return {key: value for key, value in options.items() if key not in ("json", "csv", "chart")}
 
 
-DEFAULTS = StudyOptions()
+@Parameter(name="*")
+@frozen(kw_only=True)
+class StudyOptions(Options):
+    """Those of a study of scenarios."""
+
+    doctrines: Doctrines = None
+    n: Annotated[
+        int | None, Parameter(name=("--battles", "-n"), help="Battles a matchup: 2,000 by default.")
+    ] = None
+    precision: Annotated[
+        str | None, Parameter(help="In place of -n: play until good to, say, 0.5%.")
+    ] = None
+    thorough: Thorough = False
+    out: Store = None
+
+
+@Parameter(name="*")
+@frozen(kw_only=True)
+class ShipOptions(Options):
+    """Those of a study of ships, in the standard engagements."""
+
+    engagements: Engagements = None
+    doctrines: Annotated[
+        list[str] | None, Parameter(name="--doctrine", help="Fly every ship so, in place of best.")
+    ] = None
+    n: Annotated[
+        int | None, Parameter(name=("--battles", "-n"), help="Battles of each pair of designs.")
+    ] = None
+
+
+DEFAULTS, SHIP_DEFAULTS = StudyOptions(), ShipOptions()

@@ -1,6 +1,7 @@
 """Charts, in one style. matplotlib is slow to import, so it is loaded only to draw one."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -204,6 +205,26 @@ def heat_maps(title: str, row_label: str, column_label: str, grids: Sequence[Gri
                     ink = "white" if abs(share - 0.5) > 0.33 else _INK
                     text = out_of_100(share, 0)
                     axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink)
+        return figure
+
+
+def ring_chart(names: Sequence[str], arrows: Sequence[tuple[str, str]]) -> Figure:
+    """The names round a circle, with an arrow from each winner to its loser."""
+    with _styled():
+        figure = _figure("", 8, min(8.0, 2.6 + 0.4 * len(names)))
+        axes, angles = figure.subplots(), [math.tau * at / len(names) for at in range(len(names))]
+        box = {"boxstyle": "round,pad=0.4", "facecolor": "#f5f6f8", "edgecolor": "#9aa3ad"}
+        places = {name: (math.sin(a), math.cos(a)) for name, a in zip(names, angles, strict=True)}
+        labels = {
+            name: axes.text(*at, _wrapped(name, 22), ha="center", va="center", bbox=box)
+            for name, at in places.items()
+        }
+        for winner, loser in arrows:
+            ends = {"patchA": labels[winner], "patchB": labels[loser], "shrinkA": 8, "shrinkB": 8}
+            style = {"arrowstyle": "-|>", "color": COLOURS[0], "mutation_scale": 18, **ends}
+            axes.annotate("", places[loser], places[winner], arrowprops=style, zorder=1)
+        axes.set(xlim=(-1.5, 1.5), ylim=(-1.25, 1.25))
+        axes.set_axis_off()
         return figure
 
 

@@ -11,10 +11,9 @@ from ftsim.errors import InputError
 from ftsim.model.reading.place import Place
 from ftsim.output.files import Output, check_outputs
 from ftsim.output.shell import command_line
+from ftsim.study.question.spec import OF_SCENARIOS, OF_SHIPS
 from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.opening import open_stored
-
-_COMMANDS = ("run", "tournament", "compare", "sweep", "balance")
 
 
 def report(
@@ -54,7 +53,9 @@ def _page(stored: Json, folder: Path, manifest: layout.Manifest) -> str:
 
 def _render(stored: Json, folder: Path, manifest: layout.Manifest) -> str:
     watch = ["ftsim", "replay", str(folder), "--matchup", "1", "--battle", "0"]
-    command = Place(str(folder / layout.ANSWER)).choose(stored["command"], _COMMANDS, "command")
+    command = Place(str(folder / layout.ANSWER)).choose(
+        stored["command"], (*OF_SCENARIOS, *OF_SHIPS), "command"
+    )
     page = page_of(command, stored["answer"])
     texts = [block for block in page.blocks if isinstance(block, Text)]
     return render(

@@ -32,6 +32,9 @@ TABLE = _headed(
     f"scenario,case,rules,{_ONE_SIDE},difference,difference_low,difference_high",
     f"scenario,case,(({_VARIED},){{0,2}}rules|rules,{_VARIED}),{_ONE_SIDE}",
     "case,side,key,even_at,even_low,even_high,value,score,low,high,points_a,points_b,battles",
+    "entrant,rules,rank,points,score,score_low,score_high,worth,low,high",
+    "item,rules,mass,listed,fair,low,high,spread_low,spread_high,trouble",
+    "design,rules,points,score,low,high,worth,about",
 )
 
 

@@ -27,3 +27,7 @@ def points(change: float) -> str:
 
 def figure(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def in_points(price: float) -> str:
+    return f"{round(price, 1) + 0:.1f}" if abs(price) < 100 else f"{price:,.0f}"

@@ -25,6 +25,7 @@ from ftsim.model.rules.stacking import (
     shipped_rules,
 )
 from ftsim.model.scenario.changes import Change, Settings, changes_of, rule_settings
+from ftsim.model.scenario.engagements import Engagements, read_engagements
 from ftsim.model.scenario.loading import locate_scenario, rules_for, shipped_scenarios
 from ftsim.model.scenario.written import DEFAULT_RULES, Scenario
 from ftsim.model.ships.builder.game_fleets import is_package
@@ -49,6 +50,8 @@ lazy from ftsim.doctrine.loader.finding import (
 lazy from ftsim.play.draft import Request, draft_of, values_of
 lazy from ftsim.study.answers.notes import idle_changes, stand_ins
 lazy from ftsim.study.commands.rerun import check_study
+lazy from ftsim.study.engagements.brief import Brief
+lazy from ftsim.study.question.spec import make_study
 lazy from ftsim.tools.contract import check_doctrine
 
 
@@ -172,6 +175,7 @@ def _checker_by_keys(path: Path) -> _Checker:
         _rule_set: [*keys_of(RuleSet), "extends", "groups", "under", "when"],
         _design_file: [*keys_of(WrittenDesigns)],
         _scenario: [*keys_of(Scenario)],
+        _engagements: [*keys_of(Engagements)],
         _doctrine: ["about", "doctrine", "parameters", "mix", "roles", "built_in"],
     }
 
@@ -226,6 +230,19 @@ def _design_file(name: str, options: _Options) -> Checked:
         designs=designs,
         refused=dict(file.refused),
     )
+
+
+def _engagements(name: str, options: _Options) -> Checked:
+    path = locate(name, {}, "engagements")
+    family, lines = read_engagements(path), []
+    for rules in (
+        [options.rules] if options.rules else [e for e in editions() if e in family.fields]
+    ):
+        given = {"rules": rules, "set": options.changes, "engagements": path}
+        brief = Brief(make_study("price", None, given))
+        sizes = (f"{len(brief.field(key))} {key}" for key in ("opponents", "hulls"))
+        lines.append(f"{brief.rules.name}: {counted(family.setups, 'set-up')}, {', '.join(sizes)}")
+    return Checked(name=name, kind="engagements", summary=tuple(lines))
 
 
 def _stock_design(name: str, options: _Options) -> Checked:

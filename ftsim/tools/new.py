@@ -11,6 +11,7 @@ from ftsim.errors import InputError
 from ftsim.model.reading.files import DATA
 from ftsim.model.reading.place import Place
 from ftsim.model.rules.stacking import edition_of, layers_of, shipped_rules
+from ftsim.model.scenario.engagements import STANDARD
 from ftsim.model.scenario.written import DEFAULT_RULES
 from ftsim.output.files import write_whole
 from ftsim.output.shell import command_line
@@ -31,6 +32,7 @@ _KINDS = {
     "rules": _Kind(".toml", "ftsim odds lance --rules {path}"),
     "doctrine": _Kind(".py", "ftsim run duel --doctrine {name}", "ai"),
     "study": _Kind(".toml", "ftsim rerun {path}"),
+    "engagements": _Kind(".toml", "ftsim league frigate destroyer --engagements {path}"),
 }
 
 
@@ -45,9 +47,9 @@ class NewFile:
 
 
 def new(kind: str, name: str | Path | None = None, *, rules: str | None = None) -> NewFile:
-    """Write a starter scenario, designs, rules, doctrine or study file. Nothing is overwritten.
+    """Write a starter scenario, designs, rules, doctrine, study or engagements file.
 
-    `rules` picks the rule set of a scenario, a design file or a rule file.
+    Nothing is overwritten. `rules` picks the rule set of a scenario, a design file or a rule file.
     """
     kind = Place().choose(kind, _KINDS, "kind of file")
     path = _path_for(_KINDS[kind], str(name or f"my-{kind}").strip())
@@ -72,7 +74,8 @@ def _starter(kind: str, rules: str | None) -> str:
     if not (_STARTERS / DEFAULT_RULES / f"{kind}.toml").exists():
         if rules:
             raise InputError(f"--rules: a starter {kind} is the same for all rules. Leave it out.")
-        return next(_STARTERS.glob(f"{kind}.*")).read_text(encoding="utf-8")
+        path = STANDARD if kind == "engagements" else next(_STARTERS.glob(f"{kind}.*"))
+        return path.read_text(encoding="utf-8")
     shipped = [
         Place("--rules").choose(part, shipped_rules(), "shipped rule set")
         for part in (rules or DEFAULT_RULES).split("+")

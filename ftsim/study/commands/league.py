@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 
 from ftsim.errors import InputError
 from ftsim.model.reading.names import plain, some_of
@@ -130,7 +130,7 @@ def answer(study: Study, options: Options) -> League:
             count = max(1, min(len(ground.family.drawn), battles // 120))
             for _ in range(_ROUNDS):
                 play_round(ground, [exchange], count, math.ceil(battles / 4 / count))
-            whys = {each: ground.why(_sample(exchange, each)) for each in entrants}
+            whys = {each: ground.why(exchange.sample_for(each)) for each in entrants}
         overall = {a: mean_score(evenly([met[a, b][0] for b in names if b != a])) for a in names}
         ranked = sorted(names, key=lambda name: -overall[name].value)
         wins, worths = clear_wins(names, met), _worths(entrants, exchange)
@@ -170,14 +170,6 @@ def answer(study: Study, options: Options) -> League:
         )
 
 
-def _sample(exchange: Exchange, fleet: Fleet) -> list[Bout]:
-    """A bout in each of a dozen engagements, at equal points, with the fleet on our side."""
-    own = [
-        f if f.ours is fleet else f.turned for f in exchange.fights if fleet in (f.ours, f.theirs)
-    ]
-    return [evolve(own[at * len(own) // 12], engagement=at, dice=at) for at in range(12)]
-
-
 def _worths(entrants: Sequence[Fleet], exchange: Exchange) -> dict[Fleet, Estimate]:
     """The prices that come nearest to making every pair even, by least squares on their logarithms.
 
@@ -205,10 +197,10 @@ def _verdict(standings: dict[str, Standing], cycles: Sequence[Sequence[str]]) ->
         error = sum(arms) if len(standings) == 2 else math.hypot(*arms)
         return abs(one.score - other.score) <= z_among(len(standings) - 1) * error
 
-    def told(end: str) -> str:
+    def told(end: str, called: str) -> str:
         place = standings[end]
         return (
-            f"{end} scores {percent(place.score, 0)} against the rest, and is worth "
+            f"{called} scores {percent(place.score, 0)} against the rest, and is worth "
             f"{place.worth:,.0f} ({place.low:,.0f} to {place.high:,.0f}) where it costs "
             f"{place.points:,.0f}"
         )
@@ -218,7 +210,8 @@ def _verdict(standings: dict[str, Standing], cycles: Sequence[Sequence[str]]) ->
     if last in best:
         return f"None of the {len(standings)} is clearly better than another at equal points."
     lead = f"{some_of(best, 3)} share the lead" if best[1:] else f"{first} does best"
-    text = f"At equal points {lead}: {told(first)}. At the foot, {told(last)}."
+    text = f"At equal points {lead}: {told(first, first if best[1:] else 'it')}."
+    text += f" At the foot, {told(last, last)}."
     if cycles:
         text += f" Some wins go round: {' beats '.join([*cycles[0], cycles[0][0]])}."
     return text

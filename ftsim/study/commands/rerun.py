@@ -13,7 +13,7 @@ from ftsim.model.scenario.loading import scenario_stand_ins
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.notes import idle_changes, stand_ins
-from ftsim.study.question.spec import Options, make_study, study_in
+from ftsim.study.question.spec import OF_SHIPS, Options, make_study, study_in
 
 
 def rerun(file: str | Path, **options: Unpack[Options]) -> Answer:
@@ -43,4 +43,5 @@ def check_study(path: Path, options: Options) -> tuple[str, list[str]]:
         draft.check_parameters(descriptions)
     remarks = dict.fromkeys(remark for draft in drafts for remark in draft.setup.remarks)
     notes = [*scenario_stand_ins(path), *idle_changes(drafts), *remarks, *stand_ins(drafts)]
-    return f"a {study.command} of {counted(len(drafts), 'matchup')}", notes
+    size = "study" if study.command in OF_SHIPS else f"of {counted(len(drafts), 'matchup')}"
+    return f"a {study.command} {size}", notes

@@ -16,7 +16,7 @@ from ftsim.study.answers.result import Result
 from ftsim.study.answers.why import Why, why_of
 from ftsim.study.best.bench import scaled
 from ftsim.study.question.cases import only_case
-from ftsim.study.question.spec import Options, Study, make_study
+from ftsim.study.question.spec import Options, Study, make_study, with_outputs
 from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.stats.scorecard import Scorecard
 
@@ -41,8 +41,7 @@ def drafts_of(study: Study) -> list[Draft]:
 def answer(study: Study, options: Options, flying: Path | None = None) -> Result:
     drafts = drafts_of(study)
     if flying:
-        files = saved_flying.flying_files(drafts[0], flying)
-        options = options | {"outputs": [*options.get("outputs", ()), *files]}
+        options = with_outputs(options, saved_flying.flying_files(drafts[0], flying))
     with sampling(study, drafts, options) as sampler:
         if flying:
             picked = sampler.picker.picked(sampler.match(drafts[0]))

@@ -10,8 +10,13 @@ from ftsim.errors import InputError
 from ftsim.model.reading.files import is_file, locate, stand_in_note
 from ftsim.model.reading.names import find, plain
 from ftsim.model.reading.place import Place
-from ftsim.model.rules.rule_set import RuleSet
-from ftsim.model.rules.stacking import editions, rule_stand_ins
+from ftsim.model.rules.stacking import (
+    edition_of,
+    editions,
+    layers_of,
+    rule_stand_ins,
+    rules_seen_from,
+)
 from ftsim.model.scenario.changes import Change
 from ftsim.model.scenario.engagements import STANDARD, read_engagements
 from ftsim.model.scenario.fielding import changed_design
@@ -36,7 +41,9 @@ class Brief:
         self.study, self.changes = study, changes_in(study)
         self.files: list[str] = []
         self.notes: list[str] = []
-        self.rules = self._rules()
+        own_rules, path = self._unasked_rules()
+        self._own_rules = own_rules, path.parent
+        self.rules = rules_for(path, own_rules, self.changes.in_order())
         self.files += self.rules.files
         self.notes += rule_stand_ins(self.rules)
         self._to_designs: list[Change] = []
@@ -93,25 +100,27 @@ class Brief:
                 found[plain(title)] = evolve(fleet, name=title)
         return list(found.values())
 
+    def rules_from(self, folder: Path) -> str:
+        """How a file in that folder must name the rules, without any --set."""
+        specs = [(str(change.value), Path()) for change in self.changes.by("--rules")]
+        if not specs or edition_of(layers_of(specs[0][0])) is None:
+            specs.insert(0, self._own_rules)
+        return "+".join(rules_seen_from(folder, *each) for each in specs)
+
     def check_changes(self) -> None:
         """Once every design has been read."""
         for change in self._to_designs:
             place = Place(change.origin, change.path[:2])
             place.choose(str(change.path[1]), sorted(self._seen), "design", " in this study")
 
-    def _rules(self) -> RuleSet:
-        """Those asked for, or else those that the first file or the stock designs were made for."""
-        names, folder, ordered = (
-            self.study.designs,
-            self._beside("designs"),
-            self.changes.in_order(),
-        )
+    def _unasked_rules(self) -> tuple[str, Path]:
+        """Those that the first file or the stock designs are for, and the file that says so."""
+        names, folder = self.study.designs, self._beside("designs")
         for path in filter(None, (self._design_file(name, folder) for name in names)):
             if own := read_designs(path).rules:
-                return rules_for(path, own, ordered)
+                return own, path
         known = {e: sum(bool(find(name, stock_designs(e))) for name in names) for e in editions()}
-        edition = max(known, key=lambda each: (known[each], each == DEFAULT_RULES))
-        return rules_for(STANDARD, edition, ordered)
+        return max(known, key=lambda each: (known[each], each == DEFAULT_RULES)), STANDARD
 
     def _take(self, change: Change) -> None:
         if change.address[1] == "designs" and change.path[2:]:

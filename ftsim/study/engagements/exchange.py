@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import evolve
 
+from ftsim.study.engagements.fleets import Fleet
 from ftsim.study.engagements.ground import Bout, Ground, thinned, within_odds
 from ftsim.study.stats.even_odds import Fit, fit_evens
 
@@ -43,6 +44,13 @@ class Exchange:
         else:
             wanted = self._next
         return [_at(fight, math.exp(log)) for fight, log in zip(self.fights, wanted, strict=True)]
+
+    def sample_for(self, fleet: Fleet) -> list[Bout]:
+        """A dozen bouts at the odds that it began with, with that fleet on our side."""
+        own = [
+            f if f.ours is fleet else f.turned for f in self.fights if fleet in (f.ours, f.theirs)
+        ]
+        return [evolve(own[at * len(own) // 12], engagement=at, dice=at) for at in range(12)]
 
     def next_round(self, count: int) -> list[tuple[int, Bout]]:
         """So many bouts of each fight, in engagements that it has not had."""

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from ftsim.model.ships.shipyard import build
 from ftsim.play.draft import Draft, Request
 from ftsim.play.jobs import Job
 from ftsim.play.keys import hash_of
-from ftsim.play.match import Match, ready
+from ftsim.play.match import Match, entry_of, ready, with_sources
 from ftsim.study.answers.why import Why, why_of
 from ftsim.study.best.merit import Tally
 from ftsim.study.best.ways import Pick
@@ -59,6 +60,11 @@ class Bout:
     """Bouts with the same number roll the same dice."""
     picks: tuple[Pick, Pick] = ((), ())
     """How `best` flies each side."""
+
+    @property
+    def facts(self) -> list[Any]:
+        ways = [[way.about for way in pick] for pick in self.picks]
+        return [self.ours.key, self.theirs.key, self.ratio, self.engagement, self.dice, ways]
 
     @property
     def turned(self) -> Bout:
@@ -170,6 +176,16 @@ class Ground:
         family = unstructure(evolve(self.family, fields=frozendict()))
         return [_version(), hash_of([self.brief.rules.as_written, family]), *given]
 
+    def noted(self, given: Any, find: Callable[[], Any]) -> Any:
+        """One step of a search. A store keeps it, so that a repeated command goes on from there."""
+        records, store = self.sampler.picker.records, self.sampler.store
+        flown = None if self.is_best else entry_of(with_sources(self.brief.flying, self._sources))
+        if (key := hash_of(self.asked(given, flown))) not in records:
+            records[key] = find()
+            if store:
+                store.enter([], records)
+        return records[key]
+
     def _job(self, bout: Bout, battles: int, seed: int, survey: bool = False) -> Job:
         first = _stretch(bout, battles).start
         return Job(self.match(bout), seed, first, battles, explain=survey, survey=survey)
@@ -180,10 +196,8 @@ class Ground:
         for side in written["sides"].values():
             del side["doctrine"]
         changes = [Change(k, v) for k, v in written.items() if k not in ("name", "rules")]
-        changes += [c for c in self.brief.changes if c.is_rule or c.option != "--set"]
-        if not self.brief.changes.by("--rules"):
-            rules = "+".join(self.brief.rules.files[-1:]) or self.brief.rules.name
-            changes.append(Change("", rules, "--rules", "--rules"))
+        changes += [c for c in self.brief.changes if c.is_rule or c.option == "--doctrine"]
+        changes.append(Change("", self.brief.rules_from(Path()), "--rules", "--rules"))
         return Request(_SKELETON, Changes(tuple(changes)))
 
 

@@ -85,6 +85,10 @@ class Options(TypedDict, total=False):
     """Files that the caller will write afterwards, to be checked before any battle."""
 
 
+def with_outputs(options: Options, more: Iterable[Output]) -> Options:
+    return options | {"outputs": [*options.get("outputs", ()), *more]}
+
+
 HOW_TO_PLAY = ("jobs", "scheduler", "out", "overwrite", "save", "progress", "outputs")
 """The options that cannot change an answer, and so are no part of a study."""
 
