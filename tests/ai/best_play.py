@@ -76,7 +76,7 @@ def summarise(found):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=FIRST_UNSEEN + 100)
+    parser.add_argument("--first", type=int, default=FIRST_UNSEEN + 200)
     parser.add_argument("--matches", type=int, default=40)
     parser.add_argument("--no-thorough", action="store_true")
     asked = parser.parse_args()

@@ -40,13 +40,13 @@ class Picker:
         return self.library.flown(match, self.pair(match))
 
     def pair(self, match: Match) -> Pair:
+        effort = thorough.effort_for(match)
+
         def hold(bench: Bench) -> Pair:
             pair = trial.hold_trial(bench)
-            return thorough.tune_in_turn(bench, pair) if match.request.thorough else pair
+            return thorough.tune_in_turn(bench, pair, effort) if effort else pair
 
-        return self._pair(
-            match, (), hold, trial.BATTLES + thorough.BATTLES * match.request.thorough
-        )
+        return self._pair(match, (), hold, trial.BATTLES + (effort.battles if effort else 0))
 
     def pair_among(self, match: Match, pairs: Sequence[Pair]) -> Pair:
         """From these pairs' ways alone, with no trial of its own."""

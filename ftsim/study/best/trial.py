@@ -107,7 +107,10 @@ def _tuned(bench: Bench, fields: Fields) -> Fields:
     if thrift(bench.match) < _LEAST_THRIFT:
         return [field[:1] for field in fields]
     tuners = [Tuner(bench, side, field) if field else None for side, field in enumerate(fields)]
-    tune_together(bench, tuners, _leaders(fields), _STEPS, round(_EACH * _spare(bench)))
+    # Against an enemy that stays as it is, a closer fit is all gain.
+    steps = _STEPS if all(tuners) else (0.3, *_STEPS, 0.13, 0.11)
+    battles = _EACH * max(_spare(bench), 1 if all(tuners) else 2)
+    tune_together(bench, tuners, _leaders(fields), steps, round(battles))
     tuned = [[tuner.way] if tuner else [] for tuner in tuners]
     return [tuned[0]] * 2 if bench.are_twins else tuned
 

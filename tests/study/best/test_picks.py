@@ -180,8 +180,8 @@ def test_thorough_tunes_a_side_past_the_ways_that_it_knows(skirmish, monkeypatch
     """With only plain `admiral` to pick from, any gain is the tuning's."""
     monkeypatch.setattr(trial, "ways_for", lambda *sides: ways_for(*sides)[:1])
     monkeypatch.setattr(picker, "keep", lambda name, content: None)
-    monkeypatch.setattr(thorough, "_ROUNDS", 1)
-    monkeypatch.setattr(thorough, "_POPULATION", 12)
+    monkeypatch.setattr(trial, "_LEAST_THRIFT", 99)
+    monkeypatch.setattr(thorough, "THOROUGH", thorough.Effort(1, 5, 24, 300))
     battle = {"scenario": FLYING / "bow-guns.toml", "doctrines": {"red": "admiral"}, "n": 1000}
     usual, tuned = (ftsim.run(**battle, thorough=t).sides["blue"] for t in (False, True))
     assert tuned.win_rate > usual.win_rate + 0.05
