@@ -15,7 +15,7 @@ def page(answer: Json) -> Page:
     blocks: list[Block] = [
         Chart("Scores", lambda: dot_chart("", label, [scores], 0.5)),
         _designs(designs),
-        Text(f"The winners all have: {'; '.join(answer['in_common'])}."),
+        Text(f"The leading designs all have: {'; '.join(answer['in_common'])}."),
         _wins(designs),
         *beating_blocks(answer["scores"], answer["cycles"]),
         *why_blocks({name: each["why"] for name, each in designs.items()}, "Design", False),

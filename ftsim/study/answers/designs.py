@@ -106,8 +106,13 @@ def verdict_on(
         f"equal points: {best.about}, for {best.points:,.0f} points and worth about "
         f"{best.worth:,.0f}."
     )
+    if dominant == name:
+        return f"{text} It dominates: a search for an answer to it found none."
     if dominant:
-        return f"{text} {dominant} dominates: a search for an answer to it found none."
+        return (
+            f"{text} But {dominant} ({designs[dominant].about}) dominates: it beats every "
+            "opponent, and a search for an answer to it found none."
+        )
     if cycles:
         return f"{text} No design dominates: {' beats '.join([*cycles[0], cycles[0][0]])}."
     if best.beaten_by:

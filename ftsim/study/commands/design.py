@@ -123,12 +123,12 @@ class _Contest:
         for _ in range(_MOST_ANSWERS):
             plan, *_ = self._search("Seeking an answer", [champion], math.ceil(generations / 3))
             rival = self._entered(plan, "answer", [champion])
-            is_new = all(rival.key != each.key for each in self.designs)
-            self.answers |= {rival: champion} if is_new else {}
             if rival.key == champion.key or self._wins(rival, champion) < _CLEAR:
                 self.unanswered = champion
-            if self.unanswered or not is_new:
                 break
+            if any(rival.key == each.key for each in self.designs):
+                break
+            self.answers[rival] = champion
             champion = rival
 
     @property
@@ -208,7 +208,7 @@ def answer(study: Study, options: Options, path: Path | None = None) -> Designs:
         if output:
             spec = ground.brief.rules_from(output.path.parent)
             output.write(design_file(designs, rules.name, spec))
-        winners, stock = ([f.lines[0][0] for f in each] for each in (contest.winners, opponents))
+        winners, stock = ([f.lines[0][0] for f in each] for each in (ranked[:_WINNERS], opponents))
         return sampler.finish(
             Designs(
                 verdict=verdict_on(designs, dominant, cycles, rules.name) + caveat(ground),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import islice
 from random import Random
 
 from attrs import evolve
@@ -22,6 +23,7 @@ class Breeder:
         self._office, self._luck = office, luck
         self._changes: dict[Callable[[Blueprint], Blueprint], float] = {
             self._resize: 4,
+            self._shrink: 0.4,
             self._rework_hull: 6,
             self._add: 2.5,
             self._swap: 2.5,
@@ -32,14 +34,14 @@ class Breeder:
         }
 
     def founders(self, stock: Sequence[Design]) -> list[Blueprint]:
-        """The stock ships, and each weapon as the armament of a light hull and of a heavy one."""
+        """The stock ships, and each weapon on a light hull, a heavy one and the smallest."""
         office = self._office
         plans = sorted(map(office.blueprint_of, stock), key=lambda plan: plan.hull.mass)
         found = list(plans)
         for kit in office.weapons:
-            for first in (0, -1):
-                rearmed = (self._rearmed(plan, kit) for plan in plans[:: first or 1])
-                found += [plan for plan in [next(filter(office.built, rearmed), None)] if plan]
+            rearmed = [self._rearmed(plan, kit) for plan in plans]
+            for each in (rearmed, reversed(rearmed), map(self._shrink, rearmed[:1])):
+                found += islice(filter(office.built, each), 1)
         least, most = office.masses
         for _ in range(200 * (not any(map(office.built, found)))):
             # Rules under which no stock hull is legal: start from bare hulls.
@@ -82,6 +84,17 @@ class Breeder:
             plan, hull=self._office.resized(plan.hull, luck.choices(masses, (3, 5, 2))[0])
         )
 
+    def _shrink(self, plan: Blueprint) -> Blueprint:
+        """To the least mass that carries its chief weapon."""
+        office, (kit, _) = self._office, max(plan.mix, key=lambda each: each[1])
+        least, most = office.masses
+        masses = dict.fromkeys(round(least * (most / least) ** (at / 32)) for at in range(33))
+        for mass in masses:
+            smaller = evolve(plan, hull=office.resized(plan.hull, mass))
+            if (built := office.built(smaller)) and kit.label in (m.label for m in built.mounts):
+                return smaller
+        return plan
+
     def _rework_hull(self, plan: Blueprint) -> Blueprint:
         office, luck, hull = self._office, self._luck, plan.hull
         step, boxes = luck.choice((-2, -1, -1, 1, 1, 2)), max(1, round(hull.mass / 16))
@@ -107,7 +120,8 @@ class Breeder:
 
     def _swap(self, plan: Blueprint) -> Blueprint:
         old, share = max(plan.mix, key=lambda each: each[1] * self._luck.random())
-        return _with(plan, old, self._luck.choice(self._office.weapons), share)
+        swapped = _with(plan, old, self._luck.choice(self._office.weapons), share)
+        return swapped if self._office.built(swapped) else self._shrink(swapped)
 
     def _drop(self, plan: Blueprint) -> Blueprint:
         old, _ = self._luck.choice(plan.mix)
