@@ -13,6 +13,7 @@ from ftsim.play import cluster
 from ftsim.study.storage import writing as store
 from tests.doctrine.own import write
 from tests.known import COURIER, ROOT, start, wait_for
+from tests.study.engagements.small import QUICK, write_files
 
 distributed = pytest.importorskip("distributed")
 MINE = """
@@ -168,3 +169,10 @@ def test_an_address_with_no_scheduler_is_refused(cli, monkeypatch):
         for address in ("x://", *(f"127.0.0.1:{s.getsockname()[1]}" for s in (closed, silent))):
             error = cli("run", COURIER, "--scheduler", address, status=2)
             assert "--scheduler: cannot reach" in error
+
+
+def test_a_league_and_a_price_get_the_same_answers_there(dask):
+    dask.add(1)
+    write_files()
+    for ask, subject in ((ftsim.league, "twins.toml"), (ftsim.price, "railgun-1")):
+        assert ask(subject, n=8, scheduler=dask.address, **QUICK) == ask(subject, n=8, **QUICK)

@@ -18,7 +18,7 @@ from ftsim.study.stats.intervals import Estimate
 
 @frozen(kw_only=True)
 class Found:
-    points: float
+    points: int
     score: float
     """Against the standard opponents at equal points, on dice that the search never rolled."""
     low: float

@@ -36,8 +36,8 @@ _FIELD = 8
 @frozen(kw_only=True)
 class Standing:
     rank: int
-    points: float
-    ships: float
+    points: int
+    ships: int
     score: float
     """Against the rest at equal points, a draw being a half."""
     score_low: float

@@ -37,7 +37,7 @@ _DESIGN_KEYS = ("screen", "screens", "armour", "thrust", "drive", "hull", "ftl")
 class _Item:
     kit: Kit
     ships: list[Rearmed]
-    """Empty for what does nothing in a battle."""
+    """For each hull and opponent. Empty for what does nothing in a battle."""
 
 
 @frozen
@@ -101,8 +101,11 @@ def _question(study: Study) -> _Question:
     kits = _kits(brief)
     for name, kit in kits.items():
         is_idle = does_nothing(mount_of(kit.fitting, brief.rules))
-        tried = (rearmed(hull, kit, brief.rules, at % 2 == 0) for at, hull in enumerate(hulls))
-        ships = [] if is_idle else [*filter(None, tried)]
+        ships = [
+            ship
+            for at, hull in enumerate(() if is_idle else hulls)
+            for ship in rearmed(hull, opponents, kit, brief.rules, at % 2 == 0)
+        ]
         if ships or is_idle:
             items[name] = _Item(kit, ships)
     if left_out := [name for name in kits if name not in items]:
@@ -149,11 +152,11 @@ def _appraise(question: _Question) -> dict[str, Priced]:
     if not items:
         return {}
     battles = ground.brief.study.n or max(_FEWEST, min(_MOST, _BATTLES // len(items)))
-    hulls = len(question.hulls) + sum(len(item.ships) for item in items.values())
-    planned = Appraisal.battles_for(hulls * len(question.opponents), battles)
+    fights = len(question.hulls) * len(question.opponents)
+    planned = Appraisal.battles_for(fights + sum(len(i.ships) for i in items.values()), battles)
     with ground.sampler.workers.meter.stage("Battles", planned):
         appraisal = Appraisal(ground, question.hulls, question.opponents, battles)
-        exchanges = appraisal.measure([{s.stock: s.fleet for s in i.ships} for i in items.values()])
+        exchanges = appraisal.measure([item.ships for item in items.values()])
         return {
             name: _priced(ground, appraisal, item, exchange)
             for (name, item), exchange in zip(items.items(), exchanges, strict=True)
@@ -162,14 +165,14 @@ def _appraise(question: _Question) -> dict[str, Priced]:
 
 def _priced(ground: Ground, appraisal: Appraisal, item: _Item, exchange: Exchange) -> Priced:
     ships, rules = item.ships, ground.brief.rules
-    worths, cells = appraisal.worths(ships, exchange.fit()), appraisal.cells(ships)
+    worths = appraisal.worths(ships, exchange.fit())
     fair = worths.estimate
 
     def by(names: Sequence[str]) -> dict[str, float]:
         return {name: round(worths.where(np.array(names) == name).fair, 2) for name in names}
 
-    by_hull = by([ship.stock.name for _, ship, _ in cells])
-    by_opponent = by([foe.name for *_, foe in cells])
+    by_hull = by([ship.stock.name for ship in ships])
+    by_opponent = by([ship.opponent.name for ship in ships])
     pick, others = exchange.fights[0].picks[0], appraisal.other_ways(ships, exchange)
     by_flying = {"the best way found": round(fair.value, 2)} if others else {}
     by_flying |= {way: round(worths.moved(changes).fair, 2) for way, changes in others.items()}
@@ -198,7 +201,7 @@ def _priced(ground: Ground, appraisal: Appraisal, item: _Item, exchange: Exchang
 
 def _trouble(appraisal: Appraisal, item: _Item, exchange: Exchange) -> Trouble:
     """Whether its ships are clearly worth more than the same ships with that mass left empty."""
-    [stripped] = appraisal.measure([{ship.stock: ship.stripped for ship in item.ships}])
+    [stripped] = appraisal.measure([[evolve(ship, fleet=ship.stripped) for ship in item.ships]])
     armed, empty = exchange.fit(), stripped.fit()
     weights = 1 / (armed.errors**2 + empty.errors**2)
     gain = np.average(empty.even - armed.even, weights=weights)

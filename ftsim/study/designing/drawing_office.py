@@ -39,7 +39,7 @@ class DrawingOffice:
         kits = [kit for name in rules.fittings for kit in kits_of(name, rules)]
         names = by_any_name(rules.fittings)
         known = [*names, *(kit.label for kit in kits), *_FEATURES]
-        known += [tag for rule in rules.fittings.values() for tag in rule.tags]
+        known += sorted({label for name in rules.fittings for label in rules.labels(name)})
         spelt = (f"{name}s" if plain(name) == "screen" else name for name in without)
         chosen = (Place("--without").choose(name, dict.fromkeys(known), "item") for name in spelt)
         self._barred = {names.get(name, name) for name in chosen}

@@ -1,12 +1,12 @@
 """Measuring what rearmed hulls are worth, against the stock ones that they were made from."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from attrs import evolve
 
-from ftsim.study.best.ways import Pick, alone
+from ftsim.study.best.ways import alone
 from ftsim.study.engagements.exchange import Exchange, play_round
 from ftsim.study.engagements.fleets import Fleet
 from ftsim.study.engagements.flying import best_flying, flown_against, ways_of
@@ -37,49 +37,38 @@ class Appraisal:
         self, ground: Ground, hulls: Sequence[Fleet], opponents: Sequence[Fleet], battles: int
     ) -> None:
         self._ground, self._battles = ground, battles
-        self.hulls, self.opponents = hulls, opponents
-        picks = flown_against(ground, opponents, opponents)
+        self._hulls, self._opponents = hulls, opponents
+        self._picks = flown_against(ground, opponents, opponents)
         fights = [
             Bout(hull, foe, within_odds(hull, foe, equal_points(hull, foe)), 5 * h + o, 0)
             for h, hull in enumerate(hulls)
             for o, foe in enumerate(opponents)
         ]
-        self._stock = self._exchange(fights, picks)
+        self._stock = self._exchange(fights)
         self._play([self._stock])
         self._stock_fit, self._evens = self._stock.fit(), self._stock.even_bouts()
-        self._picks = picks
         self._stock_ways: dict[str, Numbers] = {}
 
     @classmethod
     def battles_for(cls, fights: int, battles: int) -> int:
         return round(fights * battles * (1 + 4 * _OTHER_WAY))
 
-    def measure(self, items: Sequence[Mapping[Fleet, Fleet]]) -> list[Exchange]:
-        """Each item gives the fleet that takes the place of each stock hull that can carry it."""
+    def measure(self, items: Sequence[Sequence[Rearmed]]) -> list[Exchange]:
+        """Each ship starts at the odds that were even for its stock hull."""
         exchanges = [
-            self._exchange(
-                [evolve(even, ours=item[even.ours]) for even in self._evens if even.ours in item],
-                self._picks,
-            )
-            for item in items
+            self._exchange([evolve(self._evens[self._place(s)], ours=s.fleet) for s in ships])
+            for ships in items
         ]
         self._play(exchanges)
         return exchanges
 
-    def cells(self, ships: Sequence[Rearmed]) -> list[tuple[int, Rearmed, Fleet]]:
-        """In the order of their exchange: the stock fight's place, the ship and its opponent."""
-        by_hull = {ship.stock: ship for ship in ships}
-        fights = enumerate(self._stock.fights)
-        return [(at, by_hull[f.ours], f.theirs) for at, f in fights if f.ours in by_hull]
-
     def worths(self, ships: Sequence[Rearmed], fit: Fit) -> Worths:
-        cells = self.cells(ships)
-        places, stock = [at for at, *_ in cells], self._stock_fit
+        places, stock = [*map(self._place, ships)], self._stock_fit
         return Worths(
-            np.log([ship.stock.points for _, ship, _ in cells]) + stock.even[places] - fit.even,
+            np.log([ship.stock.points for ship in ships]) + stock.even[places] - fit.even,
             np.hypot(stock.errors[places], fit.errors),
-            np.array([ship.bare for _, ship, _ in cells]),
-            np.array([ship.mounts for _, ship, _ in cells]),
+            np.array([ship.bare for ship in ships]),
+            np.array([ship.mounts for ship in ships]),
         )
 
     def other_ways(self, ships: Sequence[Rearmed], exchange: Exchange) -> dict[str, Numbers]:
@@ -87,10 +76,15 @@ class Appraisal:
         if not self._ground.is_best:
             return {}
         self._stock_ways = self._stock_ways or self._shifts(self._stock)
-        places = [at for at, *_ in self.cells(ships)]
+        places = [*map(self._place, ships)]
         return {
             way: own - self._stock_ways[way][places] for way, own in self._shifts(exchange).items()
         }
+
+    def _place(self, ship: Rearmed) -> int:
+        """Among the stock hulls' fights."""
+        row = self._hulls.index(ship.stock)
+        return row * len(self._opponents) + self._opponents.index(ship.opponent)
 
     def _shifts(self, exchange: Exchange) -> dict[str, Numbers]:
         """From the score at the odds that were even, without searching again."""
@@ -109,11 +103,15 @@ class Appraisal:
             bout.picks[0][0].about: lead - off for bout, lead in zip(bouts, leads.T, strict=False)
         }
 
-    def _exchange(self, fights: Sequence[Bout], picks: Mapping[Fleet, Pick]) -> Exchange:
+    def _exchange(self, fights: Sequence[Bout]) -> Exchange:
         # A step that shares no factor with the number of fights visits every hull early on.
-        step = next(n for n in range(len(self.opponents) + 1, 999) if math.gcd(n, len(fights)) == 1)
+        step = next(
+            n for n in range(len(self._opponents) + 1, 999) if math.gcd(n, len(fights)) == 1
+        )
         pick = best_flying(self._ground, [fights[at * step % len(fights)] for at in range(11)])
-        return Exchange([evolve(fight, picks=(pick, picks[fight.theirs])) for fight in fights])
+        return Exchange(
+            [evolve(fight, picks=(pick, self._picks[fight.theirs])) for fight in fights]
+        )
 
     def _play(self, exchanges: Sequence[Exchange]) -> None:
         for count, share in _ROUNDS:

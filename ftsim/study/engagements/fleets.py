@@ -15,21 +15,18 @@ from ftsim.play.keys import hash_of
 class Fleet:
     name: str
     lines: tuple[tuple[Build, int], ...]
-    copies: int = 1
-    """How many of it the lines make. So a ship with 2.5 guns is one with 2 and one with 3."""
 
     @classmethod
     def of(cls, name: str, ships: Iterable[Build]) -> Fleet:
         return cls(name, tuple(Counter(ships).items()))
 
     @cached_property
-    def ships(self) -> float:
-        return sum(count for _, count in self.lines) / self.copies
+    def ships(self) -> int:
+        return sum(count for _, count in self.lines)
 
     @cached_property
-    def points(self) -> float:
-        costs = (max(1, built.price.points_with_fighters) * count for built, count in self.lines)
-        return sum(costs) / self.copies
+    def points(self) -> int:
+        return sum(max(1, built.price.points_with_fighters) * count for built, count in self.lines)
 
     @cached_property
     def key(self) -> str:

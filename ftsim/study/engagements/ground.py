@@ -116,7 +116,7 @@ class Ground:
             sides[title + "*" * (plain(title) in ("draw", *map(plain, sides)))] = Side(
                 doctrine=self.brief.doctrine,
                 budget=copies * fleet.points,
-                ships=engagement.squadrons(lines, copies / fleet.copies, side),
+                ships=engagement.squadrons(lines, copies, side),
             )
         scenario = Scenario(
             name="Standard engagement",
@@ -196,7 +196,8 @@ class Ground:
         for side in written["sides"].values():
             del side["doctrine"]
         changes = [Change(k, v) for k, v in written.items() if k not in ("name", "rules")]
-        changes += [c for c in self.brief.changes if c.is_rule or c.option == "--doctrine"]
+        changes += [c for c in self.brief.changes if c.is_rule]
+        changes += [Change(s, self.brief.doctrine, "--doctrine", "--doctrine") for s in match.sides]
         changes.append(Change("", self.brief.rules_from(Path()), "--rules", "--rules"))
         return Request(_SKELETON, Changes(tuple(changes)))
 
