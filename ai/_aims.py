@@ -14,9 +14,11 @@ from ftsim.doctrine import (
     Ship,
     View,
     boxes_left,
+    can_fight,
     can_pivot,
     coast,
     distance,
+    flight_of,
     inner_loop,
     offset,
     parameter,
@@ -119,6 +121,13 @@ def _pick_quarry(ship: Ship, field: Field) -> int:
     return quarry
 
 
+def _gap(view: View, ship: Ship) -> float:
+    """A carrier with no guns never closes to fight, so it must wait near enough to launch."""
+    if len(ship.bays) == 0 or can_fight(ship):
+        return value(view, GAP)
+    return min(value(view, GAP), 1.4 * flight_of(view, ship.bays[0].flight).craft.move)
+
+
 def take_aim(view: View, ship: Ship, field: Field) -> Aim:
     part = part_to_play(view, ship, view.ships[field.ids[0]])
     quarry = _pick_quarry(ship, field) if part == FIGHTS else 0
@@ -126,7 +135,7 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
     fire, peak, theirs = _by_range(field, quarry)
     ours = fire[OURS, peak] + 1e-9
     broadside = ours + 0.2 * field.worths[quarry, OURS] + _THEIR_SHARE * theirs
-    clear = max(12.0, target.design.reach + value(view, GAP))
+    clear = max(12.0, target.design.reach + _gap(view, ship))
     if part == FLEES:
         return Aim(0, clear, broadside, *_FLEEING, True)
 

@@ -23,7 +23,7 @@ SPECIALISTS = {
     "turret": (GROUNDS / "monitors.toml", "ours", None),
     "nose-on": ("kravak-raid", "kravak", "range-keeper"),
     "carrier": (GROUNDS / "carriers.toml", "ours", None),
-    "missile-boat": ("missile-ambush", "ambush", "escort"),
+    "missile-boat": (GROUNDS / "missile-run.toml", "ambush", None),
     "escort": (GROUNDS / "air-raid.toml", "ours", None),
     "runner": ("blockade", "runner", "picket"),
     "picket": ("blockade", "blockade", "runner"),

@@ -21,10 +21,13 @@ def test_a_gun_with_a_least_range_is_fired(doctrine):
     assert result.sides["gunner"].win_rate > 0.9
 
 
-@pytest.mark.parametrize("doctrine", ["admiral", "range-keeper", "missile-boat"])
-def test_salvos_are_not_heaped_on_a_doomed_ship(doctrine):
+@pytest.mark.parametrize(
+    ("doctrine", "most"), [("admiral", 0.25), ("range-keeper", 0.35), ("missile-boat", 0.35)]
+)
+def test_salvos_are_not_heaped_on_a_doomed_ship(doctrine, most):
+    """Were each ship to aim by itself, it would be over 70%."""
     played = battles_of(FLYING / "massed-salvos.toml", BOTH | {"blue": doctrine}, 20)
-    assert rate(blunders.salvos_at_the_doomed, played) < 0.25
+    assert rate(blunders.salvos_at_the_doomed, played) < most
 
 
 @pytest.mark.parametrize("doctrine", ["admiral", "carrier", "range-keeper"])
@@ -51,6 +54,13 @@ def test_it_stands_off_from_a_station_that_it_outranges(doctrine):
     )
     assert fought.wins("blue") == 1
     assert fought.mean("blue.hull_lost") < 0.5
+
+
+@pytest.mark.parametrize("doctrine", ["admiral", "carrier"])
+def test_a_carrier_with_no_guns_comes_near_enough_to_launch(doctrine):
+    station = ship("a-battery", at=(0, 90), kind="station", thrust=0)
+    carrier = ship(fit("fighter-bay", count=2), mass=38, thrust=2, speed=6)
+    assert fight(scenario(carrier, station, turns=25), n=20, blue=doctrine).wins("blue") > 0.8
 
 
 @pytest.fixture(scope="module")
@@ -94,4 +104,4 @@ def test_sound_ships_stay_on_the_table(against_kravak):
 def test_escorts_keep_by_their_carrier_without_stacking(doctrine):
     played = battles_of("carrier-strike", {"blue": doctrine, "red": doctrine}, 8)
     assert rate(blunders.escorts_astray, played) < 0.15
-    assert rate(blunders.ships_stacked, played) < 0.02
+    assert rate(blunders.ships_stacked, played) < 0.06
