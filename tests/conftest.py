@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import signal
 from pathlib import Path
@@ -7,11 +8,27 @@ import pytest
 from hypothesis import settings
 
 from ftsim.cli import execute
+from ftsim.study import sampler
+from ftsim.study.best import picker, thorough, trial
+from ftsim.study.best.ways import ways_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A background job ignores Ctrl-C, and so would the commands that tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def token_trial(request, monkeypatch):
+    """Unless a test is marked `full_trial`, `best` picks between two ways, and caches nothing."""
+    if not request.node.get_closest_marker("full_trial"):
+        monkeypatch.setattr(trial, "ways_for", lambda *side: ways_for(*side)[:2])
+        monkeypatch.setattr(trial, "_LEAST_THRIFT", math.inf)
+        monkeypatch.setattr(trial, "_spare", lambda bench: 1)
+        monkeypatch.setattr(thorough, "_SMALL", math.inf)
+        monkeypatch.setattr(sampler, "_SPREAD_BATTLES", dict.fromkeys(sampler._SPREAD_BATTLES, 20))
+        monkeypatch.setattr(picker, "keep", lambda name, content: None)
+        monkeypatch.setattr(picker, "recall", lambda name: None)
 
 
 @pytest.fixture

@@ -35,6 +35,7 @@ def played_again(study, battles, matches):
     return sampling(evolve(study, n=battles, precision=None), matches, {"progress": False})
 
 
+@pytest.mark.full_trial
 @pytest.mark.parametrize("path", STUDIES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_finding_still_holds(path, here):
     study, rows = make_study(None, path, {}), published(path)

@@ -21,8 +21,8 @@ print(*sys.modules)
         ("list designs", {"numba"}),
         ("odds a-battery", {"numba"}),
         ("new scenario mine", {"numba"}),
-        ("run blockade -n 2", set()),
-        ("replay blockade", set()),
+        ("run blockade -n 2 --doctrine runner=drift", set()),
+        ("replay blockade --doctrine runner=drift", set()),
     ],
 )
 def test_a_command_imports_only_what_it_uses(command, unused, tmp_path):

@@ -196,7 +196,8 @@ def test_every_missile_and_fighter_is_accounted_for(rules):
     match = match_of(fleets.battle(Random(1), rules, 5, fleets.EVERYTHING, "random", gap=14))
     tallies, ended, launched = play(Job(match, 1, 0, 1)).tallies, Counter(), Counter()
     for (kind, side, label, measure, _), number in tallies.items():
-        if kind == "flight" and not (measure == "struck" and "fighters" in label):
+        is_part = measure in ("missed", "too_late") or (measure == "struck" and "fighters" in label)
+        if kind == "flight" and not is_part:
             (launched if measure == "launched" else ended)[side] += number
     flying = sum(flight["size"] for flight in replay_match(match, 1, 0).frames[-1]["flights"])
     assert launched.total() == ended.total() + flying > 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ftsim.display.charts import Series, line_chart
 from ftsim.display.page import Block, Chart, Json, Table
-from ftsim.output.figures import percent, short_of
+from ftsim.output.figures import percent
 
 _TURNS = (3, 6, 9)
 _MOST_LINES = 8
@@ -49,7 +49,7 @@ def _overview(whys: Mapping[str, Json], heading: str) -> Table:
             else "",
             _share(why["fire"]["in_arc"]),
             _share(why["fire"]["overkill"]),
-            f"{short_of(why['lost_unfired'], 1, 0)} of {why['ships_lost']:.1f}",
+            _share(why["lost_unfired"] / why["ships_lost"] if why["ships_lost"] else None),
             f"{sum(why['stopped'].values()):.1f}",
             f"{why['damage_taken']:.1f}",
         )
@@ -58,8 +58,8 @@ def _overview(whys: Mapping[str, Json], heading: str) -> Table:
     columns = (heading, "Firepower left", "Target in arc", "Overkill", "Lost unfired")
     battles = min(why["battles"] for why in whys.values())
     caption = (
-        f"Averages over {battles:,} battles or more. Firepower is after turns 3, 6 and 9. Target "
-        "in arc is the share of a gun's turns. Lost unfired is of the ships lost."
+        f"From a closer look at about {battles:,} battles. Firepower is after turns 3, 6 and 9. "
+        "Target in arc is a share of a gun's turns, and lost unfired of the ships lost."
     )
     return Table("Why", (*columns, "Damage stopped", "Taken"), rows, 1, caption)
 

@@ -116,9 +116,8 @@ class _Contest:
         generations = self._ground.brief.study.generations or _GENERATIONS
         self._plans = list(question.blueprints)
         best = self._search("Searching", question.opponents, generations)
-        self.winners = [
-            self._entered(plan, "winner", question.opponents) for plan in best[:_WINNERS]
-        ]
+        plans = {"winner": best[:_WINNERS], "runner-up": best[search.LEADERS :]}
+        self.winners = [self._entered(p, k, question.opponents) for k in plans for p in plans[k]]
         champion = self.winners[0]
         for _ in range(_MOST_ANSWERS):
             plan, *_ = self._search("Seeking an answer", [champion], math.ceil(generations / 3))

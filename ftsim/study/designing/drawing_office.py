@@ -63,6 +63,11 @@ class DrawingOffice:
         usual = next((other for other in same if other.label == kit.label), kit)
         return [*same, *variants_of(usual, self.rules)]
 
+    def chief_weapon(self, design: Design) -> str:
+        """The one to which it gives most mass."""
+        armed = [each for each in design.systems if attacks_ships(mount_of(each, self.rules))]
+        return max(armed, key=lambda each: each.count * self._mass(Kit(each), design)).type
+
     def blueprint_of(self, design: Design) -> Blueprint:
         """As near as may be, without what is barred."""
         offered = {kit.label: kit for kit in self.kits}

@@ -21,10 +21,12 @@ from ftsim.study.engagements.flying import ways_of
 from ftsim.study.engagements.ground import Bout, Ground, equal_points, within_odds
 from ftsim.study.stats.even_odds import USUAL_SLOPE
 
-_CHILDREN, _PARENTS, _CONTENDERS = 24, 5, 5
+_CHILDREN, _CONTENDERS = 24, 5
+LEADERS, _OTHERS = 4, 2
+"""Parents: the best, and the best with other chief weapons, so that one find hides no other."""
 _HEAT, _FINAL, _BATTLES = 3, 8, 8
 """The bouts of a newcomer, the bouts of a contender, and the battles of a bout."""
-BATTLES = (_CHILDREN * _HEAT + (_PARENTS + _CONTENDERS) * _FINAL) * _BATTLES
+BATTLES = (_CHILDREN * _HEAT + (LEADERS + _OTHERS + _CONTENDERS) * _FINAL) * _BATTLES
 """In a generation."""
 _MEMORY = 0.5
 """How far a parent's standing in earlier generations counts."""
@@ -33,14 +35,23 @@ DICE = 0xD_E516_0D1CE
 """Sets the search's seed apart from the final's."""
 
 
-@define
+@define(eq=False)
 class _Runner:
     blueprint: Blueprint
     fleet: Fleet
     pick: Pick
+    weapon: str
     merits: list[float] = Factory(list)
     standing: float | None = None
     """Its merit above the parents' mean."""
+
+
+def _chosen(ranked: Sequence[_Runner], leaders: int, others: int) -> list[_Runner]:
+    chosen = list(ranked[:leaders])
+    for runner in ranked[leaders:]:
+        if len(chosen) < leaders + others and all(runner.weapon != each.weapon for each in chosen):
+            chosen.append(runner)
+    return chosen
 
 
 class Search:
@@ -58,7 +69,7 @@ class Search:
         self._parents: list[_Runner] = []
 
     def run(self, founders: Sequence[Blueprint], generations: int) -> list[Blueprint]:
-        """The best that it found, best first."""
+        """The leaders, best first, and then the others."""
         self._select([*filter(None, map(self._runner, founders))])
         for _ in range(generations * bool(self._parents)):
             parents = [parent.blueprint for parent in self._parents]
@@ -81,12 +92,14 @@ class Search:
         if (built.design, pick) in self._seen:
             return None
         self._seen.add((built.design, pick))
-        return _Runner(blueprint, fleet, pick)
+        return _Runner(blueprint, fleet, pick, self._office.chief_weapon(built.design))
 
     def _select(self, newcomers: list[_Runner]) -> None:
         self._race(newcomers, _HEAT)
         newcomers.sort(key=lambda runner: -fmean(runner.merits))
-        runners = self._parents + newcomers[: _CONTENDERS * (1 if self._parents else 3)]
+        runners = self._parents + _chosen(
+            newcomers, _CONTENDERS * (1 if self._parents else 3) - 1, 1
+        )
         for runner in runners:
             runner.merits = []
         self._race(runners, _FINAL)
@@ -96,13 +109,13 @@ class Search:
             runner.standing = _MEMORY * before + (1 - _MEMORY) * lead
         # One design flown in two ways counts once.
         ranked = sorted(runners, key=lambda runner: -(runner.standing or 0))
-        self._parents = [*{r.fleet.key: r for r in reversed(ranked)}.values()]
-        self._parents = sorted(self._parents, key=ranked.index)[:_PARENTS]
-        if self._parents:
+        distinct = sorted({r.fleet.key: r for r in reversed(ranked)}.values(), key=ranked.index)
+        self._parents = _chosen(distinct, LEADERS, _OTHERS)
+        if leaders := self._parents[:LEADERS]:
             mean = fmean(each.standing or 0 for each in self._parents)
             for parent in self._parents:
                 parent.standing = (parent.standing or 0) - mean
-            score = min(0.9, max(0.1, fmean(fmean(each.merits) for each in self._parents)))
+            score = min(0.9, max(0.1, fmean(fmean(each.merits) for each in leaders)))
             self._handicap *= math.exp(math.log(score / (1 - score)) / USUAL_SLOPE)
 
     def _race(self, runners: Sequence[_Runner], count: int) -> None:

@@ -1,14 +1,31 @@
-"""Every shipped scenario is a contest, under best play."""
+"""Every shipped scenario is a contest under best play."""
 
 import pytest
 
 import ftsim
 from ftsim.model.scenario.loading import shipped_battles
+from tests.test_findings import RESULTS, published
+
+PUBLISHED = {
+    row["scenario"]: row
+    for row in published(RESULTS / "rule-effects" / "best.toml")
+    if row["rules"] == "ft2"
+}
+"""These trials are not held again here. tests/test_findings.py sees that they are up to date."""
 
 
+@pytest.mark.full_trial
 @pytest.mark.parametrize("name", shipped_battles())
 def test_either_side_can_win(name):
-    result = ftsim.run(name, n=300, jobs=1).to_json()
-    assert all(side["win_rate"] > 0.25 for side in result["sides"].values())
-    assert result["draws"] < 0.2 * result["battles"]
-    assert not result["notes"]
+    if name in PUBLISHED:
+        first, drawn = (float(PUBLISHED[name][key]) for key in ("win_rate", "draw_rate"))
+    else:
+        row = ftsim.run(name, n=300, jobs=1).row()
+        first, drawn = row["win_rate_a"], row["draw_rate"]
+    assert min(first, 1 - first - drawn) > 0.25 and drawn < 0.2
+
+
+@pytest.mark.parametrize("name", sorted({*shipped_battles()} - {"blockade"}))
+def test_nothing_in_it_calls_for_a_note(name):
+    """The blockade's C batteries may never be in range."""
+    assert not ftsim.run(name, n=100, doctrines="admiral").notes

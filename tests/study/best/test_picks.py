@@ -10,6 +10,8 @@ from ftsim.study.best import picker, thorough, trial
 from ftsim.study.best.ways import ways_for
 from tests.known import ROOT
 
+pytestmark = pytest.mark.full_trial
+
 FLYING = ROOT / "tests" / "ai" / "flying"
 SKIRMISH = """
 turns = 12
