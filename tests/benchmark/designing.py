@@ -13,6 +13,7 @@ import tomli_w
 import ftsim
 from ftsim.model.reading.schema import unstructure
 from ftsim.model.ships.catalogue import stock_designs
+from ftsim.output.figures import percent
 from tests.benchmark.processes import empty_folder
 from tests.study.engagements.small import write_files
 
@@ -103,7 +104,7 @@ def designs():
     for rules in ("ft2", "fleet-book"):
         answer, taken = timed(ftsim.design, rules=rules)
         best = next(iter(answer.designs.values()))
-        yield f"`design --rules {rules}`", f"scores {best.score:.0%} in {taken}", "65% in 5 minutes"
+        yield f"`design --rules {rules}`", f"scores {percent(best.score)} in {taken}", "65%, 5 min"
 
 
 def measure():

@@ -11,7 +11,7 @@ COMPARISONS = (
     ("duel", "a-battery range 36 to 42", {"set": "weapons.a-battery.band=14"}),
     ("duel", "ft2 to ft3-alt", {"rules": "ft3-alt"}),
     ("fleet-action", "ft2 to ft3-alt", {"rules": "ft3-alt"}),
-    ("blockade", "speed 20 to 21", {"set": "sides.runner.ships[0].speed=21"}),
+    ("blockade", "speed 22 to 21", {"set": "sides.runner.ships[0].speed=21"}),
     ("kravak-raid", "ft2 to railgun-4d6", {"rules": "ft2+railgun-4d6"}),
     ("fleet-book-line", "one box of damage", {"set": "sides.nac.ships[0].damage=1"}),
 )

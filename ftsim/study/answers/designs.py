@@ -60,7 +60,8 @@ class Designs(Answer):
 
 def described(built: Build) -> str:
     design = built.design
-    parts = [f"mass {design.mass}", f"{'advanced ' * design.advanced_drive}thrust {design.thrust}"]
+    drive = "advanced " * bool(design.advanced_drive and design.thrust)
+    parts = [f"mass {design.mass}", f"{drive}thrust {design.thrust}"]
     parts += [f"{key} {n}" for key in ("hull", "screens", "armour") if (n := getattr(design, key))]
     labels = Counter(
         mount.label + f" ({mount.fighter.name})" if mount.fighter else mount.label
