@@ -50,5 +50,5 @@ def _wins(designs: Json) -> Table:
         )
         for name, each in designs.items()
     ]
-    columns = ("Design", "Made to beat", "Beats, of these", "Is beaten by", "Did best")
+    columns = ("Design", "Made to beat", "Beats, of these", "Is beaten by", "Flown")
     return Table("Clear wins", columns, rows, 5)

@@ -48,7 +48,7 @@ def _wins(standings: Json, heading: str) -> Table:
         (name, some_of(each["beats"], 3), some_of(each["beaten_by"][::-1], 3), each["flown"])
         for name, each in standings.items()
     ]
-    return Table("Clear wins", (heading, "Beats", "Is beaten by", "Did best"), rows, 4)
+    return Table("Clear wins", (heading, "Beats", "Is beaten by", "Flown"), rows, 4)
 
 
 def _values(standings: Json) -> Figure:

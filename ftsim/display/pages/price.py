@@ -68,5 +68,5 @@ def _parts(name: str, item: Json, in_terminal: bool) -> Table:
         for key, lead in _GROUPS.items()
         for which, fair in item[key].items()
     ]
-    caption = f"Its ships did best {item['flown']}. Each figure here is rougher than the average."
+    caption = f"Its ships were flown {item['flown']}. Each figure here is rougher than the average."
     return Table(f"The fair price of {name}", ("", "Points"), rows, 1, caption, in_terminal)

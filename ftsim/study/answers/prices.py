@@ -98,8 +98,8 @@ def verdict_on(items: dict[str, Priced], rules: str) -> str:
         return sorted((name for name in items if items[name].standing == standing), key=error)
 
     def told(names: list[str]) -> str:
-        each = [f"{n} ({items[n].listed:g} for {in_points(items[n].fair)})" for n in names]
-        return some_of(each, 3)
+        prices = ((name, items[name].listed, in_points(items[name].fair)) for name in names)
+        return some_of([f"{n} (listed {listed:g}, fair {fair})" for n, listed, fair in prices], 3)
 
     cheap, dear, hopeless = those("too cheap"), those("too dear"), those("no price")
     text = (

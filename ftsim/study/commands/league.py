@@ -29,6 +29,8 @@ MOST_ENTRANTS = 60
 _BATTLES, _FEWEST, _MOST = 60_000, 96, 2400
 """By default: at equal points in all, and the limits on that for one pair."""
 _ROUNDS = 3
+_MISFIT = 0.15
+"""About how far a pair's even odds stray from any set of prices, in their logarithm."""
 _FIELD = 8
 """The most opponents against which a way of flying is picked."""
 
@@ -173,21 +175,27 @@ def answer(study: Study, options: Options) -> League:
 def _worths(entrants: Sequence[Fleet], exchange: Exchange) -> dict[Fleet, Estimate]:
     """The prices that come nearest to making every pair even, by least squares on their logarithms.
 
-    They are scaled so that the middling entrant is worth what it costs.
+    They are scaled so that the middling entrant is worth what it costs. One too weak to hold its
+    own at any odds tried is worth nothing.
     """
-    fit, count = exchange.fit(), len(entrants)
-    needed, doubts = np.zeros((count, count)), np.zeros((count, count))
-    for fight, even, error in zip(exchange.fights, fit.even, fit.errors, strict=True):
-        a, b = entrants.index(fight.ours), entrants.index(fight.theirs)
-        needed[a, b], needed[b, a] = even, -even
-        doubts[a, b] = doubts[b, a] = error**2
-    logs, errors = -needed.mean(axis=1), np.sqrt(doubts.sum(axis=1)) / count
-    logs -= np.median(logs - np.log([each.points for each in entrants]))
-    arms = Z * np.hypot(errors, np.median(errors))
-    return {
-        each: Estimate(*(round(math.exp(log + side * arm), 1) for side in (0, -1, 1)))
-        for each, log, arm in zip(entrants, logs, arms, strict=True)
-    }
+    fit, listed = exchange.fit(), np.log([each.points for each in entrants])
+    signs = np.array([[(e is f.theirs) - (e is f.ours) for e in entrants] for f in exchange.fights])
+    # A pair that no odds could even up says little about either, and must not sway the rest.
+    is_evened = exchange.are_evened()
+    doubts = np.where(is_evened, fit.errors, 1.0) ** 2
+    weights = 1 / (doubts + _MISFIT**2)
+    is_placed = (signs[is_evened] != 0).any(axis=0)
+    placed = is_placed if is_placed.any() else ~is_placed
+    solver = np.linalg.pinv(signs * weights[:, None]) * weights
+    solver -= solver[placed].mean(axis=0)
+    logs, errors = solver @ fit.even, np.sqrt(solver**2 @ doubts)
+    logs -= np.median((logs - listed)[placed])
+    arms = Z * np.hypot(errors, np.median(errors[placed]))
+    worths, lows, highs = (np.exp(logs + side * arms).round(1) for side in (0, -1, 1))
+    is_hopeless = ~is_placed & (logs < listed)
+    worths[is_hopeless] = lows[is_hopeless] = 0
+    found = zip(worths.tolist(), lows.tolist(), highs.tolist(), strict=True)
+    return {each: Estimate(*own) for each, own in zip(entrants, found, strict=True)}
 
 
 def _verdict(standings: dict[str, Standing], cycles: Sequence[Sequence[str]]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import evolve
+from numpy.typing import NDArray
 
 from ftsim.study.engagements.fleets import Fleet
 from ftsim.study.engagements.ground import Bout, Ground, thinned, within_odds
@@ -35,6 +36,13 @@ class Exchange:
         fights, *columns = map(np.array, zip(*self._played, strict=True))
         tried, scores, battles = columns
         return fit_evens(fights, tried, scores, battles, self._guesses)
+
+    def are_evened(self) -> NDArray[np.bool_]:
+        """By fight, whether each side came near to holding its own in some bout."""
+        least, most = np.ones(len(self.fights)), np.zeros(len(self.fights))
+        for at, _, score, _ in self._played:
+            least[at], most[at] = min(least[at], score), max(most[at], score)
+        return (least < 0.7) & (most > 0.3)
 
     def even_bouts(self) -> list[Bout]:
         """Each fight at the ratio that would be tried next."""

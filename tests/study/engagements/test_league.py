@@ -27,6 +27,14 @@ def test_at_its_worth_a_design_is_even():
     assert found.standings["gilded"].score == pytest.approx(0.5, abs=0.07)
 
 
+def test_an_unarmed_ship_is_worth_nothing_and_leaves_the_others_worths_alone():
+    Path("empty.toml").write_text("designs.empty = { mass = 20, thrust = 4 }")
+    found = ftsim.league("twins.toml", "empty.toml", n=600, **QUICK).standings
+    assert (found["empty"].worth, found["empty"].low) == (0, 0)
+    assert [found[name].worth for name in ("one", "gilded")] == pytest.approx([90, 90], rel=0.06)
+    assert found["one"].high < 100
+
+
 def test_wins_that_go_round_are_found_and_drawn(cli):
     Path("round.toml").write_text(
         'extends = "ft2"\n'
