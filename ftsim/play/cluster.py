@@ -1,5 +1,6 @@
 """Playing on a Dask cluster, and noticing when it cannot go on."""
 
+import gc
 import logging
 import pickle
 import time
@@ -171,6 +172,8 @@ class Cluster:
 
 @contextmanager
 def connect(address: str, meter: Meter) -> Iterator[Cluster]:
+    # Dask deadlocks if a client that failed to connect is collected while another is starting.
+    gc.collect()
     if not find_spec("distributed"):
         raise InputError(
             '--scheduler: needs Dask. In ftsim\'s folder, run: pip install ".[cluster]"'

@@ -1,5 +1,6 @@
 """Against a real scheduler and workers, all on loopback."""
 
+import gc
 import json
 import shutil
 import socket
@@ -66,6 +67,7 @@ class Dask:
 
 @pytest.fixture
 def dask(tmp_path_factory, here):
+    gc.collect()  # for the reason given in cluster.py
     made = Dask(tmp_path_factory.mktemp("cluster"))
     yield made
     for process in (*made.workers, made.scheduler):
@@ -143,6 +145,13 @@ def test_a_mishap_stops_the_run_and_keeps_its_rows(
     assert ftsim.rows("far")["battle"][0] == 0
 
 
+def test_a_league_and_a_price_get_the_same_answers_there(dask):
+    dask.add(1)
+    write_files()
+    for ask, subject in ((ftsim.league, "twins.toml"), (ftsim.price, "railgun-1")):
+        assert ask(subject, n=8, scheduler=dask.address, **QUICK) == ask(subject, n=8, **QUICK)
+
+
 def test_a_cluster_with_no_fit_worker_is_refused(dask, impatient, cli):
     words = ["run", COURIER, "--scheduler", dask.address]
     assert "has no workers" in cli(*words, status=2)
@@ -169,10 +178,3 @@ def test_an_address_with_no_scheduler_is_refused(cli, monkeypatch):
         for address in ("x://", *(f"127.0.0.1:{s.getsockname()[1]}" for s in (closed, silent))):
             error = cli("run", COURIER, "--scheduler", address, status=2)
             assert "--scheduler: cannot reach" in error
-
-
-def test_a_league_and_a_price_get_the_same_answers_there(dask):
-    dask.add(1)
-    write_files()
-    for ask, subject in ((ftsim.league, "twins.toml"), (ftsim.price, "railgun-1")):
-        assert ask(subject, n=8, scheduler=dask.address, **QUICK) == ask(subject, n=8, **QUICK)
