@@ -10,9 +10,11 @@ from ftsim.ai._nerve import NERVE, OUTRANGED
 from ftsim.ai._reserve import FIGHTS, FLEES, part_to_play
 
 from ftsim.doctrine import (
+    Located,
     Move,
     Ship,
     View,
+    ahead_on_course,
     boxes_left,
     can_fight,
     can_pivot,
@@ -21,6 +23,7 @@ from ftsim.doctrine import (
     flight_of,
     inner_loop,
     offset,
+    pace_error,
     parameter,
     value,
 )
@@ -72,6 +75,7 @@ class Aim(NamedTuple):
     cruise: float
     flees: bool
     """Whether to turn tail when too close, rather than slow down and keep the guns bearing."""
+    is_vector: bool
 
 
 def _by_range(field: Field, at: int) -> tuple[Numbers, int, float]:
@@ -137,7 +141,7 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
     broadside = ours + 0.2 * field.worths[quarry, OURS] + _THEIR_SHARE * theirs
     clear = max(12.0, target.design.reach + _gap(view, ship))
     if part == FLEES:
-        return Aim(0, clear, broadside, *_FLEEING, True)
+        return Aim(0, clear, broadside, *_FLEEING, True, ship.is_vector)
 
     nimble = max(-1.0, min(1.0, (ship.thrust - target.thrust) / 4))
     wariness = max(0.0, value(view, STAND_OFF) + _NIMBLE_STAND_OFF * nimble)
@@ -162,15 +166,25 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
         value(view, CLOSING) * (1 + _RUSH_CLOSING * rush),
         value(view, CRUISE),
         part == FIGHTS and (has_least_range or value(view, KITE) * lead > 0.2),
+        ship.is_vector,
     )
 
 
-def usual_aim(field: Field) -> Aim:
+def usual_aim(ship: Ship, field: Field) -> Aim:
     """What a sound enemy may be taken to be after."""
     fire, peak, _ = _by_range(field, 0)
     wanted = _best_cell(fire, peak, 0.0) / field.cells_per_unit
     broadside = fire[OURS, peak] + 0.2 * field.worths[0, OURS]
-    return Aim(0, wanted, broadside, *_USUAL, False)
+    return Aim(0, wanted, broadside, *_USUAL, False, ship.is_vector)
+
+
+@inner_loop
+def speed_for(aim: Aim, place: Located, goal: Move) -> float:
+    """Towards the quarry. Below 0, the range can be held only by going away."""
+    apart = max(1.0, distance(place, goal))
+    opening = -ahead_on_course(goal, place) / apart
+    speed = max(-aim.cruise, min(aim.cruise, aim.closing * (apart - aim.range)))
+    return speed + (opening if aim.flees else max(0.3 * opening, opening)) * goal.speed
 
 
 @inner_loop
@@ -179,9 +193,8 @@ def worth_of_move(field: Field, guesses: Numbers, aim: Aim, move: Move, caution:
     goal = guess_at(guesses, aim.quarry, 0)
     apart = max(1.0, distance(move, goal))
     behind, facing = -offset(goal, move)[0] / apart, offset(move, goal)[0] / apart
-    speed = max(-aim.cruise, min(aim.cruise, aim.closing * (apart - aim.range)))
-    speed += (behind if aim.flees else max(0.3 * behind, behind)) * goal.speed
-    if speed < 0:
+    speed = speed_for(aim, move, goal)
+    if speed < 0 and not aim.is_vector:
         facing, speed = (-facing, -speed) if aim.flees else (facing, 0.0)
     exchange: float = margin(field, guesses, move, caution * aim.nerve)
     return (
@@ -189,5 +202,5 @@ def worth_of_move(field: Field, guesses: Numbers, aim: Aim, move: Move, caution:
         + aim.bow * facing
         + aim.astern * behind * min(1.0, apart / 12)
         + aim.halt * (move.speed == 0 and apart < aim.range + 12)
-        - (aim.hold * abs(apart - aim.range) + aim.pace * abs(move.speed - speed)) / 6
+        - (aim.hold * abs(apart - aim.range) + aim.pace * pace_error(move, goal, speed)) / 6
     )

@@ -12,11 +12,14 @@ from ftsim.ai._gunnery import noted_worth
 from ftsim.doctrine import (
     STEADY,
     Move,
+    Rules,
     Ship,
     View,
     coast,
     distance,
+    exposure,
     inner_loop,
+    is_within,
     move_of,
     parameter,
     step_of,
@@ -34,7 +37,8 @@ WATCHED, FRIENDS = 4, 6
 """The most enemies, and friends, that one ship allows for."""
 MOST_CELLS = 24
 SECTORS = 24
-X, Y, COURSE, SPEED, WEIGHT = range(5)
+COLUMNS = 8
+X, Y, FACING, WEIGHT, COURSE, SPEED, COURSE_X, COURSE_Y = range(COLUMNS)
 """The columns of a guess."""
 OURS, THEIRS, OTHERS, SHARED = range(4)
 
@@ -65,19 +69,23 @@ class Field(NamedTuple):
     """The nearest, itself included. None for an enemy's field."""
     cells_per_unit: float
     spread: float
+    rules: Rules
 
 
 @inner_loop
 def guess_at(guesses: Numbers, at: int, guess: int) -> Move:
-    x, y = guesses[at, guess, X], guesses[at, guess, Y]
-    return Move(STEADY, x, y, int(guesses[at, guess, COURSE]), int(guesses[at, guess, SPEED]))
+    x, y, facing = guesses[at, guess, X], guesses[at, guess, Y], int(guesses[at, guess, FACING])
+    course, speed = int(guesses[at, guess, COURSE]), int(guesses[at, guess, SPEED])
+    east, north = guesses[at, guess, COURSE_X], guesses[at, guess, COURSE_Y]
+    return Move(STEADY, x, y, course, speed, facing, east, north)
 
 
 @inner_loop
 def put_guess(guesses: Numbers, at: int, guess: int, move: Move, weight: float) -> None:
     guesses[at, guess, X], guesses[at, guess, Y] = move.x, move.y
     guesses[at, guess, COURSE], guesses[at, guess, SPEED] = move.course, move.speed
-    guesses[at, guess, WEIGHT] = weight
+    guesses[at, guess, COURSE_X], guesses[at, guess, COURSE_Y] = move.course_x, move.course_y
+    guesses[at, guess, FACING], guesses[at, guess, WEIGHT] = move.facing, weight
 
 
 @inner_loop
@@ -90,8 +98,9 @@ def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest:
         if weight >= 0.3 * trust_in(view, likeliest):
             move, guess = move_of(enemy, guessed_order(view, enemy, habit)), 0
             while guess < count and (
-                guesses[at, guess, COURSE] != move.course
+                guesses[at, guess, FACING] != move.facing
                 or abs(guesses[at, guess, SPEED] - move.speed) > 2
+                or (enemy.is_vector and not is_within(guess_at(guesses, at, guess), move, 2.0))
             ):
                 guess += 1
             if guess == count:
@@ -136,8 +145,8 @@ def _exchange(field: Field, at: int, move: Move, there: Move) -> tuple[float, fl
         return 0.0, 0.0
     sector = int(_SECTOR_BY_COSINE[np.uint64(int((north / apart + 1) * _FINE + 0.5))])
     sector = SECTORS + (sector if east >= 0 else SECTORS - 1 - sector)
-    our_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector - 2 * move.course)]
-    their_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector + SECTORS // 2 - 2 * there.course)]
+    our_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector - 2 * move.facing)]
+    their_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector + SECTORS // 2 - 2 * there.facing)]
     ours, theirs = field.charts[np.uint64(at), OURS], field.charts[np.uint64(at), THEIRS]
     return (
         fire[np.uint64(ours), cell, np.uint64(our_arc)],
@@ -182,13 +191,14 @@ def lay_out(view: View, ship: Ship, guesses: int) -> Field:
         steps[cell] = step_of(view.rules, (cell + 0.5) * width)
     field = Field(
         ids[:count],
-        np.zeros((count, guesses, 5)),
+        np.zeros((count, guesses, COLUMNS)),
         np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
         np.empty((count, 2), np.int64),
         np.zeros((count, 4)),
         nearest_ships(view.friends, ahead, FRIENDS) if ship.side is view.side else ids[:0],
         1 / width,
         value(view, SPREAD),
+        view.rules,
     )
     for at in range(count):
         enemy = view.ships[ids[at]]
@@ -207,6 +217,16 @@ def survey(view: View, ship: Ship, likeliest: int) -> Field:
 
 
 @inner_loop
+def _exposure(field: Field, guesses: Numbers, at: int, move: Move) -> float:
+    total = 0.0
+    for guess in range(guesses.shape[1]):
+        weight = guesses[at, guess, WEIGHT]
+        if weight > 0:
+            total += weight * exposure(field.rules, move, guess_at(guesses, at, guess))
+    return total
+
+
+@inner_loop
 def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
     """Fire given less fire taken. An enemy with better targets than this ship counts for less."""
     worths, best, total, taken = field.worths, 0.0, 0.0, 0.0
@@ -218,6 +238,9 @@ def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
                 break
             given, returned = _exchange(field, at, move, guess_at(guesses, at, guess))
             ours, theirs = ours + weight * given, theirs + weight * returned
+        if field.rules.has_cover and ours + theirs > 0:
+            exposed = _exposure(field, guesses, at, move)
+            ours, theirs = exposed * ours, exposed * theirs
         ours, theirs = ours * worths[at, OURS], theirs * worths[at, THEIRS]
         best, total, others = max(best, ours), total + ours, worths[at, OTHERS]
         taken += math.sqrt(others * others + theirs * theirs) - others

@@ -10,14 +10,19 @@ from ftsim.doctrine import (
     View,
     at_range,
     bearing,
+    burn_towards,
     can_pivot,
     coast,
     distance,
+    likely_move,
     move_after,
     move_of,
     nearest_order,
+    spare_thrust,
     speed_to_hold,
+    standing,
     travel,
+    turn_between,
     turn_to_edge,
 )
 
@@ -25,6 +30,7 @@ COASTS, CHARGES, HALTS, KEEPS_RANGE, THINKS = range(5)
 HABITS = 5
 """view.notes[habit] adds up how wrong each has been, and notes_on[enemy][habit] is its order."""
 X, Y, COURSE, SPEED = range(HABITS, HABITS + 4)
+FACING, COURSE_X, COURSE_Y = range(13, 16)
 """In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
 
 _DOUBT = 2.8
@@ -36,18 +42,16 @@ _TURNS = 16
 """An order is noted as one number, with room for this many different turns."""
 
 
-def standing(ship: Ship) -> Move:
-    return Move(STEADY, ship.x, ship.y, ship.course, ship.speed)
-
-
 def noted_move(view: View, ship: Ship) -> Move:
     notes = view.notes_on[ship.id]
-    return Move(STEADY, notes[X], notes[Y], int(notes[COURSE]), int(notes[SPEED]))
+    course, speed, facing = int(notes[COURSE]), int(notes[SPEED]), int(notes[FACING])
+    return Move(STEADY, notes[X], notes[Y], course, speed, facing, notes[COURSE_X], notes[COURSE_Y])
 
 
 def note_move(view: View, ship: Ship, move: Move) -> None:
     notes = view.notes_on[ship.id]
     notes[X], notes[Y], notes[COURSE], notes[SPEED] = move.x, move.y, move.course, move.speed
+    notes[FACING], notes[COURSE_X], notes[COURSE_Y] = move.facing, move.course_x, move.course_y
 
 
 def guessed_order(view: View, enemy: Ship, habit: int) -> Order:
@@ -61,6 +65,21 @@ def trust_in(view: View, habit: int) -> float:
     return (1.0 if habit == THINKS else _SIMPLE_TRUST) / (doubt * doubt * doubt)
 
 
+def _by_vector_habit(enemy: Ship, there: Move, foe: Move, habit: int) -> Move:
+    if habit == CHARGES:
+        return burn_towards(enemy, there, foe, 8.0 if distance(there, foe) > 20 else 2.0)
+    if habit >= KEEPS_RANGE and is_making_for_an_edge(enemy):
+        turn = turn_to_edge(enemy.side.goal.exit, there.facing, enemy.turn_limit)
+        return move_after(there, turn, spare_thrust(enemy, turn))
+    ahead = move_after(foe, 0, 0)
+    speed = speed_to_hold(there, ahead, at_range(10.0)) * (habit != HALTS)
+    return likely_move(enemy, there, ahead, speed, 0)
+
+
+def is_making_for_an_edge(ship: Ship) -> bool:
+    return ship.is_runner and ship.side.goal.exit & EDGES != 0
+
+
 def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Move:
     """A quick guess at the next move from there, with its foe where given.
 
@@ -68,6 +87,8 @@ def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Mov
     """
     if habit == COASTS:
         return move_after(there, 0, 0)
+    if enemy.is_vector:
+        return _by_vector_habit(enemy, there, foe, habit)
     if habit == CHARGES:
         turn, speed = bearing(there, foe), 8 if distance(there, foe) > 20 else 2
     else:
@@ -76,7 +97,7 @@ def by_habit(view: View, enemy: Ship, there: Move, foe: Move, habit: int) -> Mov
         speed = int(max(0.0, speed_to_hold(there, ahead, at_range(10.0)))) * (habit != HALTS)
         if speed == there.speed and can_pivot(view.rules, speed):
             return move_after(there, turn, 0)
-    if habit >= KEEPS_RANGE and enemy.is_runner and enemy.side.goal.exit & EDGES:
+    if habit >= KEEPS_RANGE and is_making_for_an_edge(enemy):
         turn = turn_to_edge(enemy.side.goal.exit, there.course, 6)
         speed = there.speed + enemy.thrust
     limit = max(0, enemy.thrust - there.speed) if habit == HALTS else 6
@@ -90,7 +111,13 @@ def _review(view: View) -> None:
         error, count = 0.0, 0
         for enemy in view.enemies:
             before, guess = noted_move(view, enemy), guessed_order(view, enemy, habit)
-            if before.course:
+            if before.course and enemy.is_vector:
+                guessed = move_after(before, guess.turn, guess.accelerate)
+                error += (
+                    abs(turn_between(guessed.facing, enemy.facing)) + distance(guessed, enemy) / 2
+                )
+                count += 1
+            elif before.course:
                 turn_error = abs((enemy.course - before.course - guess.turn + 30) % 12 - 6)
                 error += turn_error + abs(enemy.speed - before.speed - guess.accelerate) / 3
                 count += 1

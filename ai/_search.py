@@ -3,19 +3,20 @@
 import math
 
 import numpy as np
-from ftsim.ai._aims import Aim, take_aim, usual_aim, worth_of_move
+from ftsim.ai._aims import Aim, speed_for, take_aim, usual_aim, worth_of_move
 from ftsim.ai._danger import Numbers
-from ftsim.ai._exchange import Field, guess_at, lay_out, put_guess, survey
+from ftsim.ai._exchange import COLUMNS, Field, guess_at, lay_out, put_guess, survey
 from ftsim.ai._guessing import (
     KEEPS_RANGE,
     by_habit,
-    standing,
 )
 from ftsim.ai._nerve import LIKELIEST
 from ftsim.ai._places import places_for, worth_of_place
 
 from ftsim.doctrine import (
     LOST,
+    MANY,
+    SOME,
     Move,
     Order,
     Ship,
@@ -24,13 +25,15 @@ from ftsim.doctrine import (
     can_pivot,
     chance,
     coast,
-    edge_risk,
     inner_loop,
+    likely_move,
     move_after,
     move_of,
+    move_risk,
     on_table,
     parameter,
     spare_thrust,
+    standing,
     value,
     widest_turn,
 )
@@ -45,8 +48,24 @@ SEARCH = ((14, 3), (9, 3), (6, 3), (5, 3), (3, 2), (2, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 _NEAR_MISS = 0.7
 """A move is played on only if it is within this many broadsides, times foresight, of the best."""
+_LATER_BURNS = (0, 2, 5, 8)
+"""Of the likely moves: at the right speed, facing or not, and hard towards and away."""
 WORTH, TURN, ACCELERATE = range(3)
 """The columns of a shortlist."""
+
+
+@inner_loop
+def _best_burn(
+    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, caution: float
+) -> tuple[Move, float]:
+    goal, best, most = guess_at(later, aim.quarry, 0), move, -math.inf
+    speed = speed_for(aim, move, goal)
+    for number in _LATER_BURNS:
+        after = likely_move(ship, move, goal, speed, number)
+        score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
+        if score > most:
+            best, most = after, score
+    return best, most
 
 
 @inner_loop
@@ -58,6 +77,8 @@ def play_on(
     for at in range(len(later)):
         there = by_habit(view, view.ships[field.ids[at]], guess_at(later, at, 0), move, habit)
         put_guess(later, at, 0, there, 1.0)
+    if ship.is_vector:
+        return _best_burn(view, ship, field, aim, move, later, caution)
     inward, limit = bearing(move, guess_at(later, aim.quarry, 0)), min(ship.turn_limit, 4)
     best, most = move, -math.inf
     # Hard to port, towards the quarry and hard to starboard, each slower, steady and faster.
@@ -77,11 +98,46 @@ def play_on(
 
 
 @inner_loop
+def _enter(view: View, ship: Ship, move: Move, score: float, rows: Numbers) -> None:
+    risk, at = move_risk(view, ship, move), len(rows) - 1
+    score -= risk if risk >= LOST else value(view, EDGE) * risk
+    if score > rows[at, WORTH]:
+        while at and rows[at - 1, WORTH] < score:
+            for column in range(3):
+                rows[at, column] = rows[at - 1, column]
+            at -= 1
+        rows[at, WORTH] = score
+        rows[at, TURN], rows[at, ACCELERATE] = move.order
+
+
+@inner_loop
+def _shortlist_burns(
+    view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
+) -> None:
+    """An enemy's order is only guessed at, so fewer moves will do for it."""
+    here, goal = standing(ship), guess_at(field.guesses, aim.quarry, 0)
+    speed = speed_for(aim, here, goal)
+    for number in range(MANY if ship.side is view.side else SOME):
+        move = likely_move(ship, here, goal, speed, number)
+        is_new = True
+        for row in range(len(rows)):
+            is_new &= move.order != (rows[row, TURN], rows[row, ACCELERATE])
+        if is_new:
+            score = worth_of_move(field, field.guesses, aim, move, caution)
+            score += worth_of_place(places, move)
+            if score > rows[-1, WORTH]:
+                _enter(view, ship, move, score, rows)
+
+
+@inner_loop
 def shortlist(
     view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
 ) -> None:
     """Fill the rows with the best moves, best first."""
-    widest, edge, last = widest_turn(view, ship), value(view, EDGE), len(rows) - 1
+    if ship.is_vector:
+        _shortlist_burns(view, ship, field, aim, caution, places, rows)
+        return
+    widest, last = widest_turn(view, ship), len(rows) - 1
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         slowest = -min(spare, ship.speed)
@@ -91,15 +147,7 @@ def shortlist(
             score = worth_of_move(field, field.guesses, aim, move, caution)
             score += worth_of_place(places, move)
             if score > rows[last, WORTH]:
-                risk, at = edge_risk(view, ship, move), last
-                score -= risk if risk >= LOST else edge * risk
-                if score > rows[last, WORTH]:
-                    while at and rows[at - 1, WORTH] < score:
-                        for column in range(3):
-                            rows[at, column] = rows[at - 1, column]
-                        at -= 1
-                    rows[at, WORTH] = score
-                    rows[at, TURN], rows[at, ACCELERATE] = move.order
+                _enter(view, ship, move, score, rows)
 
 
 def fight(view: View, ship: Ship) -> Order:
@@ -111,7 +159,7 @@ def fight(view: View, ship: Ship) -> Order:
     shortlist(view, ship, field, aim, value(view, CAUTION), places, rows)
 
     foresight, caution = value(view, FORESIGHT), value(view, LATER_CAUTION)
-    best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, 5))
+    best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, COLUMNS))
     for row in range(width):
         if rows[row, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight:
             break
@@ -136,5 +184,5 @@ def think_for(view: View, enemy: Ship) -> Order:
         closing = by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE)
         put_guess(field.guesses, at, 0, coast(friend), 0.5)
         put_guess(field.guesses, at, 1, closing, 0.5)
-    shortlist(view, enemy, field, usual_aim(field), 1.0, rows[:0], rows)
+    shortlist(view, enemy, field, usual_aim(enemy, field), 1.0, rows[:0], rows)
     return Order(int(rows[0, TURN]), int(rows[0, ACCELERATE]))

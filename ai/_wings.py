@@ -15,6 +15,7 @@ from ftsim.doctrine import (
     nearest_enemy,
     odds_at,
     parameter,
+    screen_ward,
     strike,
     strike_odds,
     towards,
@@ -23,6 +24,9 @@ from ftsim.doctrine import (
 
 INTERCEPT = parameter("intercept", 3.0, 0, 6, "The strikes that shooting a fighter down will save")
 STRIKE = parameter("strike", 0.36, 0, 2, "What a strike given up counts for, after point defence")
+CLOSE_SCREEN = parameter(
+    "close-screen", 0.0, 0, 1, "The share of its groups that screen a ship, where the rules allow"
+)
 
 FIRST_NOTE, GROUPS_NOTED = 20, 28
 """These of view.notes tell whether each enemy group has moved yet this turn."""
@@ -66,6 +70,17 @@ def _strike_given_up(view: View, group: Flight) -> float:
     return value(view, STRIKE) * (group.size * worth)
 
 
+def _stays_behind(view: View, group: Flight) -> bool:
+    """Whether it is among the share of the side's groups that screens, where the rules allow."""
+    if not view.rules.options.screening or group.has_ordnance:
+        return False
+    groups = screens = 0
+    for other in view.friendly_flights:
+        groups += other.craft.kind == Kind.FIGHTERS
+        screens += other is not group and other.screening != NOBODY
+    return screens + 0.5 <= value(view, CLOSE_SCREEN) * groups
+
+
 def fly_fighters(view: View, group: Flight) -> None:
     goal, most, reach = Point(group.x, group.y), 0.0, group.craft.reach
     given_up = _strike_given_up(view, group)
@@ -78,7 +93,8 @@ def fly_fighters(view: View, group: Flight) -> None:
             if distance(group, place) < reach + group.allowance * (not group.is_second_move):
                 goal, most = place, gain
     if most == 0:
-        default_fly_fighters(view, group)
+        if not (_stays_behind(view, group) and screen_ward(view, group)):
+            default_fly_fighters(view, group)
     elif not group.is_second_move:
         # Short of contact, a group that goes for a ship cannot fire back.
         fly_towards(view, group, goal, reach / 2)

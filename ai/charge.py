@@ -13,6 +13,7 @@ def helm(view: View, ship: Ship) -> Order:
     return steer_for(ship, enemy, 2 if is_within(ship, enemy, CLOSE) else 8)
 
 
+roll_over = drift.roll_over
 fire = drift.fire
 defend = drift.defend
 launch_fighters = drift.launch_fighters

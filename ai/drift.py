@@ -38,6 +38,10 @@ def helm(view: View, ship: Ship) -> Order:
     return STEADY
 
 
+def roll_over(view: View, ship: Ship) -> None:
+    """It never does."""
+
+
 def has_shot(view: View, ship: Ship, target: Ship) -> bool:
     line = sight(view.rules, ship, target)
     for weapon in ship.weapons:

@@ -4,6 +4,7 @@ from ftsim.ai._guessing import note_move, noted_move
 
 from ftsim.doctrine import (
     LOST,
+    MANY,
     STEADY,
     Move,
     Order,
@@ -15,12 +16,13 @@ from ftsim.doctrine import (
     best_range,
     coast,
     distance,
-    edge_risk,
     few_moves,
     goal_weight,
     is_within,
+    likely_moves,
     manoeuvre,
     move_of,
+    move_risk,
     nearest_enemy,
     offset,
     parameter,
@@ -56,7 +58,7 @@ def post_of(view: View, ship: Ship, ward: Ship, threat: int) -> Position:
     for friend in view.friends:
         rank += friend.id < ship.id and friend is not ward
     ahead = coast(ward)
-    course = ahead.course + threat + 2 * ((rank + 1) // 2) * (1 if rank % 2 else -1) + rank // 6
+    course = ahead.facing + threat + 2 * ((rank + 1) // 2) * (1 if rank % 2 else -1) + rank // 6
     return travel(Position(ahead.x, ahead.y, course), 0, value(view, STATION) + 2 * (rank // 6))
 
 
@@ -79,11 +81,15 @@ def order_for(view: View, ship: Ship) -> Order:
         later = travel(ahead, 0, 2.0 * ward.speed)
         speed = ward.speed + min(12.0, (offset(ship, post)[0] - ward.speed) / 2)
         best, least, bow = STEADY, 1e9, value(view, BOW)
-        for move in few_moves(view, ship, speed):
+        if ship.is_vector:
+            moves = likely_moves(view, ship, threat, 0.0, MANY)
+        else:
+            moves = few_moves(view, ship, speed)
+        for move in moves:
             error = distance(move, post) + distance(travel(move, 0, 2.0 * move.speed), later) / 4
             error -= bow * offset(move, threat)[0] / (1 + distance(move, threat))
             if error < least:
-                error += 2 * edge_risk(view, ship, move) + 6 * is_taken(view, ship, move)
+                error += 2 * move_risk(view, ship, move) + 6 * is_taken(view, ship, move)
                 if error < least:
                     best, least = move.order, error
         if least < LOST:

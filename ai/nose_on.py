@@ -1,26 +1,31 @@
 """Keep a target in the bow arc, wherever it turns. For Kra'Vak, railguns and torpedoes."""
 
 from ftsim.doctrine import (
+    MANY,
+    SOME,
     STEADY,
     Order,
     Ship,
     View,
+    ahead_on_course,
     at_range,
     best_range,
     coast,
     distance,
-    edge_risk,
     expected_damage,
     firepower,
-    legal_moves,
+    likely_moves,
     manoeuvre,
     move_of,
+    move_risk,
     needs_room,
     offset,
+    pace_error,
     parameter,
     pick_target,
     should_hide,
     should_run,
+    speed_to_hold,
     steer_for,
     value,
 )
@@ -42,19 +47,21 @@ def helm(view: View, ship: Ship) -> Order:
     bow, pace = value(view, BOW), value(view, PACE)
     broadside = 0.1 + firepower(view, ship, target, 0.0)
     best, most = STEADY, -1e9
-    for move in legal_moves(view, ship):
+    closing = speed_to_hold(ship, straight, at_range(wanted, top_speed=12.0))
+    is_safe = move_risk(view, ship, coast(ship)) == 0 if ship.is_vector else True
+    for move in likely_moves(view, ship, straight, closing, SOME if is_safe else MANY):
         score = 0.0
         for guess, weight in ((straight, 1 - wary), (turning, wary)):
             apart = max(1.0, distance(move, guess))
             margin = expected_damage(view, ship, move, target, guess)
             margin -= caution * expected_damage(view, target, guess, ship, move)
-            opening = -offset(guess, move)[0] / apart * guess.speed
+            opening = -ahead_on_course(guess, move) / apart * guess.speed
             speed = opening + min(12.0, (apart - wanted) / 2.5)
-            error = abs(move.speed - max(0.0, speed)) + abs(apart - wanted) / 2
+            error = pace_error(move, guess, max(0.0, speed)) + abs(apart - wanted) / 2
             facing = bow * offset(move, guess)[0] / apart
             score += weight * (margin / broadside + facing - pace * error)
         if score > most:
-            score -= edge_risk(view, ship, move)
+            score -= move_risk(view, ship, move)
             if score > most:
                 best, most = move.order, score
     return best

@@ -21,6 +21,7 @@ from ftsim.ai._danger import (
 from ftsim.doctrine import (
     EDGES,
     LOST,
+    MANY,
     STEADY,
     Move,
     Order,
@@ -33,12 +34,13 @@ from ftsim.doctrine import (
     boxes_left,
     coast,
     distance,
-    edge_risk,
+    exposure,
     firepower,
     inner_loop,
-    legal_moves,
+    likely_moves,
     manoeuvre,
     move_after,
+    move_risk,
     offset,
     parameter,
     pick_target,
@@ -46,6 +48,7 @@ from ftsim.doctrine import (
     should_run,
     sight,
     spare_thrust,
+    standing,
     target_value,
     travel,
     turn_to_edge,
@@ -66,6 +69,8 @@ SWERVES = np.array([0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3])
 BOOSTS = np.array([0, 0.5, 1, 0.3, 0.3, 1, 1, 1, 1, 1, 1])
 """Each track's first order: a turn, and the share of the spare thrust that goes on speed."""
 HORIZON = 3
+_WARINESS = 0.2
+"""The share by which a risk of 1 to the picket counts as raising the runner's chances."""
 FRIENDS = 6
 CHANCE, PHASES, COVERED = range(3)
 
@@ -102,8 +107,8 @@ def pick_runner(view: View, ship: Ship) -> Ship:
 @inner_loop
 def draw_track(view: View, runner: Ship, fan: Fan, track: int) -> None:
     way_out, limit, boost = runner.side.goal.exit, runner.turn_limit, BOOSTS[track]
-    move = Move(STEADY, runner.x, runner.y, runner.course, runner.speed)
-    turn = SWERVES[track] + int(turn_to_edge(way_out, move.course, limit) / 2) * (track > 0)
+    move = standing(runner)
+    turn = SWERVES[track] + int(turn_to_edge(way_out, move.facing, limit) / 2) * (track > 0)
     chance = (1.0 if boost == 1 else value(view, DAWDLE)) * (abs(turn) <= limit)
     for _ in range(abs(SWERVES[track])):
         chance *= value(view, SWERVE)
@@ -114,7 +119,7 @@ def draw_track(view: View, runner: Ship, fan: Fan, track: int) -> None:
             break
         fan.places[track, turns, 0], fan.places[track, turns, 1] = move.x, move.y
         fan.tracks[track, PHASES] += 1
-        turn, boost = turn_to_edge(way_out, move.course, limit), 1.0 * (track > 0)
+        turn, boost = turn_to_edge(way_out, move.facing, limit), 1.0 * (track > 0)
     fan.tracks[track, CHANCE] = chance
 
 
@@ -169,6 +174,7 @@ def escapes(view: View, ship: Ship, fan: Fan, move: Move, bound: float) -> float
             apart = distance(there, place)
             if turns == 0:
                 fire = table[arc_of(sight(view.rules, move, place).arcs), cell_of(apart, fan.width)]
+                fire *= exposure(view.rules, move, place)
             else:
                 facing = offset(there, place)[0] / (1 + apart) + turns * ship.turn_limit / 3
                 apart = max(apart / 3, apart - slack)
@@ -186,15 +192,16 @@ def escapes(view: View, ship: Ship, fan: Fan, move: Move, bound: float) -> float
 def bar_the_way(view: View, ship: Ship, runner: Ship, foresight: float) -> Order:
     fan = draw_fan(view, ship, runner, foresight)
     best, least = STEADY, math.inf
-    for move in legal_moves(view, ship):
+    for move in likely_moves(view, ship, coast(runner), 0.0, MANY):
         turn, accelerate = move.order
         # A nimble ship has so many speeds that every other one will do.
-        if accelerate % 2 and move.speed and abs(turn) + abs(accelerate) < ship.thrust > 4:
+        is_between = accelerate % 2 and move.speed and abs(turn) + abs(accelerate) < ship.thrust > 4
+        if is_between and not ship.is_vector:
             continue
         score = escapes(view, ship, fan, move, least)
         if score < least:
-            risk = edge_risk(view, ship, move)
-            score += risk if risk >= LOST else 0.0
+            risk = move_risk(view, ship, move)
+            score += risk if risk >= LOST else score * _WARINESS * risk * view.rules.has_hazards
             if score < least:
                 best, least = move.order, score
     return best

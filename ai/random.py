@@ -3,6 +3,7 @@
 import math
 
 from ftsim.doctrine import (
+    NOBODY,
     Flight,
     Order,
     Point,
@@ -13,16 +14,24 @@ from ftsim.doctrine import (
     can_defend,
     can_fire,
     can_launch,
+    can_lay,
     can_place,
+    can_roll,
     chance,
     defend_against,
     fly_towards,
     go_home,
+    invert,
     launch,
+    lay,
     legal_moves,
     nearest_enemy,
+    needle_target,
     needs_repair,
     on_table,
+    press_on,
+    screen,
+    snipe,
     steer,
     strike,
     strike_odds,
@@ -44,6 +53,17 @@ def helm(view: View, ship: Ship) -> Order:
     staying = [move for move in moves if on_table(view, move)]
     choices = staying if len(staying) else moves
     return choices[pick(view, len(choices))].order
+
+
+def roll_over(view: View, ship: Ship) -> None:
+    if can_roll(view, ship) and chance(view) < 0.3:
+        invert(view)
+
+
+def lay_mines(view: View, ship: Ship) -> None:
+    for system in ship.systems:
+        if can_lay(view, system) and chance(view) < 0.5:
+            lay(view, system, chance(view))
 
 
 def urgency(view: View, ship: Ship) -> float:
@@ -91,6 +111,8 @@ def launch_missiles(view: View, ship: Ship) -> None:
 def fly_fighters(view: View, group: Flight) -> None:
     if chance(view) < 0.1:
         go_home(view)
+    elif view.rules.options.screening and len(view.friends) and chance(view) < 0.4:
+        screen(view, view.friends[pick(view, len(view.friends))])
     else:
         fly_towards(view, group, near(view, nearest_enemy(view, group), 8.0))
 
@@ -106,6 +128,12 @@ def attack(view: View, flight: Flight) -> None:
     flights = [at for at in range(len(others)) if strike_odds(view.rules, flight, others[at]).hit]
     choice = pick(view, len(ships) + len(flights))
     if choice < len(ships):
-        strike(view, view.ships[ships[choice]])
+        target = view.ships[ships[choice]]
+        if flight.has_ace and needle_target(target) != NOBODY and chance(view) < 0.5:
+            snipe(view, target, needle_target(target))
+        else:
+            strike(view, target)
+        if view.rules.options.may_press_on and chance(view) < 0.5:
+            press_on(view)
     elif len(flights):
         strike(view, others[flights[choice - len(ships)]])

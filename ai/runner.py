@@ -23,6 +23,7 @@ from ftsim.doctrine import (
     BY_FTL,
     EDGES,
     EPSILON,
+    MANY,
     Flight,
     Kind,
     Move,
@@ -38,18 +39,23 @@ from ftsim.doctrine import (
     chance,
     coast,
     distance,
+    exposure,
     flight_of,
+    hazards_of,
     inner_loop,
     is_armed,
-    legal_moves,
+    likely_moves,
     manoeuvre,
     move_after,
     odds_at,
+    overspeed,
     parameter,
     pick_target,
     should_run,
     sight,
     spare_thrust,
+    standing,
+    swerve,
     travel,
     turn_to_edge,
     value,
@@ -69,6 +75,8 @@ HORIZON = 14
 SHORTLIST = 20
 NEAR_MISS = 1.5
 """A move that costs this much more than the best, with a plain dash, gets no closer look."""
+WRECK = 20.0
+"""The cost of being sure to hit a rock, or to reach the exit too fast."""
 LATE = 3.0
 """The cost of each turn by which a track misses the turn limit."""
 COURSE, SPEED, CALM = 9, 10, 11
@@ -99,9 +107,9 @@ def plan(view: View) -> None:
     for enemy in view.enemies:
         notes = view.notes_on[enemy.id]
         if notes[COURSE]:
-            is_calm = notes[COURSE] == enemy.course and notes[SPEED] == enemy.speed
+            is_calm = notes[COURSE] == enemy.facing and notes[SPEED] == enemy.speed
             notes[CALM] = notes[CALM] + 1 if is_calm else -1.0
-        notes[COURSE], notes[SPEED] = enemy.course, enemy.speed
+        notes[COURSE], notes[SPEED] = enemy.facing, enemy.speed
 
 
 def chart_flight(view: View, ship: Ship, flight: Flight, base: Point, row: Numbers) -> None:
@@ -139,7 +147,7 @@ def survey(view: View, ship: Ship, foresight: float) -> Gauntlet:
     for at in range(len(ids)):
         enemy, row = view.ships[ids[at]], ships[at]
         calm, trust, step = view.notes_on[enemy.id][CALM], value(view, TRUST), coast(enemy)
-        row[X], row[Y], row[FACING] = enemy.x, enemy.y, enemy.course
+        row[X], row[Y], row[FACING] = enemy.x, enemy.y, enemy.facing
         row[STEP_X], row[STEP_Y] = step.x - enemy.x, step.y - enemy.y
         row[CLOSING] = value(view, PURSUIT) * (enemy.thrust + min(enemy.thrust, 0.3 * enemy.speed))
         row[BELIEF] = trust / 2 if calm < 0 else 1 - (1 - trust) / (1 + calm)
@@ -165,13 +173,26 @@ def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
         if hunted > 0:
             hunted += tables[at, best_arc, cell_of(apart - closing / 3, width)]
             arc = arc_of(sight(view.rules, enemy, move).arcs)
-            total += (1 - trust) * hunted / 2 + trust * tables[at, arc, cell_of(apart, width)]
+            fire = (1 - trust) * hunted / 2 + trust * tables[at, arc, cell_of(apart, width)]
+            total += fire * exposure(view.rules, enemy, move)
     for at in range(len(flights)):
         apart = distance(Point(flights[at, X], flights[at, Y]), move)
         if apart <= min(turns, flights[at, TURNS_LEFT]) * flights[at, MOVE] + flights[at, REACH]:
             swerves = turns > 1 or distance(gauntlet.expected, move) > flights[at, REACH] + 2
             total += flights[at, DANGER] * (1 - flights[at, AVOIDED] * swerves)
     return total
+
+
+@inner_loop
+def danger_on_the_way(view: View, ship: Ship, start: Move, end: Move, turns: int) -> float:
+    """From rocks, mines, dust and meteors, and from reaching the exit too fast."""
+    if not view.rules.has_hazards:
+        return 0.0
+    crash, damage = hazards_of(view, ship, start, end, turns - 1)
+    too_fast = overspeed(view, ship, end)
+    return (
+        WRECK * crash + 1.5 * damage / boxes_left(ship) + (too_fast > 0) * (WRECK + too_fast / 10)
+    )
 
 
 @inner_loop
@@ -182,12 +203,26 @@ def onward(ship: Ship, gauntlet: Gauntlet, move: Move, turn: int, share: float) 
 
 
 @inner_loop
-def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: float) -> float:
-    """Of a dash from the second move on. It gives up on reaching `bound`."""
+def homeward(view: View, ship: Ship, gauntlet: Gauntlet, move: Move) -> Move:
+    """The next move of a dash, which brakes if it would reach the exit too fast."""
+    turn = turn_to_edge(view.goal.exit, move.facing, ship.turn_limit)
+    after = onward(ship, gauntlet, move, turn, 1.0)
+    if view.rules.has_hazards and overspeed(view, ship, after):
+        after = move_after(move, turn, 0)
+        return swerve(ship, move, 0) if overspeed(view, ship, after) else after
+    return after
+
+
+@inner_loop
+def dash_cost(
+    view: View, ship: Ship, gauntlet: Gauntlet, start: Move, move: Move, bound: float
+) -> float:
+    """Of a dash from the second move on, which is from `start`. It gives up on reaching `bound`."""
     way_out, cost, weight = view.goal.exit, 0.0, 1.0
     for turns in range(2, HORIZON + 1):
         to_go = -beyond(view, move, way_out)
         cost += gauntlet.haste + LATE * (view.turn + turns - 1 > view.turns)
+        cost += weight * danger_on_the_way(view, ship, start, move, turns)
         if to_go < -EPSILON:
             return cost + gauntlet.haste * to_go / (1 + move.speed)
         if beyond(view, move, EDGES) > 0:
@@ -196,46 +231,50 @@ def dash_cost(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: flo
         cost += weight * danger_at(view, gauntlet, move, turns)
         if cost >= bound:
             return cost
-        turn = turn_to_edge(way_out, move.course, ship.turn_limit)
-        move = onward(ship, gauntlet, move, turn, 1.0)
+        start, move = move, homeward(view, ship, gauntlet, move)
     return cost + LATE * to_go / (1 + move.speed)
 
 
 @inner_loop
 def best_second_move(view: View, ship: Ship, gauntlet: Gauntlet, move: Move, bound: float) -> float:
     """The least cost from the next turn on, of a spread of orders for it. At most `bound`."""
-    homeward = turn_to_edge(view.goal.exit, move.course, ship.turn_limit)
+    home = turn_to_edge(view.goal.exit, move.facing, ship.turn_limit)
     limit = min(2, ship.turn_limit)
-    for turn in range(min(-limit, homeward), max(limit, homeward) + 1):
-        for halves in range(0 if turn == 0 or abs(turn - homeward) < 2 else 2, 3):
+    # Under vector movement it matters little which way it faces now.
+    middle = home * ship.is_vector
+    for turn in range(min(middle - limit, home), max(middle + limit, home) + 1):
+        for halves in range(0 if turn == 0 or abs(turn - home) < 2 else 2, 3):
             second = onward(ship, gauntlet, move, turn, halves / 2)
-            bound = min(bound, dash_cost(view, ship, gauntlet, second, bound))
+            bound = min(bound, dash_cost(view, ship, gauntlet, move, second, bound))
+    if view.rules.has_hazards:
+        bound = min(bound, dash_cost(view, ship, gauntlet, move, swerve(ship, move, 0), bound))
     return bound
 
 
 def pick_track(view: View, ship: Ship, foresight: float, dither: float) -> Order:
-    way_out, gauntlet, moves = (
-        view.goal.exit,
-        survey(view, ship, foresight),
-        legal_moves(view, ship),
-    )
+    way_out, gauntlet, here = view.goal.exit, survey(view, ship, foresight), standing(ship)
+    ahead = travel(Position(ship.x, ship.y, turn_to_edge(way_out, 12, 6)), 0, 1000.0)
+    moves = likely_moves(view, ship, ahead, float(ship.speed + ship.thrust), MANY)
     now, with_dash = np.full(len(moves), math.inf), np.full(len(moves), math.inf)
+    best, least = moves[0].order, math.inf
     for at, move in enumerate(moves):
         if move.speed <= max(ship.speed, gauntlet.top_speed):
+            hazard = danger_on_the_way(view, ship, here, move, 1)
             if beyond(view, move, way_out) > EPSILON:
-                return move.order
-            now[at] = danger_at(view, gauntlet, move, 1) + dither * chance(view)
+                if hazard == 0:
+                    return move.order
+                best, least = (move.order, hazard) if hazard < least else (best, least)
+                continue
+            now[at] = danger_at(view, gauntlet, move, 1) + dither * chance(view) + hazard
             now[at] += 1000 * LATE * max(0.0, math.ceil(beyond(view, move, EDGES)))
     # A plain dash after each move shows which few are worth a closer look.
     cheapest = math.inf
     for at in range(len(moves) - 1, -1, -1):
         bound = cheapest + NEAR_MISS - now[at]
         if bound > 0:
-            turn = turn_to_edge(way_out, moves[at].course, ship.turn_limit)
-            second = onward(ship, gauntlet, moves[at], turn, 1.0)
-            with_dash[at] = now[at] + dash_cost(view, ship, gauntlet, second, bound)
+            second = homeward(view, ship, gauntlet, moves[at])
+            with_dash[at] = now[at] + dash_cost(view, ship, gauntlet, moves[at], second, bound)
             cheapest = min(cheapest, with_dash[at])
-    best, least = moves[0].order, math.inf
     for _ in range(min(len(moves), SHORTLIST)):
         # This turn's danger counts twice, since a better second move cannot undo it.
         pick = 0

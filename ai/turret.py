@@ -1,6 +1,8 @@
 """Stop and spin: brake to a halt within range, then pivot freely so that the guns always bear."""
 
 from ftsim.doctrine import (
+    MANY,
+    SOME,
     STEADY,
     Order,
     Ship,
@@ -11,11 +13,11 @@ from ftsim.doctrine import (
     can_pivot,
     coast,
     distance,
-    edge_risk,
     expected_damage,
     firepower,
-    legal_moves,
+    likely_moves,
     manoeuvre,
+    move_risk,
     needs_room,
     parameter,
     pick_target,
@@ -36,19 +38,16 @@ def helm(view: View, ship: Ship) -> Order:
     best_fire = firepower(view, ship, target, wanted)
     is_content = firepower(view, ship, target, soon) > value(view, CONTENT) * best_fire
     has_duty = should_run(view, ship) or should_hide(view, ship)
-    if (
-        has_duty
-        or needs_room(view, ship, target, wanted)
-        or not (is_content and can_pivot(view.rules, 0))
-    ):
+    can_spin = ship.is_vector or can_pivot(view.rules, 0)
+    if has_duty or needs_room(view, ship, target, wanted) or not (is_content and can_spin):
         return manoeuvre(view, ship, target, at_range(wanted - 3, top_speed=8.0))
     best, most = STEADY, -1e9
     broadside = 0.1 + best_fire
-    for move in legal_moves(view, ship):
+    for move in likely_moves(view, ship, goal, 0.0, MANY if ship.speed else SOME):
         score = expected_damage(view, ship, move, target, goal) / broadside
         score -= 0.3 * move.speed + 0.1 * abs(bearing(move, goal))
         if score > most:
-            score -= edge_risk(view, ship, move)
+            score -= move_risk(view, ship, move)
             if score > most:
                 best, most = move.order, score
     return best

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from ftsim.model.reading.limits import MOST_TURNS
+from ftsim.output.figures import score
 from ftsim.replays.narration import Facts
 from ftsim.replays.replay import Replay
 
@@ -22,14 +24,23 @@ _PHASES = {
     "fire": "Fire",
     "strikes": "Strikes",
     "repairs": "Damage control",
+    "following": "Screens",
+    "barring": "Attack runs",
+    "core": "Core systems",
 }
 _DEPARTURES = {
     "left-the-table": "leaves the table",
     "exited": "gets away",
     "jumped": "jumps to FTL",
     "withdrawn": "withdraws",
+    "struck": "strikes its colours",
+    "adrift": "loses life support, and is a drifting hulk",
+    "blown-up": "blows up as its power core goes",
+    "wrecked": "is wrecked on an asteroid",
 }
+_HARMS = {"mine": "the mine", "dust": "the dust", "meteors": "meteors", "jump": "a jump"}
 _REASONS = {
+    "score": "it scored more, {scores}",
     "no-ships": "{loser} has no ships left",
     "exit": "it got its ships out",
     "exit-stopped": "{loser} did not get its ships out",
@@ -44,9 +55,13 @@ _DRAWS = {
     "no-ships": "neither side has any ships left",
     "exit": "both sides got their ships out",
     "points": "the points are level",
+    "score": "the scores are level",
     "time-out": "time ran out",
 }
-_CONSEQUENCES = ("damaged", "threshold", "loses", "loses-parties", "destroyed", "shot-down")
+_CONSEQUENCES = (
+    *("damaged", "threshold", "loses", "loses-parties", "destroyed", "shot-down"),
+    *("lost", "harmed", "dodges", "core-hit"),
+)
 
 
 class Line(NamedTuple):
@@ -77,7 +92,8 @@ def verdict(replay: Replay) -> str:
         why = _DRAWS.get(replay.reason, "both sides are beaten")
         return f"A draw on turn {replay.turns}: {why}."
     loser = next(side for side in replay.doctrines if side != replay.winner)
-    why = _REASONS[replay.reason].format(loser=loser)
+    scores = sorted((replay.scores or {}).values(), reverse=True)
+    why = _REASONS[replay.reason].format(loser=loser, scores=" to ".join(map(score, scores)))
     return f"{replay.winner} wins on turn {replay.turns}: {why}."
 
 
@@ -86,7 +102,7 @@ def account(replay: Replay) -> list[Line]:
     for events in _sentences(replay.events):
         first = events[0]
         units = dict.fromkeys(e[key] for e in events for key in ("id", "target_id") if key in e)
-        is_deployment = first["type"] == "arrives" and first["turn"] == 1
+        is_deployment = first["type"] == "arrives" and first["turn"] == 1 and not first["by_jump"]
         lines.append(
             Line(
                 0 if is_deployment else first["turn"],
@@ -154,15 +170,18 @@ def _deed(events: list[Facts], replay: Replay) -> str:
     at = "({:.1f}, {:.1f})".format(*event["at"])
     match event["type"]:
         case "arrives":
-            verb = "starts" if event["turn"] == 1 else "arrives"
-            return f"{verb} at {at}, course {event['course']}, speed {event['speed']}"
+            verb = "jumps in" if event["by_jump"] else "starts" if event["turn"] == 1 else "arrives"
+            return f"{verb} at {at}, {_heading(event, replay)}"
+        case "moves" if replay.is_vector:
+            order = f"orders {event['order']}" if event["order"] else "drifts"
+            return f"{order}: to {at}, {_heading(event, replay)}"
         case "moves" if event["speed"] == event["turned"] == event["accelerated"] == 0:
             return f"lies still at {at}, facing {event['course']}"
         case "moves":
-            return f"{_order(event)}: to {at}, course {event['course']}, speed {event['speed']}"
+            return f"{_order(event)}: to {at}, {_heading(event, replay)}"
         case "warms-up":
             return f"warms up its FTL drive, and coasts to {at}"
-        case "leaves":
+        case "leaves" | "lost":
             return _DEPARTURES[event["fate"]]
         case "fires":
             return _fire(events, replay)
@@ -180,8 +199,44 @@ def _deed(events: list[Facts], replay: Replay) -> str:
         case "repairs":
             crew = _count(event["parties"], "party", "parties")
             return f"repairs its {event['system']} with {crew}"
+        case _ if event["id"] < len(replay.ships):
+            return _optional_deed(event, at)
         case _:
             return _flight_deed(event, at, replay)
+
+
+def _heading(event: Facts, replay: Replay) -> str:
+    text = f"course {round(event['course'], 1) or 12:g}, speed {event['speed']}"
+    return f"{text}, facing {event['facing']}" if replay.is_vector else text
+
+
+def _optional_deed(event: Facts, at: str) -> str:
+    match event["type"]:
+        case "harmed":
+            return f"suffers {event['damage'] or 'no'} damage from {_HARMS[event['cause']]}"
+        case "dodges":
+            return f"dodges an asteroid, needing {event['needed']}+"
+        case "no-lock":
+            return f"cannot lock on to {event['target_side']} {event['target']} through the dust"
+        case "rolls":
+            return "rolls over" if event["inverted"] else "rolls upright"
+        case "lays" | "sweeps" | "sets-off":
+            return "{} a mine at ({:.1f}, {:.1f})".format(
+                event["type"].replace("-", " "), *event["mine_at"]
+            )
+        case "core-hit":
+            return _core_hit(event["system"], event["turns"])
+        case "recovers":
+            return "is under control again"
+        case _:
+            return f"fails to jump, and coasts on to {at}"
+
+
+def _core_hit(system: str, turns: int) -> str:
+    if system == "power-core":
+        return "may blow up at the end of each turn"
+    length = "the rest of the battle" if turns >= MOST_TURNS else _count(turns, "turn", "turns")
+    return f"is out of control for {length}" if system == "bridge" else f"has air for {length}"
 
 
 def _flight_deed(event: Facts, at: str, replay: Replay) -> str:
@@ -202,6 +257,13 @@ def _flight_deed(event: Facts, at: str, replay: Replay) -> str:
             return f"loses {event['kills']}, with {event['size']} left"
         case "shot-down":
             return "is wiped out" if kind == "fighters" else "is shot down"
+        case "screens":
+            return f"screens {event['target']}"
+        case "presses-on":
+            return "presses on with its attack"
+        case "snipes":
+            result = "hits" if event["hits"] else "misses"
+            return f"has its ace aim at the {event['system']} of {event['target']}, and he {result}"
         case "aborts":
             return "loses its nerve and breaks off"
         case _:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ftsim.display.account import heading, verdict
 from ftsim.display.rendering import render
+from ftsim.engine.terms import LOST_FATES
 from ftsim.replays.narration import Facts
 from ftsim.replays.replay import Replay
 
@@ -29,6 +30,7 @@ class Bounds(NamedTuple):
 def bounds_of(replay: Replay) -> Bounds:
     """The table and all that happened, with a margin."""
     places = [event["at"] for event in replay.events if "at" in event] or [[0, 0]]
+    places += [at for frame in replay.frames[:1] for at in frame["terrain"]]
     if replay.table:
         places += [[0, 0], [replay.table["width"], replay.table["height"]]]
     xs, ys = zip(*places, strict=True)
@@ -82,6 +84,15 @@ def tracks_svg(replay: Replay) -> str:
         if event["type"] == "fires" and "damage" in event
     }
     table = replay.table and (pixel([0, replay.table["height"]]), pixel([replay.table["width"], 0]))
+    terrain = [
+        (feature["kind"], pixel(at), round(feature["radius"] * scale, 1))
+        for feature, at in zip(replay.terrain, replay.frames[-1]["terrain"], strict=True)
+    ]
+    mines = {
+        mine["id"]: (pixel(mine["at"]), colours[mine["side"]])
+        for frame in replay.frames
+        for mine in frame["mines"]
+    }
     ruler = _round_length(across / 5)
     bottom = round(top + up * scale)
     return render(
@@ -92,6 +103,9 @@ def tracks_svg(replay: Replay) -> str:
         bottom=bottom,
         colours=colours,
         table=table,
+        terrain=terrain,
+        mines=list(mines.values()),
+        lost=LOST_FATES,
         tracks=tracks,
         shots=list(shots),
         ships=ships,

@@ -3,6 +3,7 @@
 from ftsim.display.account import account, heading, verdict
 from ftsim.display.rendering import render
 from ftsim.display.tracks import bounds_of, colours_of
+from ftsim.engine.terms import LOST_FATES
 from ftsim.replays.replay import Replay
 
 
@@ -10,6 +11,7 @@ def viewer_html(replay: Replay) -> str:
     colours = colours_of(replay)
     lines = [line._asdict() | {"follows": line.is_consequence} for line in account(replay)]
     data = replay.to_json() | {"log": lines, "bounds": bounds_of(replay), "colours": colours}
+    data["lost_fates"] = LOST_FATES
     return render(
         "viewer.html",
         replay=replay,

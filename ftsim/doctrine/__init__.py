@@ -5,7 +5,11 @@ docs/doctrines.md.
 """
 
 from ftsim.doctrine.defaults.defence import default_defend
-from ftsim.doctrine.defaults.fighters import default_fly_fighters, default_launch_fighters
+from ftsim.doctrine.defaults.fighters import (
+    default_fly_fighters,
+    default_launch_fighters,
+    screen_ward,
+)
 from ftsim.doctrine.defaults.gunnery import (
     Prospect,
     default_fire,
@@ -17,6 +21,7 @@ from ftsim.doctrine.defaults.gunnery import (
     system_worth,
 )
 from ftsim.doctrine.defaults.missiles import default_fly_missile, default_launch_missiles
+from ftsim.doctrine.defaults.options import default_lay_mines, default_roll_over
 from ftsim.doctrine.defaults.strikes import default_attack
 from ftsim.doctrine.toolkit.duties import can_fight, dash, should_hide, should_run
 from ftsim.doctrine.toolkit.edges import EDGES, LOST, beyond, edge_risk, turn_to_edge
@@ -31,6 +36,7 @@ from ftsim.doctrine.toolkit.forecast import (
     nearest_enemy,
     target_value,
 )
+from ftsim.doctrine.toolkit.hazards import exposure, hazards_of, move_risk, overspeed
 from ftsim.doctrine.toolkit.helmsman import (
     Stance,
     at_range,
@@ -44,21 +50,38 @@ from ftsim.doctrine.toolkit.helmsman import (
     stand_off_range,
     take_stance,
 )
-from ftsim.doctrine.toolkit.moves import on_table, steer_for
+from ftsim.doctrine.toolkit.moves import (
+    FEW,
+    MANY,
+    SOME,
+    ahead_on_course,
+    burn_towards,
+    likely_move,
+    likely_moves,
+    on_table,
+    pace_error,
+    steer_for,
+)
 from ftsim.doctrine.toolkit.orders import (
     aim,
     assign,
     can_defend,
     can_fire,
     can_launch,
+    can_lay,
     defend_against,
     fly_to,
     fly_towards,
     go_home,
     has_control_for,
     hold_steady,
+    invert,
     jump,
     launch,
+    lay,
+    press_on,
+    screen,
+    snipe,
     steer,
     steer_towards,
     strike,
@@ -68,6 +91,7 @@ from ftsim.doctrine.toolkit.parameters import chance, parameter, value
 from ftsim.doctrine.toolkit.speed import inner_loop
 from ftsim.engine.referee.geometry import (
     Located,
+    Move,
     Point,
     Position,
     bearing,
@@ -79,12 +103,19 @@ from ftsim.engine.referee.geometry import (
     sight,
     step_of,
     towards,
+    turn_between,
 )
-from ftsim.engine.referee.legal import can_place, flight_of, is_loaded, is_ready, needs_repair
+from ftsim.engine.referee.legal import (
+    can_place,
+    can_roll,
+    flight_of,
+    is_loaded,
+    is_ready,
+    needs_repair,
+)
 from ftsim.engine.referee.odds import defence_odds, odds_at, shot_odds, strike_odds
 from ftsim.engine.rules.movement import (
     STEADY,
-    Move,
     can_pivot,
     coast,
     few_moves,
@@ -93,29 +124,50 @@ from ftsim.engine.rules.movement import (
     move_of,
     nearest_order,
     spare_thrust,
+    standing,
+    swerve,
     travel,
     widest_turn,
 )
-from ftsim.engine.state import Flight, Goal, Odds, Ship, System, View
-from ftsim.engine.terms import BY_FTL, EAST, NOBODY, NORTH, SOUTH, WEST, Covers, Kind, Order, Role
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.engine.rules.notation import vector_order
+from ftsim.engine.rules.vector import then_rotate, then_thrust
+from ftsim.engine.state import Feature, Flight, Goal, Mine, Odds, Rules, Ship, System, View
+from ftsim.engine.terms import (
+    BY_FTL,
+    EAST,
+    NOBODY,
+    NORTH,
+    SOUTH,
+    WEST,
+    Covers,
+    Kind,
+    Order,
+    Role,
+    Terrain,
+)
+from ftsim.model.scenario.starts import EPSILON
 
 __all__ = [
     "BY_FTL",
     "EAST",
     "EDGES",
     "EPSILON",
+    "FEW",
     "LOST",
+    "MANY",
     "NOBODY",
     "NORTH",
+    "SOME",
     "SOUTH",
     "STEADY",
     "WEST",
     "Covers",
+    "Feature",
     "Flight",
     "Goal",
     "Kind",
     "Located",
+    "Mine",
     "Move",
     "Odds",
     "Order",
@@ -123,10 +175,13 @@ __all__ = [
     "Position",
     "Prospect",
     "Role",
+    "Rules",
     "Ship",
     "Stance",
     "System",
+    "Terrain",
     "View",
+    "ahead_on_course",
     "aim",
     "assign",
     "at_range",
@@ -134,12 +189,15 @@ __all__ = [
     "best_range",
     "beyond",
     "boxes_left",
+    "burn_towards",
     "can_defend",
     "can_fight",
     "can_fire",
     "can_launch",
+    "can_lay",
     "can_pivot",
     "can_place",
+    "can_roll",
     "chance",
     "coast",
     "damage_dealt",
@@ -152,7 +210,9 @@ __all__ = [
     "default_fly_missile",
     "default_launch_fighters",
     "default_launch_missiles",
+    "default_lay_mines",
     "default_repair",
+    "default_roll_over",
     "defence_odds",
     "defend_against",
     "distance",
@@ -161,6 +221,7 @@ __all__ = [
     "edges_crossed",
     "expect",
     "expected_damage",
+    "exposure",
     "few_moves",
     "fighters_of",
     "firepower",
@@ -172,8 +233,10 @@ __all__ = [
     "goal_weight",
     "has_control_for",
     "has_missiles_aboard",
+    "hazards_of",
     "hold_steady",
     "inner_loop",
+    "invert",
     "is_armed",
     "is_loaded",
     "is_ready",
@@ -181,10 +244,14 @@ __all__ = [
     "is_within",
     "jump",
     "launch",
+    "lay",
     "legal_moves",
+    "likely_move",
+    "likely_moves",
     "manoeuvre",
     "move_after",
     "move_of",
+    "move_risk",
     "nearest_enemy",
     "nearest_order",
     "needle_target",
@@ -193,32 +260,44 @@ __all__ = [
     "odds_at",
     "offset",
     "on_table",
+    "overspeed",
+    "pace_error",
     "parameter",
     "pick_target",
+    "press_on",
     "prospects",
     "punch",
     "repair_by_worth",
     "run_in",
+    "screen",
+    "screen_ward",
     "share_fire",
     "shot_odds",
     "should_hide",
     "should_run",
     "sight",
+    "snipe",
     "spare_thrust",
     "speed_to_hold",
     "stand_off_range",
+    "standing",
     "steer",
     "steer_for",
     "steer_towards",
     "step_of",
     "strike",
     "strike_odds",
+    "swerve",
     "system_worth",
     "take_stance",
     "target_value",
+    "then_rotate",
+    "then_thrust",
     "towards",
     "travel",
+    "turn_between",
     "turn_to_edge",
     "value",
+    "vector_order",
     "widest_turn",
 ]

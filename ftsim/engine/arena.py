@@ -23,10 +23,15 @@ from ftsim.engine.rules import (
     helm,
     missiles,
     repairs,
+    screens,
     strikes,
     survey,
 )
+from ftsim.engine.rules.core import core_phase
+from ftsim.engine.rules.passage import passage_phase
 from ftsim.engine.rules.point_defence import point_defence_phase
+from ftsim.engine.rules.setting_out import set_out
+from ftsim.engine.rules.terrain import terrain_phase
 from ftsim.engine.state import Batch, Battle
 from ftsim.engine.terms import NOBODY
 from ftsim.engine.turns import play_phases, play_turns
@@ -37,6 +42,13 @@ BATCH_BYTES = 500_000
 MOST_IN_A_BATCH = 1024
 MOST_TURNS_A_STEP = 16
 """Python sees Ctrl-C only between steps."""
+
+_WITH_OPTIONS = {
+    "orders": ["terrain", "orders"],
+    "targets": ["following", "targets", "barring"],
+    "repairs": ["repairs", "core"],
+}
+"""Phases that go with others. No `sequence` names them, so that every rule set has them."""
 
 type Phase = Callable[[Battle], None]
 type Step = Callable[[], Any]
@@ -186,39 +198,51 @@ class Arena:
 
     def _sequence(self, setup: Setup) -> dict[str, int]:
         """The address of each of the rule set's phases. One with nothing to do is left out."""
-        has_fighters, has_missiles = setup.has_fighters, setup.has_missiles
+        rules, has_fighters, has_missiles = setup.rules, setup.has_fighters, setup.has_missiles
         has_flights = has_fighters or has_missiles
-        second_move = has_fighters and setup.rules.fighters.second_move > 0
+        second_move = has_fighters and rules.fighters.second_move > 0
+        is_random, has_screens = (
+            rules.fire.order == "random",
+            has_fighters and rules.fighters.screening,
+        )
         phases: dict[str, tuple[bool, Phase]] = {
+            "terrain": (any(piece.speed.most for piece in setup.terrain), terrain_phase),
+            "following": (has_screens, screens.following_phase),
+            "barring": (has_screens, screens.barring_phase),
+            "core": (rules.damage.core_systems, core_phase),
             "orders": (True, helm.orders_phase),
             "missiles": (has_missiles, missiles.missiles_phase),
-            "movement": (True, helm.movement_phase),
+            "movement": (True, passage_phase if setup.has_eventful_moves else helm.movement_phase),
             "fighters": (has_fighters, fighters.fighters_phase),
             "fighters-again": (second_move, fighters.second_move_phase),
             "targets": (has_flights, strikes.targets_phase),
             "dogfights": (has_fighters, strikes.dogfights_phase),
             "point-defence": (has_flights, point_defence_phase),
-            "fire": (True, gunnery.fire_phase),
+            "fire": (True, gunnery.random_fire_phase if is_random else gunnery.fire_phase),
             "strikes": (has_flights, strikes.strikes_phase),
             "repairs": (True, repairs.repairs_phase),
         }
         types = (numba.typeof(self._batch.battles[0]),)
-        played: dict[str, Phase] = {
-            name: phases[name][1] for name in setup.rules.sequence if phases[name][0]
-        }
+        names = (each for name in rules.sequence for each in _WITH_OPTIONS.get(name, [name]))
+        played: dict[str, Phase] = {name: phases[name][1] for name in names if phases[name][0]}
         if self.built.battle.surveying:
             played = _with_survey(played)
         return {name: _address_of(phase, types) for name, phase in played.items()}
 
     def _timed_events(self, setup: Setup) -> list[tuple[int, str, Step]]:
         ids = self.built.ids
-        arrivals = defaultdict(list)
+        arrivals: dict[int, list[int]] = defaultdict(list)
         for ship, ship_id in ids.items():
-            arrivals[ship.squadron.arrives].append(ship_id)
+            turns = ship.start.arrives
+            for turn in range(int(turns.least), min(setup.scenario.turns, int(turns.most)) + 1):
+                arrivals[turn] += [ship_id] * (not ship.squadron.jumps_in)
         events = [
             (turn, "arrivals", _bind(deployment.arrive, (self._batch, np.array(ships, np.int64))))
             for turn, ships in arrivals.items()
         ]
+        has_aces = setup.has_fighters and setup.rules.fighters.aces
+        if has_aces or setup.terrain or setup.has_mines or setup.leaves_to_chance:
+            events.append((0, "arrivals", _bind(set_out, (self._batch,))))
         for event, views in zip(setup.scenario.events, self.built.event_views, strict=True):
             ships = np.array([ids[ship] for ship in setup.ships_in(event)[1]], np.int64)
             given = (ships, event.damage, event.withdraw, np.array(views, np.int64))

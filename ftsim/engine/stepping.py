@@ -9,14 +9,16 @@ from ftsim.engine.build.battle import Commission
 from ftsim.engine.referee.geometry import Position
 from ftsim.engine.results.columns import Integers
 from ftsim.engine.rules.movement import midway
+from ftsim.engine.rules.notation import notation_of
 from ftsim.engine.state import Entry, Flight, Ship
+from ftsim.engine.terms import Order
 from ftsim.model.scenario.setup import Setup
 
 
 @frozen
 class Phase:
     name: str
-    """One of the rule set's `sequence`, or "arrivals" or "events"."""
+    """One of the rule set's `sequence`, "arrivals", "events", or one that an optional rule adds."""
     log: list[Entry]
     """What happened in it. The entries hold until the next phase is played."""
 
@@ -29,7 +31,7 @@ class SteppedBattle:
         built = self.arena.built
         self.names, self.parts, self.placed = built.names, built.parts, list(built.ids)
         """By id: each ship's and flight's name, and each ship's systems and start."""
-        self.weapons = [label for _, label in built.design_builder.weapon_tallies]
+        self.weapons = built.design_builder.causes
         """By the number that the log gives."""
         self.row: Integers | None = None
         """Once the battle is over."""
@@ -48,6 +50,11 @@ class SteppedBattle:
     def midway(self, ship_id: int) -> Position:
         """Of the move that a ship has just made."""
         return midway(self.state.ships[ship_id])
+
+    def as_written(self, ship_id: int) -> str:
+        """The vector order that a ship has just carried out."""
+        ship = self.state.ships[ship_id]
+        return notation_of(Order(ship.turn, ship.accelerate))
 
     def _phases(self, seed: int, number: int) -> Iterator[str]:
         self.row = yield from self.arena.step(seed, number)

@@ -11,7 +11,11 @@ NORTH, EAST, SOUTH, WEST, BY_FTL = 1, 2, 4, 8, 16
 
 
 class Order(NamedTuple):
-    """A ship's written order: points to starboard (port is negative), and the change of speed."""
+    """A ship's written order: points to starboard (port is negative), and the change of speed.
+
+    Under vector movement it is a rotation and then a burn. engine/rules/vector.py packs any further
+    steps into `accelerate`.
+    """
 
     turn: int
     accelerate: int
@@ -39,6 +43,52 @@ class Role(Term):
     MAGAZINE = 6
     IDLE = 7
     FTL = 8
+    MINELAYER = 9
+    MINESWEEPER = 10
+    POWER_CORE = 11
+    BRIDGE = 12
+    LIFE_SUPPORT = 13
+
+
+CORE_SYSTEMS = (Role.POWER_CORE, Role.BRIDGE, Role.LIFE_SUPPORT)
+"""Where a ship has them, they are its first systems, in this order."""
+
+
+class Terrain(Term):
+    ASTEROID = 0
+    DUST = 1
+    METEORS = 2
+
+
+class Sweep(Term):
+    ATTACKS = 0
+    NOTHING = 1
+    SWEPT = 2
+
+
+class Cause(Term):
+    """Of harm that no weapon did. These are numbered after the weapons."""
+
+    EVENT = 0
+    ASTEROID = 1
+    DUST = 2
+    METEORS = 3
+    JUMP = 4
+    CORE_SYSTEMS = 5
+
+
+class Standing(Term):
+    """The state that a ship is scored in."""
+
+    INTACT = 0
+    DAMAGED = 1
+    CRIPPLED = 2
+    FLED = 3
+    FLED_DAMAGED = 4
+    ACROSS = 5
+    ACROSS_CRIPPLED = 6
+    LOST = 7
+    LOST_TO_FIGHTERS = 8
 
 
 class Covers(Term):
@@ -70,6 +120,14 @@ class Fate(Term):
     JUMPED = 5
     WITHDRAWN = 6
     LEFT_OUT = 7
+    STRUCK = 8
+    """This and the rest count as lost, as DESTROYED does."""
+    ADRIFT = 9
+    BLOWN_UP = 10
+    WRECKED = 11
+
+
+LOST_FATES = tuple(fate.word for fate in Fate if fate == Fate.DESTROYED or fate >= Fate.STRUCK)
 
 
 class Reason(Term):
@@ -83,6 +141,7 @@ class Reason(Term):
     TIME_OUT = 7
     LOSSES = 8
     TARGET_FLED = 9
+    SCORE = 10
 
 
 class Hook(IntEnum):
@@ -99,6 +158,8 @@ class Hook(IntEnum):
     FLY_MISSILE = 8
     ATTACK = 9
     DEFEND = 10
+    ROLL_OVER = 11
+    LAY_MINES = 12
 
 
 class Fault(IntEnum):
@@ -118,6 +179,11 @@ class Fault(IntEnum):
     NOT_REPAIRABLE = 13
     TOO_MANY_PARTIES = 14
     WRONG_ORDER = 15
+    BAD_PUSH = 16
+    NOT_IN_THE_RULES = 17
+    CANNOT_ROLL = 18
+    NOT_A_FRIEND = 19
+    CORE_SYSTEM = 20
 
 
 class Act(IntEnum):
@@ -132,6 +198,11 @@ class Act(IntEnum):
     STRIKE = 6
     ASSIGN = 7
     JUMP = 8
+    ROLL = 9
+    LAY = 10
+    SCREEN = 11
+    PRESS_ON = 12
+    SNIPE = 13
 
 
 class Happening(Term):
@@ -155,3 +226,17 @@ class Happening(Term):
     EXPIRES = 15
     ABORTS = 16
     WARMS_UP = 17
+    LOST = 18
+    HARMED = 19
+    DODGES = 20
+    NO_LOCK = 21
+    ROLLS = 22
+    LAYS = 23
+    SWEEPS = 24
+    SETS_OFF = 25
+    CORE_HIT = 26
+    RECOVERS = 27
+    FAILS_TO_JUMP = 28
+    SCREENS = 29
+    PRESSES_ON = 30
+    SNIPES = 31

@@ -31,3 +31,8 @@ def figure(value: float) -> str:
 
 def in_points(price: float) -> str:
     return f"{round(price, 1) + 0:.1f}" if abs(price) < 100 else f"{price:,.0f}"
+
+
+def score(value: float) -> str:
+    """Victory points, or a share of them."""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

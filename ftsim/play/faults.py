@@ -8,8 +8,9 @@ from attrs import evolve
 from ftsim.doctrine.loader.linking import last_raised
 from ftsim.doctrine.loader.running import users_line
 from ftsim.engine.arena import Arena, BattleFaultError
+from ftsim.engine.rules.notation import notation_of
 from ftsim.engine.state import Battle
-from ftsim.engine.terms import Fault, Hook
+from ftsim.engine.terms import Fault, Hook, Order
 from ftsim.errors import DoctrineError
 from ftsim.output.shell import command_line
 from ftsim.play.match import Match
@@ -29,6 +30,11 @@ _ILLEGAL = {
     Fault.NOT_REPAIRABLE: "a repair that is not needed, not possible or already ordered",
     Fault.TOO_MANY_PARTIES: "more repair parties than it has, or than may share a job",
     Fault.WRONG_ORDER: "an order that belongs to another decision",
+    Fault.BAD_PUSH: "a push that is too long, one too many, or in a direction that has no thruster",
+    Fault.NOT_IN_THE_RULES: "an order of an optional rule that is switched off",
+    Fault.CANNOT_ROLL: "a roll that it has no thrust for",
+    Fault.NOT_A_FRIEND: "a screen for something that is not a friendly ship in play",
+    Fault.CORE_SYSTEM: "an aimed shot at a core system",
 }
 _CRASHED = (
     "crashed the process that ran it. Look for a call that ends the program, an index outside an "
@@ -89,6 +95,13 @@ def _illegal(battle: Battle) -> str:
     if battle.hook != Hook.HELM:
         return what
     ship = battle.ships[battle.subject]
+    if ship.is_vector:
+        order = notation_of(Order(ship.turn, ship.accelerate))
+        return (
+            f"{what} It ordered {order}, with thrust {ship.thrust}, under vector movement. There "
+            "Order(turn, accelerate) is a rotation and then a burn, and a ship slows by burning "
+            "against its course. legal_moves and steer_for give orders that suit any movement."
+        )
     return (
         f"{what} It ordered turn {ship.turn} and accelerate {ship.accelerate}, at speed "
         f"{ship.speed}, with thrust {ship.thrust} of which {ship.turn_limit} may go on turning."

@@ -1,11 +1,12 @@
 """Turning the log and state of one battle into plain values, phase by phase."""
 
 import io
+import math
 from typing import Any
 
-from ftsim.engine.state import Entry, Flight, Ship
+from ftsim.engine.state import Entry, Feature, Flight, Mine, Ship
 from ftsim.engine.stepping import Phase, SteppedBattle
-from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role
+from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role, Terrain
 
 type Facts = dict[str, Any]
 
@@ -23,11 +24,26 @@ _EXTRA_FIELDS = {
     Happening.EXPIRES: {"size": "amount"},
     Happening.MOVES: {"turned": "detail", "accelerated": "amount"},
     Happening.FIRES: {"shots": "count"},
+    Happening.HARMED: {"damage": "amount"},
+    Happening.DODGES: {"terrain": "detail", "needed": "amount"},
+    Happening.CORE_HIT: {"turns": "amount"},
+}
+_FLAGS = {
+    Happening.ARRIVES: "by_jump",
+    Happening.ROLLS: "inverted",
+    Happening.SNIPES: "hits",
 }
 
 
-def _place(unit: Ship | Flight) -> list[float]:
+def _place(unit: Ship | Flight | Feature | Mine) -> list[float]:
     return [round(unit.x, 3), round(unit.y, 3)]
+
+
+def _heading(ship: Ship) -> Facts:
+    """Under vector movement a course may lie between clock points."""
+    hours = math.atan2(ship.course_x, ship.course_y) * 6 / math.pi
+    course = round(hours, 3) % 12 or 12 if ship.is_vector else ship.course
+    return {"course": round(course, 3), "facing": ship.facing, "speed": ship.speed}
 
 
 class Narrator:
@@ -90,9 +106,19 @@ class Narrator:
 
     def flights(self) -> list[Facts]:
         return [
-            self._who(flight.id) | {"kind": Kind(flight.craft.kind).word}
+            self._who(flight.id) | {"kind": Kind(flight.craft.kind).word, "ace": flight.has_ace}
             for flight in self._battle.flights
         ]
+
+    def terrain(self) -> list[Facts]:
+        return [
+            {"kind": Terrain(feature.kind).word, "radius": round(feature.radius, 3)}
+            for feature in self._battle.rules.terrain
+        ]
+
+    def scores(self) -> dict[str, float] | None:
+        sides = zip(self._sides, self._battle.sides, strict=True)
+        return {name: side.survey.score for name, side in sides if side.goal.is_scored} or None
 
     def _who(self, unit_id: int) -> Facts:
         name = self._stepped.names[unit_id]
@@ -112,25 +138,35 @@ class Narrator:
         happening, unit = Happening(entry.happening), self._stepped.unit(entry.actor)
         event = {"type": happening.word, **self._who(unit.id), "at": _place(unit)}
         event |= {key: getattr(entry, f) for key, f in _EXTRA_FIELDS.get(happening, {}).items()}
+        if flag := _FLAGS.get(happening):
+            event[flag] = bool(entry.amount)
         if entry.target != NOBODY:
             event |= self._other("target", entry.target)
         match happening:
             case Happening.ARRIVES | Happening.MOVES | Happening.WARMS_UP:
                 ship = self._battle.ships[unit.id]
-                event |= {"course": ship.course, "speed": ship.speed}
-                if event.get("turned"):
+                event |= _heading(ship)
+                if ship.is_vector and happening is Happening.MOVES:
+                    event |= self._vector_move(ship)
+                elif event.get("turned"):
                     event["via"] = [round(at, 3) for at in self._stepped.midway(ship.id)[:2]]
             case Happening.FIRES:
                 result = "damage" if entry.target < len(self._battle.ships) else "kills"
                 event |= {"weapon": self._stepped.weapons[entry.detail], result: entry.amount}
                 event["range"] = round(entry.distance, 3)
-            case Happening.LOSES | Happening.REPAIRS:
+            case Happening.LOSES | Happening.REPAIRS | Happening.CORE_HIT | Happening.RECOVERS:
                 part = self._stepped.parts[unit.id][entry.detail]
                 event |= {"system": part.label, "system_number": entry.detail}
             case Happening.LAUNCHES | Happening.LANDS:
                 event |= self._other("carrier", entry.detail)
-            case Happening.LEAVES:
+            case Happening.LEAVES | Happening.LOST:
                 event["fate"] = Fate(entry.detail).word
+            case Happening.HARMED:
+                event["cause"] = self._stepped.weapons[entry.detail]
+            case Happening.LAYS | Happening.SWEEPS | Happening.SETS_OFF:
+                event |= {"mine": entry.detail, "mine_at": _place(self._battle.mines[entry.detail])}
+            case Happening.SNIPES:
+                event["system"] = self._stepped.parts[entry.target][entry.detail].label
         if happening in (Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
             event["from"] = self._places.get(unit.id, _place(unit))
         if happening in (Happening.ARRIVES, Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
@@ -138,6 +174,14 @@ class Narrator:
         elif happening is Happening.LAUNCHES:
             self._places[unit.id] = event["carrier_at"]
         return event
+
+    def _vector_move(self, ship: Ship) -> Facts:
+        before = self._frames[max(self._frames)]["ships"][ship.id]
+        return {
+            "order": self._stepped.as_written(ship.id),
+            "turned": (ship.facing - before["facing"] + 5) % 12 - 5,
+            "accelerated": ship.speed - before["speed"],
+        }
 
     def _frame(self, turn: int) -> Facts:
         flights = [flight for flight in self._battle.flights if flight.in_play]
@@ -148,6 +192,12 @@ class Narrator:
             "flights": [
                 {"id": f.id, "at": _place(f), "course": f.course, "size": f.size} for f in flights
             ],
+            "terrain": [_place(feature) for feature in self._battle.rules.terrain],
+            "mines": [
+                {"id": mine.id, "at": _place(mine), "side": name, "reach": side.mine.reach}
+                for name, side in zip(self._sides, self._battle.sides, strict=True)
+                for mine in side.mines
+            ],
         }
 
     def _ship_state(self, ship: Ship) -> Facts:
@@ -155,8 +205,8 @@ class Narrator:
         return {
             "id": ship.id,
             "at": _place(ship),
-            "course": ship.course,
-            "speed": ship.speed,
+            **_heading(ship),
+            "inverted": ship.is_inverted,
             "fate": "in-play" if ship.in_play else Fate(ship.fate).word,
             "damage": min(ship.damage, ship.design.hull),
             "armour": ship.armour,

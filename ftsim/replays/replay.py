@@ -52,6 +52,10 @@ class Replay:
     error: str | None
     notes: list[str]
     table: Facts | None
+    terrain: list[Facts]
+    """Each frame has their places."""
+    is_vector: bool
+    scores: dict[str, float] | None
     arcs: list[str]
     """Clockwise from dead ahead."""
     ships: list[Facts]
@@ -196,6 +200,9 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
         error=error,
         notes=[*notes, *notes_on(match), *filter(None, [how_flown(match).strip()])],
         table={"width": table.width, "height": table.height} if table else None,
+        terrain=narrator.terrain(),
+        is_vector=setup.rules.movement.vector is not None,
+        scores=narrator.scores(),
         arcs=list(setup.rules.arcs),
         ships=narrator.ships(),
         flights=narrator.flights(),

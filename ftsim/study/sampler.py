@@ -9,6 +9,7 @@ from pathlib import Path
 from attrs import evolve
 
 from ftsim.doctrine.loader.source import Source
+from ftsim.engine.results.tallies import Tallies
 from ftsim.model.scenario.loading import scenario_stand_ins
 from ftsim.output.files import check_outputs
 from ftsim.play.draft import Draft
@@ -86,6 +87,13 @@ class Sampler:
                 if shortfall > 1 and wanted[at] < MOST_BATTLES
             }
         return cards
+
+    def survey(self, match: Match, battles: int) -> Tallies:
+        """The first of a match's battles, played again with a closer look."""
+        tallies: Tallies = Counter()
+        for _, each in self.workers.play([Job(match, self.study.seed, 0, battles, survey=True)]):
+            tallies.update(each.tallies)
+        return tallies
 
     def result(self, card: Scorecard) -> Result:
         return result_of(

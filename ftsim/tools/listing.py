@@ -221,7 +221,7 @@ def _weapon(rules: RuleSet, name: str, class_: int) -> Row:
         "points": points,
         "range": reach,
         "fires_at": list(guns),
-        "tags": [*rule.tags, *["fighters only"] * rule.fighters_only],
+        "tags": [*rule.tags, *["fighters only"] * rule.fighters_only, *["hazard"] * rule.hazard],
     }
 
 
@@ -239,7 +239,7 @@ def usual_price(
 ) -> tuple[float, int]:
     """The mass and points of one mount, with its usual arcs or with this many."""
     rule = rules.weapons[name]
-    if rule.fighters_only:
+    if not rule.is_mounted:
         return 0, 0
     covered = rules.arcs[:arcs] if arcs else None
     mount = mount_of(

@@ -27,7 +27,7 @@ from ftsim.model.rules.stacking import editions, layers_of, load_rules, rule_sta
 from ftsim.model.rules.weapons import by_any_name
 from ftsim.model.scenario.changes import Change, Settings, rule_settings
 from ftsim.model.scenario.effect import dice_in_play
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.model.scenario.starts import EPSILON
 from ftsim.model.scenario.written import DEFAULT_RULES, Tech
 from ftsim.model.ships.design import MOST_THRUST, Design
 from ftsim.model.ships.shipyard import build
@@ -220,7 +220,7 @@ class _Mounted:
             raise InputError(f"--class: {name} comes in classes 1 to {rule.classes}.")
         kind: Kind = "station" if question.station else "warship"
         design = _design(rules, question.firer_mass, question.firer_thrust, kind)
-        firer = Unit() if rule.fighters_only else _unit(design, rules)
+        firer = _unit(design, rules) if rule.is_mounted else Unit()
         firer = evolve(firer, tech=Tech(hit=question.tech_hit, damage=question.tech_damage))
         can_hit = [*["ships"] * bool(rule.damage), *(k for k, a in rule.defences.items() if a)]
         against = question.against or can_hit[0]

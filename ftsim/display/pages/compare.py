@@ -5,6 +5,7 @@ lazy from matplotlib.figure import Figure
 from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.display.pages.flying import flying_table
+from ftsim.display.pages.losses import loss_tables
 from ftsim.output.figures import percent, points
 
 _MOST_COLOURS = 5
@@ -55,7 +56,11 @@ def _tables(cases: list[Json]) -> list[Table]:
     caption = f"Changes are in percentage points, from {cases[0]['case']}."
     caption += " Their spread is over the sound ways of flying." * has_spread
     flown = flying_table("", cases[0]["side"], ((c["case"], c["result"]) for c in cases))
-    return [Table(cases[0]["result"]["title"], columns, rows, 1, caption), *flown]
+    return [
+        Table(cases[0]["result"]["title"], columns, rows, 1, caption),
+        *loss_tables(cases),
+        *flown,
+    ]
 
 
 def _spread(case: Json) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, span
 from ftsim.display.pages.why import why_blocks
-from ftsim.output.figures import out_of_100, percent, short_of
+from ftsim.output.figures import out_of_100, percent, score, short_of
 
 _MOST_SHIPS_NAMED = 24
 _ENDINGS = {
@@ -18,6 +18,7 @@ _ENDINGS = {
     "broke": "the enemy broke",
     "held-out": "held out",
     "points": "on points",
+    "score": "on victory points",
     "losses": "the enemy had lost more when the turns ran out",
     "time-out": "out of turns",
 }
@@ -59,6 +60,9 @@ def _sides(result: Json) -> Table:
     ]
     columns = ("Side", "Doctrine", "Wins", "95% interval", "Ships lost", "Points lost")
     caption = f"Draws: {result['draws']:,}. Mean length: {result['mean_turns']:.1f} turns."
+    if scores := (result["explanation"] or {}).get("scores"):
+        means = ", ".join(f"{side} {score(mean)}" for side, mean in scores.items())
+        caption += f" Mean scores: {means}."
     return Table("Result", columns, rows, 2, caption)
 
 
@@ -87,6 +91,7 @@ def _endings(result: Json) -> Table:
         "no-ships": "both fleets gone",
         "time-out": "out of turns",
         "points": "level on points",
+        "score": "level on victory points",
         "exit": "both sides got out",
     }
     rows = [

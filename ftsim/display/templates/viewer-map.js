@@ -81,6 +81,34 @@ function drawGrid() {
   }
 }
 
+function drawTerrain(turn, share) {
+  const [before, after] = [Math.max(0, turn - 1), turn].map((each) => replay.frames[each]);
+  replay.terrain.forEach(({ kind, radius }, number) => {
+    const [cx, cy] = pixel(partOf([before.terrain[number], after.terrain[number]], share).at(-1));
+    shape(shape(map, "circle", { class: kind, cx, cy, r: radius * camera.scale }), "title", {}, kind);
+  });
+  for (const { at, side, reach } of (share === 1 ? after : before).mines) {
+    const mine = shape(map, "g", { class: `mine ${replay.colours[side]}`, transform: `translate(${pixel(at)})` });
+    shape(mine, "title", {}, `${side} mine`);
+    shape(mine, "circle", { r: reach * camera.scale });
+    shape(mine, "path", { d: "M-5 0H5M0-5V5M-3.5-3.5L3.5 3.5M-3.5 3.5L3.5-3.5" });
+  }
+  for (const event of eventsOn[turn].filter(({ type }) => share === 1 && type === "sets-off")) {
+    const [cx, cy] = pixel(event.mine_at);
+    shape(map, "circle", { class: "blast", cx, cy, r: 7 });
+  }
+}
+
+// Under vector movement a counter points where the ship faces, and an arrow shows where it will drift.
+function drawDrift({ id, at, course, speed }) {
+  const [start, length] = [pixel(at), speed * camera.scale];
+  shape(map, "path", {
+    class: `drift ${colourOf(id)}`,
+    d: `M0 0V${-length}m-3.5 6l3.5-6l3.5 6`,
+    transform: `translate(${start}) rotate(${course * 30})`,
+  });
+}
+
 // Draws the tracks, and gives where each unit that moves this turn has got to.
 function drawTracks(turn, share, chosen) {
   const [tracks, stops, moved] = [new Map(), new Map(), new Map()];
@@ -112,7 +140,7 @@ function drawArcs(state) {
     const radius = system.reach * camera.scale;
     const rim = (angle) => [x + radius * Math.sin(angle), y - radius * Math.cos(angle)];
     for (const arc of system.arcs) {
-      const middle = (state.course * Math.PI) / 6 + replay.arcs.indexOf(arc) * width;
+      const middle = (state.facing * Math.PI) / 6 + replay.arcs.indexOf(arc) * (state.inverted ? -width : width);
       const [first, last] = [rim(middle - width / 2), rim(middle + width / 2)];
       wedges.add(`M${x} ${y}L${first}A${radius} ${radius} 0 0 1 ${last}Z`);
     }
@@ -151,14 +179,15 @@ function drawShip(state, turn, isDone, chosen) {
   const ship = units[state.id];
   const size = Math.min(13, 4.5 + Math.sqrt(ship.mass) * 0.7);
   const before = replay.frames[Math.max(0, turn - 1)].ships[state.id];
-  const isWreck = state.fate === "destroyed";
+  const isWreck = replay.lost_fates.includes(state.fate);
   const outline = isWreck ? "destroyed" : ship.kind in SHAPES ? ship.kind : "ship";
-  const classes = `ship ${state.fate} ${state.fate === "in-play" ? "" : "gone"} ${state.id === chosen ? "chosen" : ""}`;
-  if (isWreck && before.fate !== "destroyed") {
+  const classes = `ship ${isWreck ? "destroyed" : state.fate} ${state.fate === "in-play" ? "" : "gone"} ${state.id === chosen ? "chosen" : ""}`;
+  if (isWreck && before.fate !== state.fate) {
     const [cx, cy] = pixel(state.at);
     shape(map, "circle", { class: "blast", cx, cy, r: size + 7 });
   }
-  drawCounter(ship, classes, outline, state.at, isWreck ? 0 : state.course, size);
+  if (replay.is_vector && isDone && state.speed && state.fate === "in-play") drawDrift(state);
+  drawCounter(ship, classes, outline, state.at, isWreck ? 0 : state.facing, size);
   const harm = isDone ? state.damage - before.damage + before.armour - state.armour : 0;
   const isNamed = [state.fate, before.fate].includes("in-play") || state.id === chosen;
   return { id: state.id, at: pixel(state.at), size, text: isNamed ? ship.name : "", harm };
@@ -211,11 +240,12 @@ function drawMap(turn, share, chosen) {
   const isDone = share === 1;
   map.replaceChildren();
   drawGrid();
+  drawTerrain(turn, share);
   const moved = drawTracks(turn, share, chosen);
   const states = replay.frames[isDone ? turn : turn - 1].ships.map((state) => {
     const move = moved.get(state.id);
     if (isDone || !move) return state;
-    return { ...state, fate: "in-play", at: move.at, course: move.course - (move.turned ?? 0) * (1 - share) };
+    return { ...state, fate: "in-play", at: move.at, facing: move.facing - (move.turned ?? 0) * (1 - share) };
   });
   if (states[chosen]?.fate === "in-play") drawArcs(states[chosen]);
   if (isDone) drawShots(turn);

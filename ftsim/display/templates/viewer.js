@@ -47,7 +47,8 @@ function addCard(fleet, ship) {
   add(title, "span", "status", inPlay ? `${hull - state.damage} / ${hull}` : state.fate.replaceAll("-", " "));
   if (isChosen) {
     add(card, "span", "facts", `${ship.design}, mass ${ship.mass}, ${ship.points} points. Course ` +
-      `${state.course}, speed ${state.speed}, thrust ${state.thrust}. Repair parties: ${state.parties}.`);
+      `${+state.course.toFixed(1) || 12}, ${replay.is_vector ? `facing ${state.facing}, ` : ""}` +
+      `${state.inverted ? "inverted, " : ""}speed ${state.speed}, thrust ${state.thrust}. Repair parties: ${state.parties}.`);
   }
   if ((inPlay || isChosen || before.fate === "in-play") && hull + ship.armour <= MOST_BOXES) {
     if (ship.armour) addBoxes(card, "armour", ship.armour, ship.armour - state.armour, ship.armour - before.armour);

@@ -1,16 +1,24 @@
 """How fighters are launched and flown if their doctrine does not say."""
 
 from ftsim.doctrine.defaults.strikes import best_prey, would_be_slaughtered
-from ftsim.doctrine.toolkit.edges import LOST, edge_risk
+from ftsim.doctrine.toolkit.edges import LOST
 from ftsim.doctrine.toolkit.forecast import nearest_enemy
+from ftsim.doctrine.toolkit.hazards import hazards_of, move_risk
 from ftsim.doctrine.toolkit.moves import on_table
-from ftsim.doctrine.toolkit.orders import can_launch, fly_towards, go_home, hold_steady, launch
+from ftsim.doctrine.toolkit.orders import (
+    can_launch,
+    fly_towards,
+    go_home,
+    hold_steady,
+    launch,
+    screen,
+)
 from ftsim.doctrine.toolkit.ordnance import expected_at, meeting
 from ftsim.engine.native.compiler import entry, kernel
 from ftsim.engine.referee.geometry import Point, distance, is_within
 from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.odds import has_any_shot, odds_at
-from ftsim.engine.rules.movement import coast, move_after
+from ftsim.engine.rules.movement import coast, move_after, standing
 from ftsim.engine.state import Flight, Ship, View
 from ftsim.engine.terms import NOBODY, Kind
 
@@ -30,6 +38,8 @@ def _is_now_or_never(view: View, ship: Ship, enemy: Ship) -> bool:
     soon = move_after(coast(ship), 0, 0)
     is_threatened = is_within(soon, move_after(coast(enemy), 0, 0), enemy.design.reach)
     is_threatened |= is_within(coast(ship), coast(enemy), enemy.design.reach)
+    if view.rules.has_hazards and hazards_of(view, ship, standing(ship), coast(ship), 0)[0]:
+        return False
     return is_threatened and len(view.enemies) > 0 and on_table(view, soon)
 
 
@@ -37,7 +47,7 @@ def _is_now_or_never(view: View, ship: Ship, enemy: Ship) -> bool:
 def default_launch_fighters(view: View, ship: Ship) -> None:
     """Launch once the enemy is a few moves away, and hold steady for a group that can land."""
     is_awaited, enemy = False, nearest_enemy(view, ship)
-    must_steer = view.rules.carrier_holds_steady and edge_risk(view, ship, coast(ship)) >= LOST
+    must_steer = view.rules.carrier_holds_steady and move_risk(view, ship, coast(ship)) >= LOST
     if must_steer and not _is_now_or_never(view, ship, enemy):
         return
     for bay in ship.bays:
@@ -71,6 +81,27 @@ def _waits_for_more(view: View, group: Flight, prey: Ship, goal: Point) -> bool:
 
 
 @entry
+def screen_ward(view: View, group: Flight) -> bool:
+    """In `fly_fighters`: screen the dearest ship, if the rules allow and fighters threaten it."""
+    if not view.rules.options.screening:
+        return False
+    ward, most, threats = NOBODY, 0.0, 0
+    for ship in view.friends:
+        if ship.goal_weight * ship.design.points > most:
+            ward, most = ship.id, ship.goal_weight * ship.design.points
+    if ward == NOBODY:
+        return False
+    for other in view.enemy_flights:
+        is_armed = other.craft.kind == Kind.FIGHTERS and not other.homing
+        threats += is_armed and has_any_shot(other.odds, view.ships[ward].profile)
+    for other in view.friendly_flights:
+        threats -= other is not group and other.screening != NOBODY
+    if threats > 0:
+        screen(view, view.ships[ward])
+    return threats > 0
+
+
+@entry
 def default_fly_fighters(view: View, group: Flight) -> None:
     """Mass on the best ship. A group that can harm none goes for fighters, or home to rearm."""
     nearest = nearest_enemy(view, group)
@@ -81,6 +112,8 @@ def default_fly_fighters(view: View, group: Flight) -> None:
             go_home(view)
             return
     prey = best_prey(view, group)
+    if prey == NOBODY and screen_ward(view, group):
+        return
     if prey != NOBODY:
         goal = meeting(view, group, group, view.ships[prey])[0]
         gap = distance(group, goal) - group.craft.reach

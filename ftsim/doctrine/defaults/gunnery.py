@@ -9,7 +9,7 @@ from ftsim.doctrine.toolkit.orders import aim, assign, has_control_for
 from ftsim.engine.native.compiler import entry, kernel
 from ftsim.engine.referee.geometry import Sight, is_within, sight
 from ftsim.engine.referee.legal import is_ready, needs_repair
-from ftsim.engine.referee.odds import shot_odds
+from ftsim.engine.referee.odds import lock_on_chance, shot_odds
 from ftsim.engine.state import Ship, System, View
 from ftsim.engine.terms import BY_FTL, NOBODY, Role
 
@@ -43,6 +43,8 @@ def system_worth(ship: Ship, system: System) -> float:
     if role == Role.FIRE_CONTROL:
         others = ship.fire_controls - system.working
         return guns * (2.0 if others == 0 else 0.1 / others)
+    if system.fit.is_core:
+        return 300.0 if role == Role.POWER_CORE else 200.0 if role == Role.BRIDGE else 100.0
     if role == Role.FTL:
         return 99.0 if goal == BY_FTL else 0.01
     return 0.25 * guns if role == Role.SCREEN else 0.02 if role == Role.IDLE else 1.0
@@ -53,7 +55,8 @@ def needle_target(target: Ship) -> int:
     """The number of the working system that the ship would miss most, or NOBODY."""
     best, most = NOBODY, 0.0
     for system in target.systems:
-        if system.working and system.shots != 0 and system_worth(target, system) > most:
+        can_be_picked = system.working and system.shots != 0 and not system.fit.is_core
+        if can_be_picked and system_worth(target, system) > most:
             best, most = system.number, system_worth(target, system)
     return best
 
@@ -65,7 +68,9 @@ def _damage(view: View, ship: Ship, weapon: System, target: Ship, line: Sight) -
     worth = shot_odds(view.rules, weapon, target, line).worth
     can_wait = weapon.shots > 0 and 2 * ship.damage < ship.design.hull
     can_wait = can_wait and not (target.side.goal.exit or view.turn == view.turns)
-    return 0.0 if can_wait and worth < _GOOD_SHOT * weapon.fit.best_worth else worth
+    if can_wait and worth < _GOOD_SHOT * weapon.fit.best_worth:
+        return 0.0
+    return worth * lock_on_chance(view.rules, line)
 
 
 @kernel

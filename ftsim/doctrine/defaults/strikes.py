@@ -1,8 +1,8 @@
 """What fighters and missiles go for if their doctrine does not say."""
 
-from ftsim.doctrine.defaults.gunnery import needle_target
+from ftsim.doctrine.defaults.gunnery import needle_target, system_worth
 from ftsim.doctrine.toolkit.forecast import boxes_left, target_value
-from ftsim.doctrine.toolkit.orders import strike
+from ftsim.doctrine.toolkit.orders import press_on, snipe, strike
 from ftsim.doctrine.toolkit.ordnance import expected_at, flak
 from ftsim.engine.native.compiler import entry, kernel
 from ftsim.engine.referee.geometry import bearing, distance, is_within
@@ -15,6 +15,7 @@ _SLAUGHTER = 0.25
 """Fighters keep clear of a ship if less than this share of them would live to strike it."""
 _LAST_CHANCE = 3
 """Unless there are only this many turns left."""
+_SYSTEM_LASTS = 4.0
 
 
 @kernel
@@ -76,6 +77,27 @@ def _through(view: View, flight: Flight, enemy: Ship) -> float:
     return share * share if flight.craft.kind == Kind.FIGHTERS else share
 
 
+@kernel
+def _is_worth_sniping(view: View, group: Flight, target: Ship) -> bool:
+    """One chance in six of a system, for as long as the ship may last, against two dice."""
+    number = needle_target(target)
+    if number == NOBODY:
+        return False
+    turns = min(_SYSTEM_LASTS, boxes_left(target) / 4)
+    given_up = 2 * odds_at(group.odds, target.profile, 0).worth
+    return turns * system_worth(target, target.systems[number]) / 6 > given_up
+
+
+@kernel
+def _is_a_bomber(view: View, group: Flight, target: Ship) -> bool:
+    """Whether its fighters do far more to the ship than they could in a dogfight."""
+    at_ship = odds_at(group.odds, target.profile, 0).worth
+    for other in view.enemy_flights:
+        if other.craft.kind == Kind.FIGHTERS:
+            return at_ship > 2 * odds_at(group.odds, other.profile, 0).mean
+    return False
+
+
 @entry
 def default_attack(view: View, flight: Flight) -> None:
     """The ship in reach where the strike is worth most, or else a flight."""
@@ -97,7 +119,12 @@ def default_attack(view: View, flight: Flight) -> None:
         target, system = view.ships[best], NOBODY
         for result in strike_odds(view.rules, flight, target).results:
             system = needle_target(target) if result.knock_out and system == NOBODY else system
-        strike(view, target, system)
+        if flight.has_ace and _is_worth_sniping(view, flight, target):
+            snipe(view, target, needle_target(target))
+        else:
+            strike(view, target, system)
+        if view.rules.options.may_press_on and _is_a_bomber(view, flight, target):
+            press_on(view)
         return
     for other in view.enemy_flights:
         score = strike_odds(view.rules, flight, other).mean * (0.2 if other.homing else 1.0)

@@ -1,10 +1,13 @@
 """Staying on the table, and leaving it by the right edge."""
 
+import math
+
 from ftsim.engine.native.compiler import entry, kernel, subroutine
-from ftsim.engine.referee.geometry import Located
+from ftsim.engine.referee.geometry import Located, Move, Point
 from ftsim.engine.referee.legal import is_loaded
-from ftsim.engine.rules.movement import Move, braking_distance, hard_turn, move_after, travel
-from ftsim.engine.state import Ship, View
+from ftsim.engine.rules.burns import braking
+from ftsim.engine.rules.movement import braking_distance, hard_turn, move_after, travel
+from ftsim.engine.state import Drive, Ship, View
 from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
 
 EDGES = NORTH | EAST | SOUTH | WEST
@@ -49,6 +52,38 @@ def _overshoot(view: View, move: Move, edges: int, thrust: int, limit: int) -> f
 
 
 @kernel
+def stopping_distance(drive: Drive, speed: float) -> float:
+    """Under vector movement, with a little to spare for the rounding of speeds."""
+    first, later = braking(drive)
+    left = max(0.0, speed - first)
+    return left + braking_distance(left, later) + min(0.5, left)
+
+
+@subroutine
+def _drift_overshoot(view: View, move: Move, edges: int, drive: Drive) -> float:
+    """It need only shed its speed towards these edges: both ways at once, or one way first."""
+    east, north = move.course_x * move.speed, move.course_y * move.speed
+    east *= (edges & (EAST if east > 0 else WEST)) != 0
+    north *= (edges & (NORTH if north > 0 else SOUTH)) != 0
+    speed, rate = max(1e-9, math.sqrt(east * east + north * north)), max(0.5, braking(drive)[1])
+    share, wait = stopping_distance(drive, speed) / speed, abs(east * north) / rate
+    across, up = stopping_distance(drive, abs(east)), stopping_distance(drive, abs(north))
+    least = beyond(view, Point(move.x + share * east, move.y + share * north), edges)
+    for x, y in ((across + wait, up), (across, up + wait)):
+        stop = Point(move.x + math.copysign(x, east), move.y + math.copysign(y, north))
+        least = min(least, beyond(view, stop, edges))
+    return max(0.0, least)
+
+
+@kernel
+def _must_overshoot(view: View, ship: Ship, move: Move, edges: int, hits: int) -> float:
+    design = ship.design
+    if ship.is_vector:
+        return _drift_overshoot(view, move, edges, design.drives[hits])
+    return _overshoot(view, move, edges, design.thrusts[hits], design.turn_limits[hits])
+
+
+@kernel
 def _has_yet_to_launch(view: View, ship: Ship) -> bool:
     waits = False
     for bay in ship.bays:
@@ -71,13 +106,13 @@ def edge_risk(view: View, ship: Ship, move: Move) -> float:
         return 10 * LOST + past
     # With one drive hit, and then if that is not safe, as it is.
     for hits in range(max(1, ship.drive_hits), ship.drive_hits - 1, -1):
-        if past + braking_distance(move.speed, design.thrusts[hits]) <= 0:
+        if not ship.is_vector and past + braking_distance(move.speed, design.thrusts[hits]) <= 0:
             break
-        over = _overshoot(view, move, edges, design.thrusts[hits], design.turn_limits[hits])
+        over = _must_overshoot(view, ship, move, edges, hits)
         if over == 0:
             break
         risk = LOST + over if hits == ship.drive_hits else over / (over + 5)
     if risk < LOST and _has_yet_to_launch(view, ship):
-        over = _overshoot(view, move_after(move, 0, 0), edges, ship.thrust, ship.turn_limit)
+        over = _must_overshoot(view, ship, move_after(move, 0, 0), edges, ship.drive_hits)
         risk = max(risk, over / (over + 2))
     return risk

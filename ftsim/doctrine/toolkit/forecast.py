@@ -10,13 +10,11 @@ from ftsim.engine.referee.geometry import (
     sight,
     step_of,
 )
-from ftsim.engine.referee.odds import odds_at, shot_odds
+from ftsim.engine.referee.odds import lock_on_chance, odds_at, shot_odds
 from ftsim.engine.rules.movement import coast
 from ftsim.engine.state import Ship, System, View
 from ftsim.engine.terms import NEVER
-from ftsim.model.scenario.setup import EPSILON
-
-_GOAL_WEIGHT = 4.0
+from ftsim.model.scenario.starts import EPSILON
 
 
 @entry
@@ -40,13 +38,8 @@ def boxes_left(ship: Ship) -> int:
 
 @entry
 def goal_weight(ship: Ship) -> float:
-    """1, or more for a ship that either side's goal names, or that is running for the exit."""
-    weight, goal = 1.0, ship.side.goal
-    for ship_id in ship.side.enemy.goal.destroy:
-        weight = _GOAL_WEIGHT if ship_id == ship.id else weight
-    for ship_id in goal.protect:
-        weight = _GOAL_WEIGHT if ship_id == ship.id else weight
-    return _GOAL_WEIGHT if goal.exit and ship.is_runner else weight
+    """1, or more for a ship that a goal names, that runs for the exit, or that scores most."""
+    return ship.goal_weight
 
 
 @entry
@@ -74,7 +67,7 @@ def expected_damage(view: View, ship: Ship, start: Facing, target: Ship, end: Lo
     for weapon in ship.weapons:
         if is_armed(weapon):
             total += shot_odds(view.rules, weapon, target, line).worth
-    return total
+    return total * lock_on_chance(view.rules, line)
 
 
 @entry

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ftsim.doctrine.toolkit.duties import dash, should_hide, should_run
-from ftsim.doctrine.toolkit.edges import LOST, edge_risk
+from ftsim.doctrine.toolkit.edges import LOST
 from ftsim.doctrine.toolkit.forecast import (
     boxes_left,
     expected_damage,
@@ -12,10 +12,12 @@ from ftsim.doctrine.toolkit.forecast import (
     nearest_enemy,
     target_value,
 )
+from ftsim.doctrine.toolkit.hazards import move_risk
+from ftsim.doctrine.toolkit.moves import FEW, MANY, SOME, ahead_on_course, likely_moves, pace_error
 from ftsim.doctrine.toolkit.ordnance import has_missiles_aboard
 from ftsim.engine.native.compiler import entry, kernel
-from ftsim.engine.referee.geometry import Located, distance, offset
-from ftsim.engine.rules.movement import Move, coast, few_moves, legal_moves, travel
+from ftsim.engine.referee.geometry import Located, Move, distance, offset
+from ftsim.engine.rules.movement import coast, few_moves, travel
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import Order
 
@@ -133,7 +135,7 @@ def speed_to_hold(place: Located, target: Move, stance: Stance) -> float:
     Below 0, the range can be held only by flying away.
     """
     apart = max(1.0, distance(place, target))
-    opening = -offset(target, place)[0] / apart * target.speed
+    opening = -ahead_on_course(target, place) / apart * target.speed
     error = max(-stance.top_speed, min(stance.top_speed, (apart - stance.range) / _TURNS_TO_CLOSE))
     return error + (opening if error < 0 or stance.flees else max(0.3 * opening, opening))
 
@@ -150,11 +152,15 @@ def _best_of(
     for move in moves:
         apart, speed = distance(move, goal), speed_to_hold(move, goal, stance)
         facing = offset(move, later)[0] / max(1.0, distance(move, later))
-        if speed < 0:
+        # Under vector movement a ship backs away without turning tail.
+        if speed < 0 and not ship.is_vector:
             facing, speed = (-facing, -speed) if stance.flees else (facing, 0.0)
         score = (
             stance.bow * facing
-            - (stance.hold * abs(apart - stance.range) + stance.pace * abs(move.speed - speed))
+            - (
+                stance.hold * abs(apart - stance.range)
+                + stance.pace * pace_error(move, goal, speed)
+            )
             / _BAND
             - stance.astern * offset(goal, move)[0] / max(apart, 2 * _BAND)
         )
@@ -165,7 +171,7 @@ def _best_of(
         if stance.caution and score > most:
             score -= stance.caution * expected_damage(view, target, goal, ship, move) / broadside
         if score > most:
-            score -= edge_risk(view, ship, move)
+            score -= move_risk(view, ship, move)
             if score > most:
                 best, most = move.order, score
     return best, most
@@ -175,10 +181,11 @@ def _best_of(
 def take_stance(view: View, ship: Ship, target: Ship, stance: Stance, quick: bool) -> Order:
     """As `manoeuvre`, but for a ship of either side, and heedless of the scenario's goal."""
     speed = speed_to_hold(ship, coast(target), stance)
-    is_thorough = not quick
+    is_thorough = not (quick or ship.is_vector)
     while True:
-        if is_thorough:
-            moves = legal_moves(view, ship)
+        if ship.is_vector or is_thorough:
+            count = MANY if is_thorough else FEW if quick else SOME
+            moves = likely_moves(view, ship, coast(target), speed, count)
         else:
             moves = few_moves(view, ship, abs(speed) if stance.flees else speed)
         order, score = _best_of(view, ship, target, stance, moves)

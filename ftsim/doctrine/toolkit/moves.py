@@ -1,16 +1,109 @@
-"""The simplest steering."""
+"""Steering under either movement system, and the few vector moves that are worth weighing."""
 
-from ftsim.engine.native.compiler import entry
-from ftsim.engine.referee.geometry import Located, bearing, edges_crossed
-from ftsim.engine.rules.movement import nearest_order
-from ftsim.engine.state import Ship, View
+import math
+
+from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.referee.geometry import (
+    COS,
+    SIN,
+    Located,
+    Move,
+    Point,
+    bearing,
+    dial,
+    edges_crossed,
+    offset,
+    point_towards,
+)
+from ftsim.engine.rules.burns import burn_for, hard_burn, spare_burn
+from ftsim.engine.rules.movement import drifts, legal_moves, nearest_order, standing
+from ftsim.engine.state import Drive, Ship, View
 from ftsim.engine.terms import Order
+
+FEW, SOME, MANY = 5, 13, 39
+"""How far down the list of `likely_move` to look."""
+
+
+@kernel
+def _change_for(start: Move, place: Located, speed: float) -> tuple[float, float]:
+    """Of velocity, to be making for a place at this speed, or if below 0 backing away."""
+    east, north = place.x - start.x, place.y - start.y
+    scale = speed / max(1e-9, math.sqrt(east * east + north * north))
+    return east * scale - start.course_x * start.speed, north * scale - start.course_y * start.speed
+
+
+@entry
+def burn_towards(ship: Ship, start: Move, place: Located, speed: float) -> Move:
+    """Under vector movement: face the place as seen from `start`, and make for it at this speed."""
+    east, north = _change_for(start, place, speed)
+    face = start.facing + bearing(start, place)
+    return burn_for(ship.drive, start, east, north, face)
 
 
 @entry
 def steer_for(ship: Ship, goal: Located, speed: int) -> Order:
     """Turn as far as may be towards the goal, and spend what thrust is left on reaching `speed`."""
+    if ship.is_vector:
+        return burn_towards(ship, standing(ship), goal, float(max(0, int(speed)))).order
     return nearest_order(ship, bearing(ship, goal), max(0, int(speed)) - ship.speed)
+
+
+@subroutine
+def _likely_move(drive: Drive, start: Move, place: Point, speed: float, number: int) -> Move:
+    east, north = _change_for(start, place, speed)
+    to_x = place.x - start.x - start.course_x * start.speed
+    to_y = place.y - start.y - start.course_y * start.speed
+    aside, is_hard = 0, number == 2 or 19 <= number < 31
+    if number == 1:
+        east = north = 0.0
+    elif number in (3, 4, 11, 12, 31, 32):
+        aside = (2 if number < 5 else 1 if number < 13 else 3) * (1 if number % 2 else -1)
+    elif number >= FEW:
+        points = number if is_hard else 2 * (number - FEW) if number < 11 else 2 * number + 1
+        way = dial(point_towards(to_x, to_y) + points)
+        length = drive.thrust if number < 31 else max(1, spare_burn(drive, 2) // 2)
+        east, north = length * SIN[way], length * COS[way]
+    if is_hard:
+        return hard_burn(drive, start, east, north)
+    share = min(1.0, spare_burn(drive, 2) / max(1e-9, math.sqrt(east * east + north * north)))
+    face = point_towards(to_x - share * east, to_y - share * north)
+    return burn_for(drive, start, east, north, face + aside)
+
+
+@entry
+def likely_move(ship: Ship, start: Move, place: Located, speed: float, number: int) -> Move:
+    """Under vector movement: one of MANY moves for a ship that has its eye on a place.
+
+    The FEW make for the place at this speed, or drift. SOME add burns all round that end facing it,
+    and the rest add burns that give up the facing to go further.
+    """
+    return _likely_move(ship.drive, start, Point(place.x, place.y), float(speed), number)
+
+
+@entry
+def likely_moves(view: View, ship: Ship, place: Located, speed: float, count: int) -> list[Move]:
+    """The first `count` of those under vector movement, and otherwise every legal move."""
+    if not ship.is_vector:
+        return legal_moves(view, ship)
+    here = standing(ship)
+    return [likely_move(ship, here, place, speed, number) for number in range(count)]
+
+
+@entry
+def ahead_on_course(move: Move, place: Located) -> float:
+    """How far a place lies ahead along the way that a ship is going, whichever way it faces."""
+    if drifts(move):
+        return (place.x - move.x) * move.course_x + (place.y - move.y) * move.course_y
+    return offset(move, place)[0]
+
+
+@entry
+def pace_error(move: Move, place: Located, speed: float) -> float:
+    """How far it is from that speed. A drift must also be towards the place, or below 0 away."""
+    if drifts(move):
+        east, north = _change_for(move, place, speed)
+        return math.sqrt(east * east + north * north)
+    return abs(move.speed - speed)
 
 
 @entry

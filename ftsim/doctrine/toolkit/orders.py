@@ -14,7 +14,7 @@ from ftsim.engine.referee.legal import (
 from ftsim.engine.referee.odds import defence_odds, shot_odds
 from ftsim.engine.state import Flight, Line, Ship, System, View
 from ftsim.engine.terms import NOBODY, Act, Order, Role
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.model.scenario.starts import EPSILON
 
 
 @entry
@@ -113,6 +113,25 @@ def jump(view: View) -> Order:
 
 
 @entry
+def invert(view: View) -> None:
+    """In `roll_over`: roll, so that port and starboard change places until it rolls again."""
+    _write(view, Act.ROLL)
+
+
+@entry
+def can_lay(view: View, system: System) -> bool:
+    """Whether it is a minelayer with a mine to lay, given what the ship has laid so far."""
+    is_loaded = system.fit.role == Role.MINELAYER and system.shots > 0
+    return is_loaded and is_ready(view, system) and not _has_order(view, system)
+
+
+@entry
+def lay(view: View, layer: System, share: float = 0.5) -> None:
+    """In `lay_mines`: drop one this far through the ship's move, from 0 to 1."""
+    _write_for(view, Act.LAY, layer).x = share
+
+
+@entry
 def assign(view: View, system: System, parties: int) -> None:
     """In `repair`."""
     _write_for(view, Act.ASSIGN, system).number = parties
@@ -169,6 +188,12 @@ def go_home(view: View) -> None:
 
 
 @entry
+def screen(view: View, ship: Ship) -> None:
+    """In `fly_fighters`: join a friend and travel with it, until the group is flown elsewhere."""
+    _write(view, Act.SCREEN).target = ship.id
+
+
+@entry
 def steer(view: View, turn: int, length: float) -> None:
     """In `fly_missile`: go this far, turning this many points to starboard halfway."""
     line = _write(view, Act.STEER)
@@ -200,3 +225,16 @@ def strike(view: View, target: Ship | Flight, system: int = NOBODY) -> None:
     """In `attack`. A needle may name one of a ship's systems by its number."""
     line = _write(view, Act.STRIKE)
     line.target, line.number = target.id, system
+
+
+@entry
+def snipe(view: View, target: Ship, system: int) -> None:
+    """In `attack`, in place of `strike`: the group's ace takes a needle die at this system."""
+    line = _write(view, Act.SNIPE)
+    line.target, line.number = target.id, system
+
+
+@entry
+def press_on(view: View) -> None:
+    """In `attack`, beside `strike`: if fighters catch the group, it strikes and does not reply."""
+    _write(view, Act.PRESS_ON)

@@ -1,29 +1,24 @@
 """A Setup as the engine's structs, ready for its first turn."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import frozen
 
-from ftsim.engine import state, terms
+from ftsim.engine import state
 from ftsim.engine.build.designs import DesignBuilder, Part, key_of
+from ftsim.engine.build.goals import goal_of, weights_of
+from ftsim.engine.build.layout import course_step, layout_of, most_speed
+from ftsim.engine.build.rules import rules_of
 from ftsim.engine.state import Battle, Craft, Flight, Ship, ShipTally, Side, System, View
-from ftsim.engine.terms import NEVER, NOBODY, Caught, Fate, Hook, Role
+from ftsim.engine.terms import NEVER, NOBODY, Fate, Hook, Role
 from ftsim.model.scenario.setup import Force, PlacedShip, Setup
+from ftsim.model.scenario.starts import spot_of
 from ftsim.model.scenario.written import Event, Squadron
 from ftsim.model.scenario.written import Side as WrittenSide
 
 NOTES, NOTES_ON_A_SHIP = 48, 16
-_EXITS = {
-    None: 0,
-    "north": terms.NORTH,
-    "east": terms.EAST,
-    "south": terms.SOUTH,
-    "west": terms.WEST,
-    "ftl": terms.BY_FTL,
-}
 _LATER: Any = None
 """For the fields of structs that point at each other."""
 
@@ -60,6 +55,8 @@ class BattleBuilder:
         self.commands: dict[View, Command] = {}
         self._ships: list[Ship] = []
         self._flights: list[Flight] = []
+        self._mines: list[state.Mine] = []
+        self._weights: dict[PlacedShip, float] = {}
         self._numbered: Counter[tuple[int, str]] = Counter()
         table = setup.scenario.table
         self._table = state.Table(
@@ -68,10 +65,10 @@ class BattleBuilder:
             height=table.height if table else 0,
         )
         self._has_flights = setup.has_fighters or setup.has_missiles
-        self._rules = _rules(setup, self.design_builder)
+        self._rules = rules_of(setup, self.design_builder)
         self.sides = [self._side(number, force) for number, force in enumerate(setup.forces)]
         self.event_views = [self._event_views(event) for event in setup.scenario.events]
-        self.design_builder.close_tallies()
+        self.design_builder.close_tallies(self._rules.options)
         self._link()
         self.battle = Battle(
             turns=setup.scenario.turns,
@@ -79,6 +76,8 @@ class BattleBuilder:
             surveying=surveying,
             rules=self._rules,
             table=self._table,
+            layout=layout_of(setup, self.ids, self.sides),
+            mines=self._mines,
             workspace=self._desk(logging),
             sides=self.sides,
             ships=self._ships,
@@ -92,16 +91,26 @@ class BattleBuilder:
         events = [e for e in self.setup.scenario.events if e.doctrine]
         others = [e for e in events if self.setup.ships_in(e)[0] is force]
         later = [self._commission(force.side, e) for e in (*others, *[None] * bool(force.fighters))]
+        enemy, mines = self.setup.forces[1 - number], range(len(force.mines) + force.mines_aboard)
+        laid = [
+            state.Mine(id=len(self._mines) + at, key=key_of(number, "mine", at)) for at in mines
+        ]
+        self._mines += laid
+        self._weights |= weights_of(force, enemy)
         side = Side(
             ways=tuple(sorted({up_to for mix in (*mixes.values(), *later) for _, up_to in mix})),
             number=number,
             enemy=_LATER,
-            goal=self._goal(force, self.setup.forces[1 - number]),
+            goal=goal_of(self.setup, force, enemy, self.ids),
             ships=[],
             in_play=[],
             flying=[],
             flights=[],
             points=sum(ship.build.price.points_with_fighters for ship in force.ships),
+            mass=sum(ship.build.design.mass for ship in force.ships),
+            mines=list(laid),
+            all_mines=laid,
+            mine=self.design_builder.mines(force),
             to_come=len(force.ships),
             runners=len(force.runners),
             views=[],
@@ -121,24 +130,13 @@ class BattleBuilder:
             own = self._views(side, self._commission(force.side, None))
             flight = self._flight(craft, side, own[0], key_of(number, "group", at), NOBODY, NOBODY)
             flight.commands = own
-            (flight.x, flight.y), flight.in_play = group.at, True
+            flight.x, flight.y = (each.middle for each in spot_of(group.at, group.place))
+            flight.in_play, flight.endurance = True, flight.endurance - group.endurance_spent
             flight.size = group.size or flight.size
         side.in_play += side.ships
         side.firing_order += side.ships
         side.flying += side.flights
         return side
-
-    def _goal(self, force: Force, enemy: Force) -> state.Goal:
-        goal = force.side.goal
-        return state.Goal(
-            exit=_EXITS[goal.exit],
-            ships=goal.ships,
-            destroy=tuple(self.ids[ship] for ship in enemy.named(goal.destroy, goal.place)),
-            protect=tuple(self.ids[ship] for ship in force.named(goal.protect, goal.place)),
-            hold_out=self.setup.scenario.turns if goal.hold_out is True else goal.hold_out,
-            points=goal.points,
-            breaks_at=goal.breaks_at,
-        )
 
     def _views(self, side: Side, mix: Mix) -> list[View]:
         """By the side's way."""
@@ -165,6 +163,7 @@ class BattleBuilder:
             side=side,
             goal=side.goal,
             table=self._table,
+            terrain=self._rules.terrain,
             ships=self._ships,
             flights=self._flights,
             friendly_flights=side.flying,
@@ -213,12 +212,24 @@ class BattleBuilder:
                 )
                 flight.size *= system.working
                 system.flight = flight.id - slot
+        start, is_vector = placed.start, self.setup.rules.movement.vector is not None
+        course = start.entries[0].course.least
+        course_x, course_y = course_step(course) if is_vector else (0, 0)
         ship = Ship(
             id=ship_id,
             x=placed.x,
             y=placed.y,
-            course=squadron.course or 12,
-            speed=squadron.speed,
+            course=int(course + 0.5) % 12 or 12,
+            facing=int((start.facing.least if start.facing else course) + 0.5) % 12 or 12,
+            course_x=course_x,
+            course_y=course_y,
+            is_vector=is_vector,
+            speed=min(most_speed(self.setup), int(start.speed.least)),
+            drive=design.drives[0],
+            goal_weight=self._weights[placed],
+            victory_points=placed.victory_points,
+            arrives=int(start.arrives.least),
+            jumps_in=squadron.jumps_in,
             damage=squadron.damage,
             armour=build.armour_boxes,
             parties=build.parties - sum(mark <= squadron.damage for mark in build.crew_marks),
@@ -248,6 +259,7 @@ class BattleBuilder:
             id=len(self.names),
             size=craft.size,
             profile=craft.profile,
+            veiled_profile=craft.profile,
             craft=craft,
             odds=craft.fresh,
             side=side,
@@ -271,12 +283,13 @@ class BattleBuilder:
             side.enemy = enemy
             # One line more than any legal orders need, so that the engine names the fault.
             lines = 1 + max((_most_orders(ship) for ship in side.ships), default=1)
+            lines += self.setup.rules.fighters.may_press_on
             for view in side.views:
                 view.enemies, view.enemy_flights = enemy.in_play, enemy.flying
                 view.threats = list(enemy.flights)
                 view.sheet.lines = [state.Line() for _ in range(lines)]
             for ship in side.ships:
-                ship.tally.destroyed_by = [0] * (len(self.design_builder.weapon_tallies) + 1)
+                ship.tally.destroyed_by = [0] * len(self.design_builder.causes)
 
     def _desk(self, logging: bool) -> state.Workspace:
         systems = sum(len(ship.systems) for ship in self._ships)
@@ -287,7 +300,14 @@ class BattleBuilder:
         ]
         hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
         entries = 8 * systems + 50 * len(self._flights) + hulls
+        is_eventful, ships = self.setup.has_eventful_moves, range(len(self._ships))
+        if is_eventful and logging:
+            # Each blast of a jump that is logged costs a ship two boxes or more.
+            entries += sum(ship.design.hull + 6 for ship in self._ships)
+            entries += 3 * len(ships) * (len(self.setup.terrain) + len(self._mines))
         return state.Workspace(
+            wakes=[state.Wake() for _ in ships if is_eventful],
+            line_up=[*ships] if self.setup.rules.fire.order == "random" else [],
             shots=shots,
             failed=[0] * max((len(ship.systems) for ship in self._ships), default=0),
             log=[state.Entry() for _ in range(entries * logging)],
@@ -306,7 +326,8 @@ def _doctrine(command: Command) -> state.Doctrine:
 
 
 def _most_orders(ship: Ship) -> int:
-    lists = (ship.weapons, ship.defences, ship.launchers, ship.bays)
+    layers = [system for system in ship.systems if system.fit.role == Role.MINELAYER]
+    lists = (ship.weapons, ship.defences, ship.launchers, ship.bays, layers)
     return max(*map(len, lists), min(ship.parties, len(ship.systems)), 1) + bool(ship.bays)
 
 
@@ -314,37 +335,3 @@ def _lose(system: System) -> None:
     system.hits += 1
     system.working = system.fit.role == Role.DRIVE and system.hits < 2
     system.ready_on = NEVER
-
-
-def _rules(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
-    rules, fighters, switches = setup.rules, setup.rules.fighters, setup.rules.switch_facts
-    arcs = len(rules.arcs)
-    lines = [(line - 0.5) * 2 * math.pi / arcs for line in range(arcs // 2)]
-    parties = max((ship.build.parties for force in setup.forces for ship in force.ships), default=0)
-    crews = range(1, min(parties, rules.repair.most_per_job) + 1)
-    return state.Rules(
-        arc_sines=tuple(round(math.sin(line), 14) for line in lines),
-        arc_cosines=tuple(round(math.cos(line), 14) for line in lines),
-        steps_per_unit=design_builder.tables.steps_per_unit,
-        no_shot=design_builder.tables.shelf.no_shot,
-        halted_pivot=rules.movement.halted_pivot,
-        simultaneous=rules.fire.order == "simultaneous",
-        most_ships_first=rules.fire.first == "most-ships",
-        one_harder_check=rules.damage.several_rows == "one-harder-check",
-        parties_take_checks=rules.repair.parties_lost_to == "threshold-checks",
-        repair_chances=(0, *(float(rules.repair.chance(switches | {"parties": n})) for n in crews)),
-        launch_needs_fire_control=rules.fire.launch_needs_fire_control,
-        carrier_holds_steady=fighters.carrier_holds_steady,
-        rearm=fighters.rearm,
-        second_move=fighters.second_move,
-        contact=fighters.contact,
-        endurance=fighters.endurance,
-        home_within=fighters.home_within,
-        caught=tuple(map(Caught.of, fighters.caught)),
-        morale=fighters.morale,
-        morale_breaks_after=fighters.morale_breaks_after,
-        lost_per_missile_killed=float(fighters.lost_per_missile_killed(switches)),
-        wins_by_losses=rules.victory.by_losses,
-        winning_lead=float(rules.victory.lead(switches)),
-        protected_must_stay=rules.victory.protected_must_stay,
-    )

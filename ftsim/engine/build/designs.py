@@ -9,9 +9,20 @@ from itertools import accumulate
 from attrs import evolve, frozen
 
 from ftsim.dice.unit import Unit, states_of
+from ftsim.engine.build.drives import drives_of
 from ftsim.engine.build.tables import Combatant, Tables
-from ftsim.engine.state import Craft, Design, Fit, FlightTally, OddsTable, WeaponTally
-from ftsim.engine.terms import NOBODY, UNLIMITED, Covers, Kind, Role
+from ftsim.engine.state import (
+    Craft,
+    Design,
+    Fit,
+    FlightTally,
+    Hazard,
+    OddsTable,
+    Options,
+    WeaponTally,
+)
+from ftsim.engine.terms import CORE_SYSTEMS, NOBODY, UNLIMITED, Cause, Covers, Kind, Role
+from ftsim.model.rules.rule_set import DUST, MINE
 from ftsim.model.rules.weapons import Weapon
 from ftsim.model.scenario.setup import Force, Setup
 from ftsim.model.scenario.written import Tech
@@ -65,9 +76,13 @@ class DesignBuilder:
             for force in setup.forces
         }
         combatants = [each for pair in self._states.items() for each in _combatants(*pair)]
-        by_build = (states for own in self._states.values() for states in own.values())
-        stripped = [unit for states in by_build for unit in self._unarmoured(states)]
-        self.tables = Tables(setup.rules, combatants, stripped)
+        self._has_dust = any(piece.kind == DUST for piece in setup.terrain)
+        hazards = [(MINE, 1)] * setup.has_mines + [(DUST, 1)] * self._has_dust
+        by_build = [states for own in self._states.values() for states in own.values()]
+        imagined = [unit for states in by_build for unit in self._unarmoured(states)]
+        imagined += [self._veiled(unit) for states in by_build for unit in states if self._has_dust]
+        combatants += [Combatant("hazards", [_ORDNANCE], hazards)] * bool(hazards)
+        self.tables = Tables(setup.rules, combatants, imagined)
         self._reach = self.tables.armoury.reach
         self.weapon_tallies: dict[tuple[str, str], WeaponTally] = {}
         self.flight_tallies: dict[tuple[str, str], FlightTally] = {}
@@ -79,6 +94,21 @@ class DesignBuilder:
         self._blind_arcs = self._arc_mask(setup.rules.fire.blind_arcs)
         self._gunneries: dict[object, _Gunnery] = {}
         self._standard_parts: dict[tuple[Role, int], Part] = {}
+        self._no_hazard = Hazard(odds=(), reach=0, tally=self._idle)
+        self.dust = self._hazard(DUST, None) if self._has_dust else self._no_hazard
+
+    @property
+    def causes(self) -> list[str]:
+        """Of harm, by number: each weapon of each side, and then each Cause."""
+        return [*(label for _, label in self.weapon_tallies), *(cause.word for cause in Cause)]
+
+    def mines(self, force: Force) -> Hazard:
+        return self._hazard(MINE, force) if force.mines or force.mines_aboard else self._no_hazard
+
+    def _hazard(self, name: str, force: Force | None) -> Hazard:
+        reach = self._reach(name, 1, "ships", _ORDNANCE)
+        tally = self._tally(force, name, reach) if force else WeaponTally(number=NOBODY, ranges=[0])
+        return Hazard(odds=self.tables.table(name, None, 1, _ORDNANCE), reach=reach, tally=tally)
 
     def design(self, build: Build, force: Force) -> tuple[Design, list[Part]]:
         design, states = build.design, self._states[force][build]
@@ -95,6 +125,12 @@ class DesignBuilder:
                 wanted = (mount.rule.salvo.magazine, mount.feed)
                 feeds = [p for p, other in mounts.items() if (other.type, other.feed) == wanted]
                 part.fit.feeds = tuple(map(parts.index, feeds))
+        movement = self.setup.rules.movement
+        drives, turn_limits = drives_of(build, movement, False), build.turn_limits
+        if movement.vector:
+            turn_limits = tuple(6 * (drive.rotations > 0) for drive in drives)
+        profiles = tuple(self.tables.profile_of["ships", state] for state in states)
+        veiled = (self.tables.imagined[self._veiled(state)] for state in states)
         fitted = Design(
             mass=design.mass,
             points=build.price.points_with_fighters,
@@ -109,9 +145,14 @@ class DesignBuilder:
             thresholds=build.thresholds,
             crew_marks=build.crew_marks,
             thrusts=build.thrusts,
-            turn_limits=build.turn_limits,
+            turn_limits=turn_limits,
+            advanced_drive=design.advanced_drive,
+            drives=drives,
+            rolling_drives=drives_of(build, movement, True) if movement.rolling else drives,
+            roll_cost=movement.vector.roll_cost if movement.vector else 1,
             screens=states[-1].screens,
-            profiles=tuple(self.tables.profile_of["ships", state] for state in states),
+            profiles=profiles,
+            veiled_profiles=tuple(veiled) if self._has_dust else profiles,
             unarmoured=tuple(self.tables.imagined[unit] for unit in self._unarmoured(states)),
             launches=build.launches,
             recoveries=build.recoveries,
@@ -148,16 +189,26 @@ class DesignBuilder:
         self.craft_names[craft] = label
         return craft
 
-    def close_tallies(self) -> None:
-        """Size the counts by weapon, now that every weapon is known."""
+    def close_tallies(self, options: Options) -> None:
+        """Size and number the counts by weapon, now that every weapon is known."""
         for tally in self.flight_tallies.values():
-            tally.shot_down = [0] * len(self.weapon_tallies)
+            tally.shot_down = [0] * len(self.causes)
+        options.first_cause = len(self.weapon_tallies)
+        if self._has_dust:
+            self.dust.tally.number = options.first_cause + Cause.DUST
+        groups = [craft for craft in self.craft_names if craft.kind == Kind.FIGHTERS]
+        tallies = {tally for craft in groups for tally in (craft.guns_tally, craft.ordnance_tally)}
+        options.fighter_weapons = tuple(sorted(tally.number for tally in tallies))
+
+    def _veiled(self, unit: Unit) -> Unit:
+        return evolve(unit, screens=min(unit.screens + 1, self.setup.rules.damage.most_screens))
 
     def _unarmoured(self, states: list[Unit]) -> list[Unit]:
         return [evolve(unit, armour=0) for unit in states if self._surveying and not unit.screens]
 
     def _built_in(self, build: Build) -> Iterator[Part]:
         for role, count in (
+            *((role, self.setup.rules.damage.core_systems) for role in CORE_SYSTEMS),
             (Role.DRIVE, bool(build.design.thrust)),
             (Role.FIRE_CONTROL, build.free_fire_controls),
             (Role.SCREEN, build.design.screens),
@@ -166,6 +217,7 @@ class DesignBuilder:
             for at in range(count):
                 if (role, at) not in self._standard_parts:
                     fit = Fit(role=role, key=key_of(role.word, at), tally=self._idle)
+                    fit.is_core = role in CORE_SYSTEMS
                     self._standard_parts[role, at] = Part(role.word, role.word, fit)
                 yield self._standard_parts[role, at]
 
@@ -189,7 +241,7 @@ class DesignBuilder:
             fit.flights = 1
             craft = self.fighters(mount.fighter, mount.size, force)
             return Part(mount.type, mount.label, fit, craft=craft)
-        shots = mount.size if role is Role.MAGAZINE else UNLIMITED
+        shots = mount.size if role in (Role.MAGAZINE, Role.MINELAYER) else UNLIMITED
         return Part(mount.type, mount.label, fit, shots=shots)
 
     def _gunnery(
@@ -253,14 +305,14 @@ class DesignBuilder:
         self, mount: Mount, rule: Weapon, fit: Fit, force: Force, table: OddsTable
     ) -> Craft:
         flight, salvo, rules = rule.flight, rule.salvo, self.setup.rules
-        blind = flight is not None and not flight.attacks_astern
+        blind, vector = flight is not None and not flight.attacks_astern, rules.movement.vector
         craft = Craft(
             kind=Kind.SALVOS if salvo else Kind.MISSILES,
             size=salvo.missiles if salvo else 1,
             move=salvo.reach if salvo else flight.move if flight else 0,
             turn=flight.turn if flight else 0,
             endurance=flight.turns if flight else 1,
-            reach=fit.reach,
+            reach=min(fit.reach, vector.salvo_reach) if salvo and vector else fit.reach,
             profile=self.tables.profile_of["salvos" if salvo else "missiles", _ORDNANCE],
             blind_arcs=blind << len(rules.arcs) // 2,
             type=fit.type,
@@ -286,10 +338,11 @@ class DesignBuilder:
 
 
 def _repair_order(part: Part) -> int:
-    """Drive, fire controls, screens, weapons as listed, the rest, and last the FTL drive."""
-    if part.fit.role == Role.WEAPON:
+    """Core systems, drive, fire controls, screens, weapons as listed, the rest, the FTL drive."""
+    role = part.fit.role
+    if role == Role.WEAPON:
         return Role.WEAPON if part.fit.reach else Role.IDLE
-    return Role.IDLE if Role.WEAPON < part.fit.role < Role.IDLE else part.fit.role
+    return -1 if part.fit.is_core else role if role < Role.WEAPON or role == Role.FTL else Role.IDLE
 
 
 def _most_in_flight(rule: Weapon) -> int:

@@ -25,7 +25,7 @@ class Combatant:
     """A design, or a type of fighter or missile."""
 
     kind: str
-    """What it is fired at as: "ships", "fighters", "missiles" or "salvos"."""
+    """What it is fired at as: "ships", "fighters", "missiles" or "salvos". "hazards" never are."""
     states: Sequence[Unit]
     weapons: Sequence[tuple[str, int]] = ()
     """Each name and class that it will ask for a table of."""
@@ -47,7 +47,9 @@ class Tables:
         self, rules: RuleSet, combatants: Sequence[Combatant], imagined: Sequence[Unit] = ()
     ) -> None:
         self.armoury, self.shelf = Armoury(rules), current_shelf()
-        self._kinds = list(dict.fromkeys(each.kind for each in combatants))
+        self._kinds = list(
+            dict.fromkeys(each.kind for each in combatants if each.kind != "hazards")
+        )
         units = [unit for each in combatants for unit in each.states]
         weapons = {name for each in combatants for name, _ in each.weapons}
         choosing = self.armoury.facts_that_choose_a_gun(weapons)

@@ -30,6 +30,18 @@ class For(IntEnum):
     PARTING_SHOT = 12 << 24
     WAY = 13 << 24
     ROUNDING = 14 << 24
+    LAYOUT = 15 << 24
+    ROCK = 16 << 24
+    DUST = 17 << 24
+    METEORS = 18 << 24
+    LOCK_ON = 19 << 24
+    MINE = 20 << 24
+    SWEEP = 21 << 24
+    CORE = 22 << 24
+    COLOURS = 23 << 24
+    FIRING_ORDER = 24 << 24
+    ACE = 25 << 24
+    JUMP = 26 << 24
 
 
 @kernel
@@ -50,3 +62,11 @@ def draw(key: int, number: int) -> float:
 @kernel
 def roll(key: int, number: int, sides: int) -> int:
     return 1 + ((derive(key, number) & (2**53 - 1)) * sides >> 53)
+
+
+@kernel
+def roll_total(key: int, number: int, dice: int, sides: int) -> int:
+    total, family = 0, derive(key, number)
+    for die in range(dice):
+        total += roll(family, die, sides)
+    return total

@@ -1,4 +1,7 @@
-"""Ranges, arcs and moves. These work on anything that has x, y and, where it matters, a course."""
+"""Ranges, arcs and moves. These work on anything that has x, y and, where it matters, a course.
+
+Arcs and bearings follow its `facing`, if it has one, and otherwise its course.
+"""
 
 import math
 from typing import NamedTuple, Protocol
@@ -6,9 +9,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ftsim.engine.native.compiler import either, entry, kernel
+from ftsim.engine.native.tuples import field_or
 from ftsim.engine.state import Rules, Table
-from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST, Order, Terrain
+from ftsim.model.scenario.starts import EPSILON
 
 _HALF_ROOT_3 = math.sqrt(3) / 2
 _QUARTER = [0, 0.5, _HALF_ROOT_3, 1, _HALF_ROOT_3, 0.5]
@@ -42,18 +46,56 @@ class Position(NamedTuple):
     course: int
 
 
+class Move(NamedTuple):
+    """An order, and where it leaves the ship. The fields are as a ship's."""
+
+    order: Order
+    x: float
+    y: float
+    course: int
+    speed: int
+    facing: int = 0
+    course_x: float = 0.0
+    course_y: float = 0.0
+
+
 class Sight(NamedTuple):
     """How a target lies from a firer."""
 
     distance: float
     step: int
     arcs: int
+    """None, if a rock is in the way."""
+    is_veiled: bool
+    """By dust."""
+
+
+_own_facing = field_or("facing", 0)
+
+
+@kernel
+def facing_of(thing: Facing) -> int:
+    facing = _own_facing(thing)
+    return either(facing == 0, thing.course, facing)
 
 
 @kernel
 def dial(course: int) -> int:
     """From 0 to 11. An unsigned remainder needs no correction for a course below 0."""
     return np.uint64(course + (12 << 32)) % np.uint64(12)  # type: ignore[return-value]
+
+
+@kernel
+def clock_point(course: int) -> int:
+    """From 1 to 12."""
+    point = dial(course)
+    return either(point == 0, 12, point)
+
+
+@entry
+def turn_between(course: int, other: int) -> int:
+    """The shorter way round, from -5 to 6."""
+    return int(np.int64(dial(other - course + 5))) - 5
 
 
 @entry
@@ -86,7 +128,8 @@ def is_nearer(squared: float, than_squared: float) -> bool:
 def offset(origin: Facing, other: Located) -> tuple[float, float]:
     """How far the other lies ahead and to starboard."""
     east, north = other.x - origin.x, other.y - origin.y
-    sin, cos = SIN[dial(origin.course)], COS[dial(origin.course)]
+    facing = dial(facing_of(origin))
+    sin, cos = SIN[facing], COS[facing]
     return east * sin + north * cos, east * cos - north * sin
 
 
@@ -100,6 +143,39 @@ def bearing(origin: Facing, other: Located) -> int:
     if is_within(origin, other, 0.0):
         return 0
     return either(right < -EPSILON, -points, points)
+
+
+@kernel
+def point_towards(east: float, north: float) -> int:
+    """The nearest clock point."""
+    return clock_point(bearing(Position(0.0, 0.0, 12), Point(east, north)))
+
+
+@kernel
+def gap_squared(start: Located, end: Located, place: Located) -> float:
+    """Between a place and the nearest point of a straight line."""
+    east, north = end.x - start.x, end.y - start.y
+    along = (place.x - start.x) * east + (place.y - start.y) * north
+    share = max(0.0, min(1.0, along / max(EPSILON * EPSILON, east * east + north * north)))
+    return distance_squared(Point(start.x + share * east, start.y + share * north), place)
+
+
+@kernel
+def is_inside(squared: float, radius: float) -> bool:
+    return squared <= (radius + EPSILON) * (radius + EPSILON)
+
+
+@entry
+def cover_between(rules: Rules, one: Located, other: Located) -> tuple[bool, bool]:
+    """Whether a rock is in the way, and whether dust is. A rock hides nothing that is over it."""
+    is_blocked = is_veiled = False
+    for feature in rules.terrain:
+        radius = feature.radius
+        if is_inside(gap_squared(one, other, feature), radius):
+            is_over = is_within(one, feature, radius) or is_within(other, feature, radius)
+            is_blocked |= feature.kind == Terrain.ASTEROID and not is_over
+            is_veiled |= feature.kind == Terrain.DUST
+    return is_blocked, is_veiled
 
 
 @entry
@@ -122,7 +198,10 @@ def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
         short |= (side <= EPSILON) << line
     arcs = (past | short << half) & (short | past << half | (short & 1) << 2 * half) >> 1
     apart = distance(origin, other)
-    return Sight(apart, step_of(rules, apart), arcs)
+    is_blocked, is_veiled = (
+        cover_between(rules, origin, other) if rules.has_cover else (False, False)
+    )
+    return Sight(apart, step_of(rules, apart), 0 if is_blocked else arcs, is_veiled)
 
 
 @entry

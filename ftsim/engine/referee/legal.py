@@ -58,6 +58,13 @@ def flight_of(view: View | Battle, flight_id: int) -> Flight:
 
 
 @entry
+def can_roll(view: View, ship: Ship) -> bool:
+    """Whether the rules let ships roll over, and this one has the thrust."""
+    points = ship.drive.thrusters if ship.is_vector else ship.turn_limit
+    return view.rules.options.rolling and points >= ship.design.roll_cost
+
+
+@entry
 def magazine_for(ship: Ship, launcher: System) -> int:
     """The number of a working magazine with a load for this launcher, or NOBODY."""
     for number in launcher.fit.feeds:
@@ -69,7 +76,7 @@ def magazine_for(ship: Ship, launcher: System) -> int:
 @entry
 def is_loaded(view: View, ship: Ship, system: System) -> bool:
     """Whether a bay has a group ready, or a launcher a missile or salvo."""
-    if system.flight == NOBODY or not is_ready(view, system):
+    if system.flight == NOBODY or ship.out_of_control or not is_ready(view, system):
         return False
     if system.fit.role == Role.BAY:
         group = flight_of(view, system.flight)

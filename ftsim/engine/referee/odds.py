@@ -1,7 +1,7 @@
 """Which odds a shot has. The engine rolls on these, and doctrines plan with them."""
 
 from ftsim.engine.native.compiler import entry, kernel
-from ftsim.engine.referee.geometry import Sight, distance, is_within, sight, step_of
+from ftsim.engine.referee.geometry import Sight, cover_between, distance, is_within, sight, step_of
 from ftsim.engine.state import Flight, Odds, OddsTable, Rules, Ship, System, View
 from ftsim.engine.terms import NOBODY, Covers
 
@@ -19,11 +19,22 @@ def has_any_shot(table: OddsTable, profile: int) -> bool:
     return len(table[profile]) > 1
 
 
+@kernel
+def _profile_seen(target: Ship | Flight, line: Sight) -> int:
+    return target.veiled_profile if line.is_veiled else target.profile
+
+
+@entry
+def lock_on_chance(rules: Rules, line: Sight) -> float:
+    """That a ship's guns get to fire at all."""
+    return rules.options.lock_on if line.is_veiled else 1.0
+
+
 @entry
 def shot_odds(rules: Rules, weapon: System, target: Ship, line: Sight) -> Odds:
     """The weapon's odds along a line of sight, whether or not it is ready."""
     if weapon.arcs & line.arcs:
-        return odds_at(weapon.odds, target.profile, line.step)
+        return odds_at(weapon.odds, _profile_seen(target, line), line.step)
     return rules.no_shot
 
 
@@ -32,7 +43,7 @@ def strike_odds(rules: Rules, flight: Flight, target: Ship | Flight) -> Odds:
     """The odds of each fighter or missile of a flight."""
     line = sight(rules, flight, target)
     if line.arcs & ~flight.craft.blind_arcs:
-        return odds_at(flight.odds, target.profile, line.step)
+        return odds_at(flight.odds, _profile_seen(target, line), line.step)
     return rules.no_shot
 
 
@@ -46,7 +57,7 @@ def guards_friend(view: View, ship: Ship, flight: Flight) -> bool:
 def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds:
     """The weapon's odds against a flight, whether or not it is ready."""
     rules, fit = view.rules, weapon.fit
-    if flight.foe != NOBODY:
+    if flight.foe != NOBODY or ship.out_of_control:
         return rules.no_shot
     if fit.covers == Covers.FLAK:
         line = sight(rules, ship, flight)
@@ -58,5 +69,7 @@ def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds
     if may_guard and is_within(ship, view.ships[flight.target], fit.cover_range):
         covered, apart = True, min(apart, fit.cover_range)
     if not covered or (fit.defence_needs_fire_control and ship.fire_controls == 0):
+        return rules.no_shot
+    if rules.has_cover and cover_between(rules, ship, flight)[0]:
         return rules.no_shot
     return odds_at(weapon.odds, flight.profile, step_of(rules, apart))

@@ -3,12 +3,12 @@
 from ftsim.engine.native.compiler import kernel
 from ftsim.engine.native.memory.lowering import resize
 from ftsim.engine.referee.log import note
-from ftsim.engine.state import Battle, Flight, Ship
+from ftsim.engine.state import Battle, Flight, Mine, Ship
 from ftsim.engine.terms import NOBODY, Fate, Happening
 
 
 @kernel
-def call_the_roll[Unit: (Ship, Flight)](roster: list[Unit], everyone: list[Unit]) -> None:
+def call_the_roll[Unit: (Ship, Flight, Mine)](roster: list[Unit], everyone: list[Unit]) -> None:
     resize(roster, len(everyone))
     present = 0
     for unit in everyone:
@@ -18,15 +18,23 @@ def call_the_roll[Unit: (Ship, Flight)](roster: list[Unit], everyone: list[Unit]
 
 
 @kernel
+def is_lost(ship: Ship) -> bool:
+    """Destroyed, or as good as."""
+    return (ship.fate == Fate.DESTROYED) | (ship.fate >= Fate.STRUCK)
+
+
+@kernel
 def remove_ship(battle: Battle, ship: Ship, fate: Fate) -> None:
     side = ship.side
     side.to_come -= ship.fate == Fate.NOT_ARRIVED
     side.runners -= ship.is_runner
     ship.in_play, ship.fate = False, fate
     call_the_roll(side.in_play, side.ships)
-    if fate == Fate.DESTROYED:
+    if is_lost(ship):
         side.points_lost += ship.design.points
-        note(battle, Happening.DESTROYED, ship.id, 0, 0)
+        side.mass_lost += ship.design.mass
+        happening = Happening.DESTROYED if fate == Fate.DESTROYED else Happening.LOST
+        note(battle, happening, ship.id, fate.value, 0)
     else:
         side.escaped += 1
         side.exited += fate == Fate.EXITED and ship.is_runner
@@ -36,6 +44,7 @@ def remove_ship(battle: Battle, ship: Ship, fate: Fate) -> None:
 @kernel
 def set_flying(flight: Flight, flying: bool) -> None:
     flight.in_play, flight.target, flight.foe = flying, NOBODY, NOBODY
+    flight.screening = NOBODY
     call_the_roll(flight.side.flying, flight.side.flights)
 
 

@@ -32,7 +32,11 @@ def ship_target_fault(battle: Battle, side: Side, target_id: int, named: int) ->
     target = battle.ships[target_id]
     if target.side is side or not target.in_play:
         return Fault.NOT_AN_ENEMY
-    return Fault.NONE if NOBODY <= named < len(target.systems) else Fault.NOT_ITS_SYSTEM
+    if named == NOBODY:
+        return Fault.NONE
+    if not 0 <= named < len(target.systems):
+        return Fault.NOT_ITS_SYSTEM
+    return Fault.CORE_SYSTEM if target.systems[named].fit.is_core else Fault.NONE
 
 
 @kernel

@@ -1,9 +1,9 @@
 """Writing up finished battles."""
 
 from ftsim.engine.native.compiler import entry
+from ftsim.engine.referee.rosters import is_lost
 from ftsim.engine.results.columns import COLUMNS, SIDE_COLUMNS, Column, Integers, SideColumn
 from ftsim.engine.state import Batch
-from ftsim.engine.terms import Fate
 
 
 @entry
@@ -23,7 +23,7 @@ def write_up(batch: Batch, rows: Integers) -> int:
             ships_lost, hull_lost = 0, 0
             for ship in side.ships:
                 damage = min(ship.damage, ship.design.hull)
-                destroyed = ship.fate == Fate.DESTROYED
+                destroyed = is_lost(ship)
                 ships_lost, hull_lost = ships_lost + destroyed, hull_lost + damage
                 ship.tally.fates[ship.fate] += 1
                 ship.tally.damage += damage

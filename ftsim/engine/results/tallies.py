@@ -15,7 +15,7 @@ _SURVEYED = " overkill stopped turns in_range in_arc"
 def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
     tallies: Tallies = Counter()
     design_builder, is_survey = built.design_builder, built.battle.surveying
-    causes = [*(label for _, label in design_builder.weapon_tallies), "event"]
+    causes = design_builder.causes
 
     def read(key: tuple[Any, ...], struct: Any, totals: str, **lists: Any) -> None:
         packed = memory.handle_of(struct)
@@ -43,6 +43,8 @@ def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
         )
     fates = [fate.word for fate in Fate]
     for force, side in zip(built.setup.forces, built.sides, strict=True):
+        if side.goal.is_scored:
+            read(("side", force.name, ""), side.survey, "score")
         if is_survey:
             turns = range(len(side.survey.firepower))
             read(("side", force.name, ""), side.survey, "screens armour", firepower=turns)
@@ -51,7 +53,8 @@ def read_tallies(built: BattleBuilder, memory: Memory) -> Tallies:
             read(
                 owner,
                 ship.tally,
-                "damage repairs" + " lost_unfired" * is_survey,
+                "damage repairs"
+                + " lost_unfired shots_lost disarmed turns silent_turns" * is_survey,
                 fates=fates,
                 destroyed_by=causes,
             )

@@ -6,7 +6,7 @@ from ftsim.engine.referee.legal import flight_of, needs_repair
 from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import remove_ship
 from ftsim.engine.state import Battle, Ship, System
-from ftsim.engine.terms import NEVER, NOBODY, Fate, Happening, Role
+from ftsim.engine.terms import NEVER, NOBODY, Cause, Fate, Happening, Role
 
 
 @kernel
@@ -19,6 +19,7 @@ def count_system(ship: Ship, system: System, sign: int) -> None:
     ship.generators += working * (role == Role.SCREEN)
     ship.drive_hits += sign * system.hits * (role == Role.DRIVE)
     ship.has_ftl = either(role == Role.FTL, working > 0, ship.has_ftl)
+    ship.out_of_control = either(role == Role.BRIDGE, working == 0, ship.out_of_control)
 
 
 @kernel
@@ -26,10 +27,11 @@ def take_stock(ship: Ship) -> None:
     """Bring all that follows from a ship's totals up to date."""
     design = ship.design
     ship.screens = min(ship.generators, design.screens)
-    ship.thrust = design.thrusts[ship.drive_hits]
-    ship.turn_limit = design.turn_limits[ship.drive_hits]
+    hits = either(ship.out_of_control, 2, ship.drive_hits)
+    ship.thrust, ship.turn_limit = design.thrusts[hits], design.turn_limits[hits]
+    ship.drive = design.drives[hits]
     state = ship.drive_hits * (design.screens + 1) + ship.screens
-    ship.profile = design.profiles[state]
+    ship.profile, ship.veiled_profile = design.profiles[state], design.veiled_profiles[state]
     if design.odds_vary:
         for system in ship.systems:
             if len(system.fit.tables):
@@ -63,6 +65,24 @@ def restore(battle: Battle, ship: Ship, system: System) -> None:
     take_stock(ship)
 
 
+@kernel
+def _start_the_clock(battle: Battle, ship: Ship, system: System) -> None:
+    """For a core system that has just been hit. core.py plays out the rest."""
+    options, key, dice = (
+        battle.rules.options,
+        battle.key ^ ship.key ^ system.fit.key,
+        For.CORE + ship.checks,
+    )
+    turns = 0
+    if system.fit.role == Role.BRIDGE:
+        turns = options.bridge_turns[roll(key, dice, len(options.bridge_turns)) - 1]
+        ship.bridge_out_until = battle.turn + turns - 1
+    elif system.fit.role == Role.LIFE_SUPPORT:
+        turns = options.life_support_turns[roll(key, dice, len(options.life_support_turns)) - 1]
+        ship.air_lasts_until = battle.turn + turns
+    note(battle, Happening.CORE_HIT, ship.id, system.number, turns)
+
+
 @subroutine
 def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
     """Roll for every working system. The dice are the ship's nth check's, on whichever turn."""
@@ -71,11 +91,14 @@ def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
     ship.checks += 1
     failed, failures = battle.workspace.failed, 0
     for system in ship.systems:
-        fails = roll(key ^ system.fit.key, For.CHECK + check, 6) >= lost_on
+        fails = roll(key ^ system.fit.key, For.CHECK + check, 6) - system.fit.is_core >= lost_on
         failed[failures] = system.number
         failures += fails & system.working & (system.shots != 0)
     for at in range(failures):
-        knock_out(battle, ship.systems[failed[at]], False)
+        system = ship.systems[failed[at]]
+        knock_out(battle, system, False)
+        if system.fit.is_core:
+            _start_the_clock(battle, ship, system)
     if battle.rules.parties_take_checks:
         lost = 0
         for party in range(ship.parties):
@@ -109,12 +132,23 @@ def find_next_mark(ship: Ship) -> None:
     ship.next_mark = mark
 
 
+@kernel
+def lose_ship(battle: Battle, ship: Ship, fate: Fate, cause: int) -> None:
+    ship.destroyed_by = cause
+    remove_ship(battle, ship, fate)
+
+
+@kernel
+def number_of(battle: Battle, cause: Cause) -> int:
+    """Among the weapons' numbers."""
+    return battle.rules.options.first_cause + cause.value
+
+
 @subroutine
 def _pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
     design = ship.design
     if ship.damage >= design.hull:
-        ship.destroyed_by = cause
-        remove_ship(battle, ship, Fate.DESTROYED)
+        lose_ship(battle, ship, Fate.DESTROYED, cause)
         return
     for mark in design.crew_marks:
         _lose_parties(battle, ship, (before < mark) & (mark <= ship.damage))
@@ -123,7 +157,12 @@ def _pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
         done, reached = done + (end <= before), reached + (end <= ship.damage)
     first = max(done, reached - 1) if battle.rules.one_harder_check else done
     for row in range(first, reached):
-        check_threshold(battle, ship, design.thresholds[row] - (first - done))
+        lost_on = design.thresholds[row] - (first - done)
+        check_threshold(battle, ship, lost_on)
+        may_strike = battle.rules.options.striking_colours
+        if may_strike and roll(battle.key ^ ship.key, For.COLOURS + row, 6) >= lost_on:
+            lose_ship(battle, ship, Fate.STRUCK, cause)
+            return
     find_next_mark(ship)
 
 
@@ -134,3 +173,10 @@ def settle(battle: Battle, ship: Ship, dealt: int, cause: int) -> None:
         note(battle, Happening.DAMAGED, ship.id, dealt, max(0, ship.design.hull - ship.damage))
     if ship.damage >= ship.next_mark and ship.in_play:
         _pass_marks(battle, ship, ship.damage - dealt, cause)
+
+
+@subroutine
+def harm(battle: Battle, ship: Ship, on_armour: int, on_hull: int, cause: int) -> None:
+    """Damage that no ship or flight did."""
+    note(battle, Happening.HARMED, ship.id, cause, on_armour + on_hull)
+    settle(battle, ship, absorb(ship, on_armour, on_hull), cause)

@@ -8,11 +8,25 @@ from ftsim.engine.referee.draws import For, derive, draw
 from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import call_the_roll, remove_ship
 from ftsim.engine.results.columns import Integers
-from ftsim.engine.rules.damage import absorb, count_system, find_next_mark, settle, take_stock
+from ftsim.engine.rules.damage import (
+    absorb,
+    count_system,
+    find_next_mark,
+    number_of,
+    settle,
+    take_stock,
+)
 from ftsim.engine.state import Batch, Battle, Ship, Side
-from ftsim.engine.terms import Fate, Happening
+from ftsim.engine.terms import Cause, Fate, Happening
 
 _GOLDEN, _SILVER = (math.sqrt(5) - 1) / 2, math.sqrt(2) - 1
+
+
+@kernel
+def keep_on_table(battle: Battle, ship: Ship) -> None:
+    if battle.table.bounded:
+        ship.x = max(0.0, min(battle.table.width, ship.x))
+        ship.y = max(0.0, min(battle.table.height, ship.y))
 
 
 @kernel
@@ -24,9 +38,17 @@ def _scatter(battle: Battle, ship: Ship) -> None:
         north = 2 * draw(battle.key ^ ship.key, number + 1) - 1
         number += 2
     ship.x, ship.y = ship.x + east * ship.scatter, ship.y + north * ship.scatter
-    if battle.table.bounded:
-        ship.x = max(0.0, min(battle.table.width, ship.x))
-        ship.y = max(0.0, min(battle.table.height, ship.y))
+    keep_on_table(battle, ship)
+
+
+@kernel
+def bring_in(battle: Battle, ship: Ship) -> None:
+    """The caller calls the roll."""
+    ship.in_play, ship.fate = True, Fate.SURVIVED
+    ship.side.to_come -= 1
+    if ship.scatter:
+        _scatter(battle, ship)
+    note(battle, Happening.ARRIVES, ship.id, 0, ship.jumps_in)
 
 
 @kernel
@@ -56,6 +78,7 @@ def _round_fleet(battle: Battle, side: Side, seed: int) -> None:
         else:
             ship.fate, ship.damage = Fate.LEFT_OUT, 0
             side.points -= ship.design.points
+            side.mass -= ship.design.mass
             side.to_come, side.runners = side.to_come - 1, side.runners - ship.is_runner
 
 
@@ -64,6 +87,7 @@ def _deploy(battle: Battle, seed: int, number: int) -> None:
     battle.number, battle.key, battle.turn = number, derive(derive(0, seed), number), 1
     for side in battle.sides:
         resize(side.in_play, 0)
+        resize(side.mines, 0)
         call_the_roll(side.flying, side.flights)
         for flight in side.flying:
             flight.craft.tally.launched += flight.size
@@ -100,12 +124,8 @@ def arrive(batch: Batch, ship_ids: Integers) -> None:
     for battle in batch.active:
         for ship_id in ship_ids:
             ship = battle.ships[ship_id]
-            if ship.fate == Fate.NOT_ARRIVED:
-                ship.in_play, ship.fate = True, Fate.SURVIVED
-                ship.side.to_come -= 1
-                if ship.scatter:
-                    _scatter(battle, ship)
-                note(battle, Happening.ARRIVES, ship.id, 0, 0)
+            if ship.fate == Fate.NOT_ARRIVED and ship.arrives <= battle.turn:
+                bring_in(battle, ship)
         for side in battle.sides:
             call_the_roll(side.in_play, side.ships)
 
@@ -119,6 +139,6 @@ def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, views:
             if len(views):
                 ship.command = ship.side.views[views[ship.side.way]]
             if ship.in_play:
-                settle(battle, ship, absorb(ship, damage, 0), len(ship.tally.destroyed_by) - 1)
+                settle(battle, ship, absorb(ship, damage, 0), number_of(battle, Cause.EVENT))
             if withdraw and (ship.in_play or ship.fate == Fate.NOT_ARRIVED):
                 remove_ship(battle, ship, Fate.WITHDRAWN)

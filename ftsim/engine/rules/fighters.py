@@ -5,7 +5,7 @@ from ftsim.engine.referee.consulting import consult, fault
 from ftsim.engine.referee.draws import For, roll
 from ftsim.engine.referee.geometry import Located, Point, distance, towards
 from ftsim.engine.referee.legal import flight_of
-from ftsim.engine.referee.log import note
+from ftsim.engine.referee.log import new_entry, note
 from ftsim.engine.referee.odds import strike_odds
 from ftsim.engine.referee.rosters import set_flying
 from ftsim.engine.rules.initiative import initiative
@@ -13,7 +13,7 @@ from ftsim.engine.rules.movement import midway
 from ftsim.engine.rules.shots import declare_strike, resolve_on_flights
 from ftsim.engine.state import Battle, Flight, Side
 from ftsim.engine.terms import NEVER, NOBODY, Act, Fault, Happening, Hook, Kind
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.model.scenario.starts import EPSILON
 
 
 @kernel
@@ -32,7 +32,7 @@ def _launch(battle: Battle, group: Flight) -> None:
     carrier = battle.ships[group.carrier]
     group.launching = False
     if carrier.in_play and group.size:
-        group.x, group.y, group.course = carrier.x, carrier.y, carrier.course
+        group.x, group.y, group.course = carrier.x, carrier.y, carrier.facing
         if battle.ships_have_moved:
             group.x, group.y, group.course = midway(carrier)
         group.command = carrier.command
@@ -69,7 +69,7 @@ def _is_dogfighting(battle: Battle, group: Flight) -> bool:
 
 
 @subroutine
-def _fly_to(battle: Battle, group: Flight, goal: Point) -> None:
+def fly_group_to(battle: Battle, group: Flight, goal: Point) -> None:
     """A group that breaks off a dogfight suffers a parting shot."""
     if _is_dogfighting(battle, group):
         foe = flight_of(battle, group.foe)
@@ -89,16 +89,37 @@ def _head_home(battle: Battle, group: Flight) -> None:
     if group.carrier == NOBODY or not battle.ships[group.carrier].in_play:
         return
     carrier = battle.ships[group.carrier]
-    _fly_to(battle, group, towards(group, carrier, group.allowance))
+    fly_group_to(battle, group, towards(group, carrier, group.allowance))
     must_wait = battle.rules.carrier_holds_steady and (carrier.turn != 0 or carrier.accelerate != 0)
     has_room = carrier.systems[group.bay].working and carrier.recovered < carrier.design.recoveries
     if group.in_play and has_room and not must_wait and distance(group, carrier) <= EPSILON:
         _land(battle, group)
 
 
+@subroutine
+def _join(battle: Battle, group: Flight, ship_id: int) -> Point:
+    """Where a group flies to screen a ship. Once that is in reach, screens.py takes it along."""
+    here, is_a_ship = Point(group.x, group.y), 0 <= ship_id < len(battle.ships)
+    if not battle.rules.options.screening:
+        fault(battle, Fault.NOT_IN_THE_RULES)
+    elif not (
+        is_a_ship and battle.ships[ship_id].in_play and battle.ships[ship_id].side is group.side
+    ):
+        fault(battle, Fault.NOT_A_FRIEND)
+    elif group.screening != ship_id:
+        ship, group.screening = battle.ships[ship_id], NOBODY
+        if group.is_second_move or distance(group, ship) > group.allowance + EPSILON:
+            return towards(group, ship, group.allowance)
+        group.screening = ship_id
+        if battle.logging:
+            new_entry(battle, Happening.SCREENS, group.id, ship_id)
+    return here
+
+
 @kernel
 def _fly(battle: Battle, group: Flight, is_second_move: bool) -> None:
-    if is_second_move and (group.homing or _is_dogfighting(battle, group)):
+    is_held = group.homing or group.screening != NOBODY
+    if is_second_move and (is_held or _is_dogfighting(battle, group)):
         return
     group.is_second_move = is_second_move
     group.allowance = battle.rules.second_move if is_second_move else group.craft.move
@@ -107,14 +128,17 @@ def _fly(battle: Battle, group: Flight, is_second_move: bool) -> None:
         line = group.command.sheet.lines[at]
         goes_home = line.act == Act.GO_HOME
         if line.act == Act.FLY and distance(group, line) <= group.allowance + EPSILON:
-            goal = Point(line.x, line.y)
+            goal, group.screening = Point(line.x, line.y), NOBODY
+        elif line.act == Act.SCREEN:
+            goal = _join(battle, group, line.target)
         elif not goes_home:
             fault(battle, Fault.TOO_FAR if line.act == Act.FLY else Fault.WRONG_ORDER)
     if goes_home:
+        group.screening = NOBODY
         if not is_second_move:
             _head_home(battle, group)
     elif distance(group, goal) > EPSILON:
-        _fly_to(battle, group, goal)
+        fly_group_to(battle, group, goal)
         if is_second_move:
             spend_endurance(battle, group)
 

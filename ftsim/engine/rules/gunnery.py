@@ -1,25 +1,47 @@
 """The fire phase: who fires when, and whether each declared shot is legal."""
 
-from ftsim.engine.native.compiler import kernel, phase
+from ftsim.engine.native.compiler import kernel, phase, subroutine
 from ftsim.engine.native.memory.lowering import resize
 from ftsim.engine.referee.consulting import ask, consult, fault
+from ftsim.engine.referee.draws import For, draw, roll
 from ftsim.engine.referee.geometry import Sight, sight
 from ftsim.engine.referee.legal import control_for, takes_a_control
-from ftsim.engine.referee.odds import shot_odds
+from ftsim.engine.referee.log import new_entry
+from ftsim.engine.referee.odds import lock_on_chance, shot_odds
 from ftsim.engine.referee.sheets import ship_target_fault, weapon_fault
 from ftsim.engine.rules.initiative import initiative
 from ftsim.engine.rules.shots import declare_shot, resolve_on_ships
 from ftsim.engine.state import Battle, Ship, Side
-from ftsim.engine.terms import NOBODY, Fault, Hook
+from ftsim.engine.terms import NOBODY, Fault, Happening, Hook
+
+
+@subroutine
+def _lock_on(battle: Battle, ship: Ship, first: int) -> None:
+    """One roll for each target behind dust. Guns that fail it do not fire, and keep their shots."""
+    shots, kept, told = battle.workspace.shots, first, NOBODY
+    for at in range(first, battle.workspace.declared):
+        shot = shots[at]
+        line = sight(battle.rules, ship, battle.ships[shot.target])
+        if draw(battle.luck ^ ship.key, For.LOCK_ON + shot.target) < lock_on_chance(
+            battle.rules, line
+        ):
+            shots[kept], shots[at] = shot, shots[kept]
+            kept += 1
+        else:
+            weapon = ship.systems[shot.system]
+            weapon.shots, weapon.ready_on = weapon.shots + (weapon.shots >= 0), battle.turn + 1
+            if battle.logging and told != shot.target:
+                told = new_entry(battle, Happening.NO_LOCK, ship.id, shot.target).target
+    battle.workspace.declared = kept
 
 
 @kernel
 def _declare_fire(battle: Battle, ship: Ship) -> bool:
     """Whether the ship declared any shot."""
-    if not ship.in_play or ship.jumping or len(ship.weapons) == 0:
+    if not ship.in_play or ship.jumping or ship.out_of_control or len(ship.weapons) == 0:
         return False
     workspace, lines = battle.workspace, ship.command.sheet.lines
-    first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0)
+    first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0, False)
     for at in range(consult(battle, Hook.FIRE, ship)):
         line = lines[at]
         problem = weapon_fault(battle, ship, line)
@@ -38,7 +60,10 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
             return False
         shot = declare_shot(battle, ship, weapon, target.id, odds, line_of_sight.distance)
         shot.control, shot.named = control, line.number
-    return workspace.declared > first
+    has_fired = workspace.declared > first
+    if battle.rules.has_cover:
+        _lock_on(battle, ship, first)
+    return has_fired
 
 
 @kernel
@@ -78,3 +103,16 @@ def fire_phase(battle: Battle) -> None:
         if passes == 2 or not battle.rules.simultaneous:
             resolve_on_ships(battle)
         side = side.enemy
+
+
+@phase
+def random_fire_phase(battle: Battle) -> None:
+    """The ships of both sides are shuffled together."""
+    order = battle.workspace.line_up
+    for ship in battle.ships:
+        at = roll(battle.luck ^ ship.key, For.FIRING_ORDER.value, ship.id + 1) - 1
+        order[ship.id] = order[at]
+        order[at] = ship.id
+    for ship_id in order:
+        if _declare_fire(battle, battle.ships[ship_id]):
+            resolve_on_ships(battle)

@@ -9,6 +9,7 @@ from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import remove_ship
 from ftsim.engine.referee.sheets import system_fault
 from ftsim.engine.rules.movement import carry_out, order_fault
+from ftsim.engine.rules.rolling import begin_roll, hide_roll
 from ftsim.engine.rules.victory import judge_exits
 from ftsim.engine.state import Battle, Ship
 from ftsim.engine.terms import BY_FTL, NEVER, NOBODY, Act, Fate, Fault, Happening, Hook, Order, Role
@@ -43,7 +44,9 @@ def _order_launches(battle: Battle, ship: Ship) -> bool:
 def _write_order(battle: Battle, ship: Ship) -> None:
     ship.controls_used = ship.recovered = 0
     order, ship.jump = Order(0, 0), False
-    if not (ship.jumping or (len(ship.bays) and _order_launches(battle, ship))):
+    is_bound = ship.jumping or ship.out_of_control
+    if not (is_bound or (len(ship.bays) and _order_launches(battle, ship))):
+        rolls = battle.rules.options.rolling and begin_roll(battle, ship)
         order = ask(battle, Hook.HELM, ship.command, ship.id, ship, _NO_ORDER)
         if order.accelerate == NEVER:
             fault(battle, Fault.RAISED)
@@ -54,6 +57,8 @@ def _write_order(battle: Battle, ship: Ship) -> None:
                 fault(battle, Fault.WRONG_ORDER)
             elif order.turn or order.accelerate or not ship.has_ftl:
                 fault(battle, Fault.CANNOT_JUMP)
+        if rolls:
+            hide_roll(battle, ship)
     ship.turn, ship.accelerate = order
 
 
@@ -74,26 +79,38 @@ def orders_phase(battle: Battle) -> None:
 
 
 @kernel
-def _move(battle: Battle, ship: Ship) -> None:
-    """A ship that spent last turn warming up its FTL drive goes half its move and is gone."""
+def begin_moving(battle: Battle) -> None:
+    battle.ships_have_moved = True
+    for side in battle.sides:
+        for view in side.views:
+            view.ships_have_moved = True
+
+
+@kernel
+def move_ship(battle: Battle, ship: Ship) -> bool:
+    """A ship that spent last turn warming up its FTL drive goes half its move, and gives True."""
     jumps = ship.jumping and ship.has_ftl
     carry_out(ship, 0.5 if jumps else 1.0)
     ship.jumping = ship.jump
     happening = Happening.WARMS_UP if ship.jump else Happening.MOVES
     note(battle, happening, ship.id, ship.turn, ship.accelerate)
-    way_out = BY_FTL if jumps else edges_crossed(battle.table, ship)
+    return jumps
+
+
+@kernel
+def leave_if_gone(battle: Battle, ship: Ship, jumps: bool) -> None:
+    way_out, goal = BY_FTL if jumps else edges_crossed(battle.table, ship), ship.side.goal
     if way_out:
+        is_exit = way_out & goal.exit and ship.speed <= goal.speed_limit
         otherwise = Fate.JUMPED if jumps else Fate.LEFT_THE_TABLE
-        remove_ship(battle, ship, Fate.EXITED if way_out & ship.side.goal.exit else otherwise)
+        remove_ship(battle, ship, Fate.EXITED if is_exit else otherwise)
 
 
 @phase
 def movement_phase(battle: Battle) -> None:
-    battle.ships_have_moved = True
-    for side in battle.sides:
-        for view in side.views:
-            view.ships_have_moved = True
+    """With nothing to meet on the way. passage.py has the other kind."""
+    begin_moving(battle)
     for ship in battle.ships:
         if ship.in_play:
-            _move(battle, ship)
+            leave_if_gone(battle, ship, move_ship(battle, ship))
     judge_exits(battle)

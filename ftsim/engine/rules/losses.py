@@ -45,7 +45,7 @@ def _has_fighters(battle: Battle, ship: Ship, bay: System) -> bool:
 
 
 @kernel
-def _has_anything_to_fight_with(battle: Battle, ship: Ship) -> bool:
+def has_anything_to_fight_with(battle: Battle, ship: Ship) -> bool:
     """A gun, a missile or a fighter to use on ships, counting what repairs could bring back."""
     has_control = armed = False
     for system in ship.systems:
@@ -72,7 +72,7 @@ def share_lost(battle: Battle, side: Side) -> float:
     """Any ship but a merchant also counts if it has fled or cannot fight."""
     lost = side.points_lost
     for ship in side.ships:
-        is_disarmed = ship.in_play and not _has_anything_to_fight_with(battle, ship)
+        is_disarmed = ship.in_play and not has_anything_to_fight_with(battle, ship)
         if (is_disarmed or has_fled(ship)) and not ship.design.merchant:
             lost += ship.design.points
     return lost / max(1, side.points)

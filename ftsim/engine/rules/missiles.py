@@ -11,7 +11,7 @@ from ftsim.engine.rules.movement import travel
 from ftsim.engine.rules.shots import use
 from ftsim.engine.state import Battle, Flight, Line, Ship
 from ftsim.engine.terms import Act, Fault, Happening, Hook, Kind, Role
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.model.scenario.starts import EPSILON
 
 
 @kernel
@@ -47,7 +47,7 @@ def _launch(battle: Battle, ship: Ship, line: Line) -> None:
         flight = flight_of(ship.command, flight.id + 1)
     craft = flight.craft
     flight.x, flight.y = (line.x, line.y) if craft.kind == Kind.SALVOS else (ship.x, ship.y)
-    flight.course, flight.size, flight.endurance = ship.course, craft.size, craft.endurance
+    flight.course, flight.size, flight.endurance = ship.facing, craft.size, craft.endurance
     flight.command = ship.command
     set_flying(flight, True)
     craft.tally.launched += flight.size

@@ -4,14 +4,16 @@ import math
 
 from ftsim.engine.native.compiler import either, kernel, subroutine
 from ftsim.engine.referee.draws import For, draw, roll
+from ftsim.engine.referee.geometry import step_of
 from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.log import new_entry, note
+from ftsim.engine.referee.odds import odds_at
 from ftsim.engine.referee.rosters import set_flying
-from ftsim.engine.rules.damage import absorb, check_threshold, knock_out, settle, take_stock
+from ftsim.engine.rules.damage import absorb, check_threshold, harm, knock_out, settle, take_stock
 from ftsim.engine.rules.survey import survey_damage, survey_kills, survey_shot
-from ftsim.engine.state import GUIDE, Battle, Flight, Odds, Result, Ship, Shot, System
+from ftsim.engine.state import GUIDE, Battle, Flight, Hazard, Odds, Result, Ship, Shot, System
 from ftsim.engine.terms import NEVER, NOBODY, Happening, Kind
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.model.scenario.starts import EPSILON
 
 
 @kernel
@@ -47,6 +49,13 @@ def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apar
     with_ordnance = flight.has_ordnance and target < len(battle.ships)
     shot.tally = craft.ordnance_tally if with_ordnance else craft.guns_tally
     shot.system, shot.count, shot.named = NOBODY, flight.size, flight.named
+    if flight.has_ace:
+        at_ordnance = (
+            target >= len(battle.ships) and flight_of(battle, target).craft.kind != Kind.FIGHTERS
+        )
+        shot.count += (
+            0 if at_ordnance else -1 if flight.snipes and target < len(battle.ships) else 1
+        )
     shot.volley = craft.type * (len(odds.volley) > 0)
     shot.key = battle.luck ^ flight.key
     return shot
@@ -84,7 +93,8 @@ def _apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> 
     if result.knock_out and target.in_play:
         # A needle that names nothing takes the first working system.
         for system in target.systems:
-            if system.working and (shot.named == system.number or shot.named == NOBODY):
+            is_first = shot.named == NOBODY and not system.fit.is_core
+            if system.working and (shot.named == system.number or is_first):
                 knock_out(battle, system, True)
                 take_stock(target)
                 break
@@ -170,6 +180,24 @@ def resolve_on_ships(battle: Battle) -> None:
             settle(battle, target, dealt, cause)
             dealt = 0
     workspace.declared = 0
+
+
+@subroutine
+def suffer(battle: Battle, ship: Ship, hazard: Hazard, apart: float, key: int) -> None:
+    """One attack by a mine or by dust."""
+    odds = odds_at(hazard.odds, ship.profile, step_of(battle.rules, apart))
+    shot, tally = _declare(battle, NOBODY, ship.id, odds, apart), hazard.tally
+    shot.tally, shot.key, shot.system, shot.named = tally, key, NOBODY, NOBODY
+    battle.workspace.declared, result = 0, _draw_result(shot, 0)
+    on_armour, on_hull = result.armour, result.hull
+    tally.ranges[math.ceil(apart - EPSILON)] += 1
+    tally.hits += result.harms
+    tally.damage += on_armour + on_hull
+    if len(odds.volley):
+        on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
+    if result.has_effect:
+        _apply_effects(battle, shot, result, ship)
+    harm(battle, ship, on_armour, on_hull, tally.number)
 
 
 @kernel

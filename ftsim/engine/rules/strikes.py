@@ -1,25 +1,31 @@
 """Fighters and missiles choosing their targets, dogfighting and striking."""
 
-from ftsim.engine.native.compiler import kernel, phase
+from ftsim.engine.native.compiler import kernel, phase, subroutine
 from ftsim.engine.referee.consulting import consult, fault
 from ftsim.engine.referee.draws import For, roll
-from ftsim.engine.referee.geometry import distance
+from ftsim.engine.referee.geometry import cover_between, distance
 from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.log import new_entry, note
 from ftsim.engine.referee.odds import strike_odds
 from ftsim.engine.referee.rosters import expire, set_flying
 from ftsim.engine.referee.sheets import is_enemy_flight, ship_target_fault
+from ftsim.engine.rules.damage import knock_out, take_stock
 from ftsim.engine.rules.fighters import in_contact, spend_endurance
 from ftsim.engine.rules.initiative import initiative
 from ftsim.engine.rules.shots import declare_strike, resolve_on_flights, resolve_on_ships
 from ftsim.engine.state import Battle, Flight, Line, Ship
 from ftsim.engine.terms import NOBODY, Act, Caught, Fault, Happening, Hook, Kind
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.model.scenario.starts import EPSILON
 
 
 @kernel
 def _strike_fault(battle: Battle, flight: Flight, line: Line) -> Fault:
-    if line.act != Act.STRIKE:
+    if line.act == Act.PRESS_ON:
+        return Fault.NONE if battle.rules.options.may_press_on else Fault.NOT_IN_THE_RULES
+    if line.act == Act.SNIPE:
+        if not flight.has_ace or line.number == NOBODY or line.target >= len(battle.ships):
+            return Fault.NOT_READY
+    elif line.act != Act.STRIKE:
         return Fault.WRONG_ORDER
     if is_enemy_flight(battle, flight.side, line.target):
         odds = strike_odds(battle.rules, flight, flight_of(battle, line.target))
@@ -36,15 +42,21 @@ def _choose_target(battle: Battle, flight: Flight) -> None:
     if flight.craft.kind == Kind.SALVOS:
         nearest = flight.craft.reach + 2 * EPSILON
         for enemy in flight.side.enemy.in_play:
-            if distance(flight, enemy) < nearest - EPSILON:
+            is_nearer = distance(flight, enemy) < nearest - EPSILON
+            if is_nearer and not cover_between(battle.rules, flight, enemy)[0]:
                 flight.target, nearest = enemy.id, distance(flight, enemy)
         if flight.target == NOBODY:
             expire(battle, flight)
     elif not flight.homing:
         for at in range(consult(battle, Hook.ATTACK, flight)):
             line = flight.command.sheet.lines[at]
-            if not fault(battle, _strike_fault(battle, flight, line)):
+            if fault(battle, _strike_fault(battle, flight, line)):
+                continue
+            if line.act == Act.PRESS_ON:
+                flight.presses_on = True
+            else:
                 flight.target, flight.named = line.target, line.number
+                flight.snipes = line.act == Act.SNIPE
     if battle.logging and flight.target != NOBODY:
         new_entry(battle, Happening.TARGETS, flight.id, flight.target)
 
@@ -53,7 +65,7 @@ def _choose_target(battle: Battle, flight: Flight) -> None:
 def targets_phase(battle: Battle) -> None:
     for flight in battle.flights:
         flight.target = flight.foe = flight.named = NOBODY
-        flight.under_fire, flight.fought = 0.0, False
+        flight.under_fire, flight.fought, flight.presses_on = 0.0, False, False
     winner = initiative(battle)
     for side in (winner.enemy, winner):
         for flight in side.flights:
@@ -76,7 +88,10 @@ def _engage(battle: Battle, group: Flight, other: Flight) -> None:
     group.foe = other.id
     if other.foe == NOBODY:
         other.foe = group.id
-        other.target = group.id if caught == Caught.DOGFIGHT else NOBODY
+        if other.presses_on and 0 <= other.target < len(battle.ships):
+            note(battle, Happening.PRESSES_ON, other.id, 0, 0)
+        else:
+            other.target = group.id if caught == Caught.DOGFIGHT else NOBODY
 
 
 @phase
@@ -102,13 +117,29 @@ def _presses_home(battle: Battle, group: Flight) -> bool:
     """With morale on, a group with losses must roll its strength or less."""
     rules = battle.rules
     must_roll = rules.morale and group.size < group.craft.size
-    if must_roll and roll(battle.luck ^ group.key, For.MORALE.value, 6) > group.size:
+    if (
+        must_roll
+        and roll(battle.luck ^ group.key, For.MORALE.value, 6) - group.has_ace > group.size
+    ):
         group.failed_morale += 1
         group.homing = 0 < rules.morale_breaks_after <= group.failed_morale
         note(battle, Happening.ABORTS, group.id, 0, group.failed_morale)
         return False
     group.failed_morale = 0
     return True
+
+
+@subroutine
+def _snipe(battle: Battle, group: Flight, target: Ship) -> None:
+    """An ace's needle die, in place of his two ordinary ones."""
+    system = target.systems[group.named]
+    hits = roll(battle.luck ^ group.key, For.ACE.value, 6) == 6 and system.working
+    if battle.logging:
+        entry = new_entry(battle, Happening.SNIPES, group.id, target.id)
+        entry.detail, entry.amount = system.number, hits
+    if hits:
+        knock_out(battle, system, True)
+        take_stock(target)
 
 
 @kernel
@@ -122,6 +153,8 @@ def _strike(battle: Battle, flight: Flight, target: Ship) -> None:
         craft.tally.expired += flight.size - hits
         craft.tally.missed += flight.size - hits
         flight.size = hits
+    if flight.snipes:
+        _snipe(battle, flight, target)
     odds = strike_odds(battle.rules, flight, target)
     declare_strike(battle, flight, target.id, odds, distance(flight, target))
     resolve_on_ships(battle)

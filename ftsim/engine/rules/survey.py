@@ -4,6 +4,7 @@ from ftsim.engine.native.compiler import kernel, phase, subroutine
 from ftsim.engine.referee.geometry import sight, step_of
 from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.odds import odds_at
+from ftsim.engine.rules.losses import has_anything_to_fight_with
 from ftsim.engine.state import Battle, Flight, Ship, Shot, Side, System
 from ftsim.engine.terms import NOBODY, Fate
 
@@ -14,8 +15,9 @@ def survey_shot(battle: Battle, shot: Shot, target: Ship) -> None:
     if shot.system == NOBODY:
         table = flight_of(battle, shot.firer).odds
     else:
-        battle.ships[shot.firer].has_fired = True
-        table = battle.ships[shot.firer].systems[shot.system].odds
+        firer = battle.ships[shot.firer]
+        firer.has_fired, firer.shots_in_hand = True, 0
+        table = firer.systems[shot.system].odds
     design, step = target.design, step_of(battle.rules, shot.distance)
     screened = odds_at(table, target.profile, step).mean
     armoured = odds_at(table, design.profiles[target.drive_hits * (design.screens + 1)], step).mean
@@ -79,6 +81,11 @@ def stocktaking_phase(battle: Battle) -> None:
         now, is_first = _firepower(battle, side), side.firepower < 0
         side.survey.firepower[0 if is_first else battle.turn] += now - max(0.0, side.firepower)
         side.firepower = now
+        for ship in side.ships:
+            is_disarmed = ship.in_play and not has_anything_to_fight_with(battle, ship)
+            ship.tally.disarmed += int(is_disarmed) - int(ship.is_disarmed)
+            ship.tally.shots_lost += ship.shots_in_hand * (not ship.in_play)
+            ship.is_disarmed, ship.shots_in_hand = is_disarmed, 0
         for flight in side.flying:
             if flight.carrier != NOBODY:
                 battle.ships[flight.carrier].has_fired = True
@@ -88,8 +95,10 @@ def stocktaking_phase(battle: Battle) -> None:
 def sightings_phase(battle: Battle) -> None:
     for side in battle.sides:
         for ship in side.in_play:
+            is_silent = len(ship.weapons) > 0
             for weapon in ship.weapons:
                 if _can_fire(ship, weapon):
+                    is_silent = False
                     in_range = in_arc = False
                     for enemy in side.enemy.in_play:
                         line = sight(battle.rules, ship, enemy)
@@ -99,3 +108,6 @@ def sightings_phase(battle: Battle) -> None:
                     tally.turns += 1
                     tally.in_range += in_range
                     tally.in_arc += in_arc
+                    ship.shots_in_hand += in_arc and not ship.out_of_control
+            ship.tally.turns += 1
+            ship.tally.silent_turns += is_silent or ship.out_of_control

@@ -1,10 +1,12 @@
 """When a battle ends, and who has won."""
 
-from ftsim.engine.native.compiler import kernel
+from ftsim.engine.native.compiler import kernel, subroutine
+from ftsim.engine.referee.rosters import is_lost
 from ftsim.engine.rules.losses import could_harm, has_fled, share_lost
+from ftsim.engine.rules.scoring import score_of
 from ftsim.engine.state import Battle, Side
-from ftsim.engine.terms import NOBODY, Fate, Reason
-from ftsim.model.scenario.setup import EPSILON
+from ftsim.engine.terms import NOBODY, Reason
+from ftsim.model.scenario.starts import EPSILON
 
 _UNDECIDED = -1
 
@@ -42,28 +44,47 @@ def _still_threatens(side: Side) -> bool:
 def _count_destroyed(battle: Battle, ship_ids: tuple[int, ...]) -> int:
     destroyed = 0
     for ship_id in ship_ids:
-        destroyed += battle.ships[ship_id].fate == Fate.DESTROYED
+        destroyed += is_lost(battle.ships[ship_id])
     return destroyed
 
 
 @kernel
-def _why_beaten(battle: Battle, side: Side) -> int:
-    goal, enemy = side.goal, side.enemy
-    hunted = enemy.goal.destroy
+def _why_prize_is_gone(battle: Battle, side: Side) -> int:
+    goal, hunted = side.goal, side.enemy.goal.destroy
     is_hunted_down = 0 < len(hunted) == _count_destroyed(battle, hunted)
     if is_hunted_down or _count_destroyed(battle, goal.protect):
         return Reason.TARGET_DESTROYED.value
     for ship_id in goal.protect:
         if battle.rules.protected_must_stay and has_fled(battle.ships[ship_id]):
             return Reason.TARGET_FLED.value
-    if not _has_ships(side):
-        if not (_has_ships(enemy) and _still_threatens(side)):
-            return Reason.NO_SHIPS.value
-    elif goal.exit and side.exited + side.runners < goal.ships:
-        return Reason.EXIT_STOPPED.value
-    if goal.breaks_at and side.points_lost >= goal.breaks_at * side.points - EPSILON > 0:
-        return Reason.BROKE.value
     return _UNDECIDED
+
+
+@kernel
+def _is_gone(side: Side) -> bool:
+    return not (_has_ships(side) or (_has_ships(side.enemy) and _still_threatens(side)))
+
+
+@kernel
+def _is_broken(side: Side) -> bool:
+    goal = side.goal
+    if goal.breaks_at and side.points_lost >= goal.breaks_at * side.points - EPSILON > 0:
+        return True
+    return (
+        goal.breaks_at_mass > 0 and side.mass_lost >= goal.breaks_at_mass * side.mass - EPSILON > 0
+    )
+
+
+@kernel
+def _why_beaten(battle: Battle, side: Side) -> int:
+    goal, why = side.goal, _why_prize_is_gone(battle, side)
+    if why != _UNDECIDED:
+        return why
+    if _is_gone(side):
+        return Reason.NO_SHIPS.value
+    if goal.exit and _has_ships(side) and side.exited + side.runners < goal.ships:
+        return Reason.EXIT_STOPPED.value
+    return Reason.BROKE.value if _is_broken(side) else _UNDECIDED
 
 
 @kernel
@@ -86,9 +107,35 @@ def _lead_on_losses(battle: Battle) -> int:
     return int(lead >= enough) - int(lead <= -enough)
 
 
+@subroutine
+def _judge_on_scores(battle: Battle) -> None:
+    """A named ship or holding out decides outright. Any other ending is scored."""
+    is_over, lead, reason = battle.turn >= battle.turns, 0, Reason.SCORE.value
+    for side in battle.sides:
+        sign, why = 1 - 2 * side.number, _why_prize_is_gone(battle, side)
+        has_held = 0 < side.goal.hold_out <= battle.turn and _has_ships(side)
+        if why != _UNDECIDED:
+            is_over, lead, reason = True, lead - sign, why
+        elif has_held:
+            is_over, lead, reason = True, lead + sign, min(reason, Reason.HELD_OUT.value)
+        is_crossing = side.enemy.goal.exit and side.enemy.runners
+        is_over |= _is_broken(side) or (_is_gone(side) and not is_crossing)
+    if is_over:
+        margin = 0.0
+        for side in battle.sides:
+            score = score_of(battle, side)
+            side.survey.score += score
+            margin += -score if side.number else score
+        on_score = int(margin > EPSILON) - int(margin < -EPSILON)
+        _end(battle, lead or on_score, reason if lead else Reason.SCORE.value)
+
+
 @kernel
 def judge(battle: Battle) -> None:
     first, second = battle.sides[0], battle.sides[1]
+    if first.goal.is_scored:
+        _judge_on_scores(battle)
+        return
     first_why, second_why = _why_beaten(battle, first), _why_beaten(battle, second)
     on_points = first.goal.points or second.goal.points
     points_lead = second.points_lost - first.points_lost

@@ -7,15 +7,17 @@ from ftsim.engine.state.fixed import (
     Craft,
     Design,
     Doctrine,
+    Drive,
     Fit,
     Goal,
     Odds,
     OddsTable,
     Result,
-    Rules,
     Table,
 )
-from ftsim.engine.state.workspace import Entry, Shot, Workspace
+from ftsim.engine.state.layout import Layout, Piece, Roll, Spot, Start
+from ftsim.engine.state.rules import Feature, Hazard, Mine, Options, Rules
+from ftsim.engine.state.workspace import Entry, Shot, Wake, Workspace
 
 __all__ = [
     "GUIDE",
@@ -24,15 +26,23 @@ __all__ = [
     "Craft",
     "Design",
     "Doctrine",
+    "Drive",
     "Entry",
+    "Feature",
     "Fit",
     "Flight",
     "FlightTally",
     "Goal",
+    "Hazard",
+    "Layout",
     "Line",
+    "Mine",
     "Odds",
     "OddsTable",
+    "Options",
+    "Piece",
     "Result",
+    "Roll",
     "Rules",
     "Sheet",
     "Ship",
@@ -40,9 +50,12 @@ __all__ = [
     "Shot",
     "Side",
     "SideSurvey",
+    "Spot",
+    "Start",
     "System",
     "Table",
     "View",
+    "Wake",
     "WeaponTally",
     "Workspace",
 ]

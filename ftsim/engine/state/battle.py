@@ -6,7 +6,9 @@ from attrs import Factory
 
 from ftsim.engine.native.memory.layout import Own, Region, Secret, Wide, struct
 from ftsim.engine.state.counts import ShipTally, SideSurvey
-from ftsim.engine.state.fixed import Craft, Design, Doctrine, Fit, Goal, OddsTable, Rules, Table
+from ftsim.engine.state.fixed import Craft, Design, Doctrine, Drive, Fit, Goal, OddsTable, Table
+from ftsim.engine.state.layout import Layout
+from ftsim.engine.state.rules import Feature, Hazard, Mine, Rules
 from ftsim.engine.state.workspace import Workspace
 from ftsim.engine.terms import NOBODY
 
@@ -35,11 +37,19 @@ class Ship:
     x: float
     y: float
     course: int
+    """Under vector movement, the nearest clock point to where it is going."""
+    facing: int
+    course_x: float
+    course_y: float
+    """Under vector movement, a step of 1 along its exact course. Otherwise both are 0."""
+    is_vector: bool
     speed: int
     in_play: bool = False
     thrust: int = 0
     turn_limit: int = 0
+    drive: Drive
     profile: int = 0
+    veiled_profile: int = 0
     damage: Wide = 0
     """All that it has taken, overkill too."""
     armour: int
@@ -50,6 +60,10 @@ class Ship:
     drive_hits: int = 0
     has_ftl: bool = False
     jumping: bool = False
+    out_of_control: bool = False
+    is_inverted: bool = False
+    goal_weight: float
+    victory_points: float
     parties: int
     repair_jobs: int = 0
     fate: int
@@ -61,8 +75,14 @@ class Ship:
     commands: Secret[list[View]]
     """By its side's way, if that has several."""
     turn: Secret[int] = 0
-    accelerate: Secret[int] = 0
+    accelerate: Secret[Wide] = 0
     jump: Secret[bool] = False
+    rolls: Secret[bool] = False
+    arrives: Secret[int]
+    jumps_in: Secret[bool]
+    bridge_out_until: int = 0
+    air_lasts_until: int = 0
+    """Each is the last turn, once that core system has been hit."""
     urgency: Secret[float] = 0
     key: Secret[Wide]
     generators: Secret[int] = 0
@@ -75,7 +95,9 @@ class Ship:
     is_runner: bool
     """Whether its exit counts towards its side's goal."""
     has_fired: Secret[bool] = False
-    """Kept only by a survey."""
+    is_disarmed: Secret[bool] = False
+    shots_in_hand: Secret[int] = 0
+    """These three are kept only by a survey."""
     scatter: Secret[float]
     tally: Secret[ShipTally]
     systems: list[System]
@@ -96,6 +118,7 @@ class Flight:
     in_play: bool = False
     size: int
     profile: int
+    veiled_profile: int
     craft: Craft
     odds: OddsTable
     side: Side
@@ -118,6 +141,11 @@ class Flight:
     """The kills expected of the point defence aimed at it so far this turn."""
     failed_morale: int = 0
     fought: bool = False
+    has_ace: bool = False
+    screening: int = NOBODY
+    """The ship that it travels with."""
+    presses_on: Secret[bool] = False
+    snipes: Secret[bool] = False
     named: Secret[int] = NOBODY
     launching: Secret[bool] = False
     key: Secret[Wide]
@@ -137,6 +165,12 @@ class Side:
     flights: list[Flight]
     points: int
     points_lost: int = 0
+    mass: int
+    mass_lost: int = 0
+    mines: list[Mine]
+    """Those on the table."""
+    all_mines: Secret[list[Mine]]
+    mine: Hazard
     to_come: int
     runners: int
     """Ships in play or to come whose exit would count towards the goal."""
@@ -197,6 +231,7 @@ class View:
     side: Side
     goal: Goal
     table: Table
+    terrain: list[Feature]
     ships: list[Ship]
     """All of both sides, by id."""
     flights: list[Flight]
@@ -227,6 +262,8 @@ class Battle:
     ships_have_moved: bool = False
     rules: Rules
     table: Table
+    layout: Layout
+    mines: list[Mine]
     workspace: Workspace
     sides: list[Side]
     ships: list[Ship]

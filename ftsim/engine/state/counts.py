@@ -39,10 +39,18 @@ class FlightTally:
 class ShipTally:
     fates: list[int]
     destroyed_by: list[int]
-    """By WeaponTally.number, and last by the scenario."""
+    """By WeaponTally.number, and then by Cause."""
     damage: Wide = 0
     repairs: Wide = 0
     lost_unfired: Wide = 0
+    """This and the rest are kept only by a survey."""
+    shots_lost: Wide = 0
+    """That it had in arc when it was lost, before its go."""
+    disarmed: Wide = 0
+    """Battles that it ended in play with nothing to fight with."""
+    turns: Wide = 0
+    silent_turns: Wide = 0
+    """Fire phases in play: all, and those in which none of its guns could be used."""
 
 
 @struct(Region.BATCH)
@@ -52,3 +60,5 @@ class SideSurvey:
     screens: float = 0
     armour: float = 0
     """The damage that these stopped."""
+    score: float = 0
+    """Kept in every battle that is scored."""

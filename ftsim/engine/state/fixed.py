@@ -1,4 +1,4 @@
-"""What no battle changes: odds, designs, rules, the table and the goals."""
+"""What no battle changes: odds, designs, the table and the goals."""
 
 from ftsim.engine.native.memory.layout import Region, Secret, Wide, struct
 from ftsim.engine.state.counts import FlightTally, WeaponTally
@@ -87,7 +87,25 @@ class Fit:
     feeds: tuple[int, ...] = ()
     """The numbers of a launcher's magazines."""
     uses_magazine: bool = False
+    is_core: bool = False
     tally: Secret[WeaponTally]
+
+
+@struct(Region.FIXED)
+class Drive:
+    """What a ship may order under vector movement, in one state of repair."""
+
+    thrust: int
+    thrusters: int
+    """The points that rotations and pushes may take."""
+    is_shared: bool
+    """Whether those come out of its thrust."""
+    rotations: int
+    """The most that it may make and can pay for."""
+    rotation_cost: int
+    pushes: int
+    longest_push: int
+    any_way: bool
 
 
 @struct(Region.FIXED)
@@ -106,45 +124,22 @@ class Design:
     crew_marks: tuple[int, ...]
     thrusts: tuple[int, ...]
     turn_limits: tuple[int, ...]
+    advanced_drive: bool
+    drives: tuple[Drive, ...]
+    rolling_drives: tuple[Drive, ...]
+    """What a roll leaves of each. Neither is read under cinematic movement."""
+    roll_cost: int
     screens: int
     profiles: tuple[int, ...]
     """By state: drive hits * (screens + 1) + working screens."""
+    veiled_profiles: tuple[int, ...]
+    """The same, through dust."""
     unarmoured: Secret[tuple[int, ...]]
     """For a survey, by drive hits: its profile if it had no screens and no armour."""
     launches: int
     recoveries: int
     odds_vary: bool
     """Whether damage to the ship can change its weapons' odds."""
-
-
-@struct(Region.FIXED)
-class Rules:
-    arc_sines: tuple[float, ...]
-    arc_cosines: tuple[float, ...]
-    """Of the lines between arcs, for half the circle."""
-    steps_per_unit: float
-    no_shot: Odds
-    halted_pivot: bool
-    simultaneous: bool
-    most_ships_first: bool
-    one_harder_check: bool
-    parties_take_checks: bool
-    repair_chances: tuple[float, ...]
-    """By the number of parties on a job."""
-    launch_needs_fire_control: bool
-    carrier_holds_steady: bool
-    rearm: tuple[int, ...]
-    second_move: float
-    contact: float
-    endurance: bool
-    home_within: int
-    caught: tuple[int, ...]
-    morale: bool
-    morale_breaks_after: int
-    lost_per_missile_killed: float
-    wins_by_losses: bool
-    winning_lead: float
-    protected_must_stay: bool
 
 
 @struct(Region.FIXED)
@@ -167,6 +162,14 @@ class Goal:
     """The turn to last until, or 0."""
     points: bool
     breaks_at: float
+    breaks_at_mass: float
+    speed_limit: int
+    """Of an exit that counts, or NEVER."""
+    is_scored: bool
+    own_shares: tuple[float, ...]
+    enemy_shares: tuple[float, ...]
+    """By Standing, the share of a ship's victory points that this side scores."""
+    score_is_share: bool
 
 
 @struct(Region.FIXED)

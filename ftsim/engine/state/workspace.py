@@ -35,6 +35,18 @@ class Entry:
 
 
 @struct(Region.BATCH)
+class Wake:
+    """A ship as it was before it moved."""
+
+    x: float = 0
+    y: float = 0
+    speed: int = 0
+    jumps: bool = False
+    is_crowded: bool = False
+    """Whether it jumps, in or out, too near a ship or a rock."""
+
+
+@struct(Region.BATCH)
 class Workspace:
     """Every phase finishes with one battle before the next, so they can share this."""
 
@@ -42,5 +54,9 @@ class Workspace:
     declared: int = 0
     failed: list[int]
     """The systems that a threshold check takes."""
+    wakes: list[Wake]
+    """By ship, in a battle whose movement is eventful."""
+    line_up: list[int]
+    """Ships' ids, for firing in random order."""
     log: list[Entry]
     logged: int = 0

@@ -29,7 +29,9 @@ _OTHER_WORDS = {
     "max-range": "range",
     "reach": "range",
     "heading": "course",
-    "facing": "course",
+    "minefield": "mines",
+    "minefields": "mines",
+    **dict.fromkeys(("asteroid", "asteroids", "dust", "nebula", "meteors", "debris"), "terrain"),
     "position": "at",
     "ammo": "shots",
     "shields": "screens",
@@ -179,7 +181,7 @@ def _convert(raw: Any, kind: Any, place: Place) -> Any:
     if attrs.has(kind):
         return _table(raw, kind, place)
     if kind in (int, float):
-        return _number(raw, kind, mark or Between(-1e6, 1e6), place)
+        return checked_number(raw, kind, mark or Between(-1e6, 1e6), place)
     if kind is bool and not isinstance(raw, bool):
         raise _wrong(raw, "true or false, without quotes", place)
     if kind is str:
@@ -198,7 +200,7 @@ def _member_for(raw: Any, members: tuple[Any, ...]) -> Any:
     return next((o for o in options if (get_origin(o) or o) is written), options[-1])
 
 
-def _number(raw: Any, kind: type, limits: Between, place: Place) -> Any:
+def checked_number(raw: Any, kind: type, limits: Between, place: Place) -> Any:
     what = "a whole number" if kind is int else "a number"
     wanted = f"{what} from {limits.low:,.10g} to {limits.high:,.10g}"
     if isinstance(raw, bool) or not isinstance(raw, int | float):

@@ -15,6 +15,10 @@ _CHAINS = (
     ("orders", "fighters", "fighters-again", "targets"),
     ("orders", "fire", "repairs"),
 )
+_DIE_FACES = (
+    *(("fighters", "rearm"), ("fighters", "caught"), ("mines", "sweeping")),
+    *(("core", "bridge_turns"), ("core", "life_support_turns")),
+)
 
 
 def check_rules(rules: RuleSet, section_switches: set[str]) -> None:
@@ -33,6 +37,9 @@ def check_rules(rules: RuleSet, section_switches: set[str]) -> None:
         check_weapon(rules, name, weapon)
     _check_modifiers(rules)
     _check_fighters(rules)
+    for table, key in _DIE_FACES:
+        if not getattr(getattr(rules, table), key):
+            raise (place / table / key).error("must have at least one entry.")
 
 
 def check_limits(rules: RuleSet) -> None:
@@ -130,9 +137,6 @@ def _check_fighters(rules: RuleSet) -> None:
     for key in ("move", "endurance", "weapon"):
         if getattr(standard, key) is None:
             raise (standard.place / key).error(f"is missing. Add {key} = ...")
-    for key in ("rearm", "caught"):
-        if not getattr(rules.fighters, key):
-            raise (place / key).error("must have at least one entry.")
     for kind in types.values():
         for key in ("weapon", "spent_weapon", "ordnance"):
             if name := getattr(kind, key):

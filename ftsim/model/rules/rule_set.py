@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from attrs import field, frozen
 
 from ftsim.model.reading.formula import Formula, Number, exact
+from ftsim.model.reading.limits import MOST_TURNS, Turn
 from ftsim.model.reading.place import Place, place_field
 from ftsim.model.reading.schema import (
     NOT_NEGATIVE,
@@ -51,8 +52,27 @@ ByHull = Annotated[Formula, Reads((*DESIGN_FACTS, *HULL_VALUES))]
 ByDesign = Annotated[Formula, Reads(_BUILT)]
 ByFit = Annotated[Formula, Reads((*_BUILT, "fitted_mass", "part.*"))]
 Share = Annotated[Formula, Reads((), limits=SHARE)]
+MINE, DUST = "mine", "dust"
+"""The weapons whose dice these hazards roll."""
 HEAVIEST = 10_000
 Mass = Annotated[int, Between(1, HEAVIEST)]
+
+
+@frozen(kw_only=True)
+class Vector:
+    """The defaults are Fleet Book 2's."""
+
+    separate_thrusters: bool = False
+    """Whether rotations and pushes have half the thrust to themselves, or share all of it."""
+    rotations: Annotated[int, Between(0, 6)] = 6
+    pushes: Annotated[int, Between(0, 3)] = 3
+    """Both are the most in a turn. No two pushes go the same way."""
+    longest_push: Annotated[int, Between(0, 30)] = 1
+    rotation_cost: Annotated[int, Between(0, 30)] = 1
+    roll_cost: Annotated[int, Between(0, 30)] = 1
+    advanced_any_way: bool = True
+    """Whether an advanced drive may thrust towards any clock point without rotating."""
+    salvo_reach: Annotated[float, Between(1, 500)] = 3
 
 
 @frozen(kw_only=True)
@@ -60,11 +80,15 @@ class Movement:
     turn: Annotated[Formula, Reads(("thrust", "advanced_drive"))]
     damaged_thrust: Annotated[Formula, Reads(("thrust",))]
     halted_pivot: bool = True
+    vector: Vector | None = None
+    rolling: bool = False
+    jump_danger: bool = False
+    """Of leaving near a ship or a rock. Jumping in is always dangerous."""
 
 
 @frozen(kw_only=True)
 class Fire:
-    order: Literal["alternate", "simultaneous"] = "alternate"
+    order: Literal["alternate", "simultaneous", "random"] = "alternate"
     first: Literal["die", "most-ships"] = "die"
     blind_arcs: tuple[Name, ...] = ()
     launch_needs_fire_control: bool = False
@@ -76,6 +100,40 @@ class Damage:
     most_screens: Annotated[int, Between(0, 10)]
     spare_boxes: Literal["top", "bottom"]
     several_rows: Literal["check-each", "one-harder-check"]
+    core_systems: bool = False
+    striking_colours: bool = False
+
+
+@frozen(kw_only=True)
+class Core:
+    """Each list is by the face of a die."""
+
+    bridge_turns: tuple[Turn, ...] = (1, 2, 3, 4, 5, MOST_TURNS)
+    """Out of control, counting the turn of the hit."""
+    life_support_turns: tuple[Turn, ...] = (1, 2, 3, 4, 5, 6)
+    """Until it fails, counting from the next turn."""
+    explodes: Share = Formula.of("1 / 3")
+    """Each turn, for a damaged power core."""
+
+
+@frozen(kw_only=True)
+class TerrainRules:
+    lock_on: Share = Formula.of("1 / 2")
+    """The chance to fire at all through dust."""
+    safe_speed: Count = 12
+    """In dust."""
+    speed_per_meteor_die: Annotated[int, Between(1, 1000)] = 6
+    armour_stops_meteors: bool = False
+
+
+@frozen(kw_only=True)
+class Mines:
+    fires_once: bool = True
+    """Or else at every enemy that passes in that turn."""
+    sweeping: tuple[Literal["attacks", "nothing", "swept"], ...] = (
+        *("attacks", "nothing"),
+        *("swept", "swept", "swept", "swept"),
+    )
 
 
 @frozen(kw_only=True)
@@ -92,6 +150,9 @@ class Victory:
     lead: Share = Formula.of("1 / 3")
     """By how much more of its points the loser must have lost."""
     protected_must_stay: bool = True
+    fleet_morale: bool = False
+    morale_share: Share = Formula.of("1 / 2")
+    """Of its mass, whose loss makes a side withdraw."""
 
 
 @frozen(kw_only=True)
@@ -148,6 +209,11 @@ class Fighters:
     morale: bool = False
     morale_breaks_after: Count = 0
     lost_per_missile_killed: Share = ZERO
+    screening: bool = False
+    may_press_on: bool = False
+    """Whether a group that is caught on its attack run may go on with it."""
+    aces: bool = False
+    ace_chance: Share = Formula.of("1 / 6")
     types: frozendict[Name, FighterType]
 
 
@@ -207,6 +273,9 @@ class RuleSet:
     damage: Damage
     repair: Repair
     victory: Victory = Victory()
+    core: Core = Core()
+    terrain: TerrainRules = TerrainRules()
+    mines: Mines = Mines()
     hull: Hull
     classes: frozendict[Name, HullClass] = frozendict()
     kinds: frozendict[Literal["warship", "merchant", "station"], Hull] = frozendict()
@@ -233,7 +302,7 @@ class RuleSet:
     @property
     def fittings(self) -> dict[str, Weapon | Equipment]:
         """What a design may list, by name."""
-        mounted = {name: item for name, item in self.weapons.items() if not item.fighters_only}
+        mounted = {name: item for name, item in self.weapons.items() if item.is_mounted}
         return {**mounted, **self.systems}
 
     @property
@@ -244,7 +313,7 @@ class RuleSet:
     def labels(self, name: str) -> set[str]:
         """The words by which a rule can pick out a weapon or system: its name, its tags, "all"."""
         if weapon := self.weapons.get(name):
-            return {name, "all", *weapon.tags}
+            return {name, *["all"] * (not weapon.hazard), *weapon.tags}
         return {name, *self.systems[name].tags}
 
     def arc_mask(self, arcs: tuple[str, ...]) -> int:

@@ -173,9 +173,19 @@ def by_any_name(rules: Mapping[str, Fitted]) -> dict[str, str]:
 @frozen(kw_only=True)
 class Equipment(Fitted):
     role: Literal[
-        "fire-control", "area-fire-control", "bay", "magazine", "repair-party", "idle", "structure"
+        "fire-control",
+        "area-fire-control",
+        "bay",
+        "magazine",
+        "repair-party",
+        "minelayer",
+        "minesweeper",
+        "idle",
+        "structure",
     ]
     """An idle system takes threshold checks and does nothing. Structure does neither."""
+    holds: Count | None = None
+    """A minelayer's mines, unless each design gives its `size`."""
     place: Place = place_field()
 
 
@@ -207,6 +217,8 @@ class Weapon(Attack, Fitted):
     shots: Annotated[int, Between(1, 1000)] | None = None
     fire_control: Literal["shared", "own", "none"] = "shared"
     fighters_only: bool = False
+    hazard: bool = False
+    """It lies on the table, as a mine does, and no design can list it."""
     flight: Flight | None = None
     salvo: Salvo | None = None
     against_fighters: Attack | None = None
@@ -215,6 +227,10 @@ class Weapon(Attack, Fitted):
     covers: Literal["own-ship", "with-area-fire-control", "friends", "area"] = "own-ship"
     defends_when: Annotated[Formula, Reads(("class", *FIRER_FACTS))] = ONE
     defence_needs_fire_control: bool = False
+
+    @property
+    def is_mounted(self) -> bool:
+        return not (self.fighters_only or self.hazard)
 
     @property
     def role(self) -> str:

@@ -8,7 +8,7 @@ from attrs import astuple, evolve
 
 from ftsim.model.reading.names import find, plain
 from ftsim.model.reading.schema import names_read
-from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.rules.rule_set import DUST, MINE, RuleSet
 from ftsim.model.scenario.changes import Change
 from ftsim.model.scenario.setup import Setup
 from ftsim.model.scenario.written import Event, Side, Squadron
@@ -30,11 +30,18 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
     scenario, rules = setup.scenario, setup.rules
     fighters = evolve(rules.fighters, types=frozendict()) if setup.has_fighters else None
     general = (rules.movement, rules.fire, rules.damage, rules.repair, rules.victory, fighters)
+    on_table = (
+        rules.core if rules.damage.core_systems else None,
+        rules.terrain if setup.terrain else None,
+        rules.mines if setup.has_mines else None,
+    )
     forces = [
         (
             force.name,
             force.side.goal,
             force.side.tech,
+            force.side.score,
+            force.mines,
             [astuple(built, recurse=False) for built in force.builds],
             [
                 (
@@ -42,6 +49,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
                     ship.x,
                     ship.y,
                     ship.share,
+                    ship.start,
                     _start(ship.squadron),
                     _flying(setup, force.side, ship.squadron),
                 )
@@ -54,7 +62,8 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
     events = [(e, _flying(setup, setup.ships_in(e)[0].side, e)) for e in scenario.events]
     return (
         (scenario.name, scenario.about, scenario.notes, scenario.turns, scenario.table),
-        (rules.arcs, rules.sequence, dice_in_play(rules, _weapons_in(setup), *general)),
+        (rules.arcs, rules.sequence, dice_in_play(rules, _weapons_in(setup), *general, *on_table)),
+        (setup.terrain, scenario.entry_speed_limit),
         forces,
         events,
     )
@@ -63,7 +72,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
 def _start(squadron: Squadron) -> Squadron:
     """Without the keys that tell only through each ship's place and doctrine."""
     placed = evolve(squadron, count=None, budget=None, at=(0, 0), formation="abreast", spacing=0)
-    return evolve(placed, fill=False, doctrine=None, parameters=frozendict())
+    return evolve(placed, course=None, fill=False, doctrine=None, parameters=frozendict())
 
 
 def _flying(setup: Setup, side: Side, holder: Squadron | Event | None) -> tuple[Any, ...]:
@@ -76,7 +85,9 @@ def _weapons_in(setup: Setup) -> set[str]:
     fighters = [mount.fighter for mount in setup.mounts if mount.fighter]
     fighters += [fighter for force in setup.forces for _, fighter in force.fighters]
     flown = {name for f in fighters for name in (f.weapon, f.spent_weapon, f.ordnance) if name}
-    return flown | {mount.type for mount in setup.mounts if mount.role == "weapon"}
+    hazards = {MINE} if setup.has_mines else set()
+    hazards |= {piece.kind for piece in setup.terrain} & {DUST}
+    return flown | hazards | {mount.type for mount in setup.mounts if mount.role == "weapon"}
 
 
 def why_idle(change: Change, setup: Setup) -> str:
@@ -90,6 +101,8 @@ def why_idle(change: Change, setup: Setup) -> str:
         return f"no ship carries {typed}"
     if section == "fighters" and not setup.has_fighters:
         return "no fighters take part"
+    if section == "core":
+        return "core systems are off. Add --set damage.core_systems=true"
     if section == "doctrines" and name:
         return f"no ship is flown by {typed} with those parameters"
     if section == "sides" and part in ("doctrine", "parameters"):

@@ -15,7 +15,7 @@ from ftsim.model.reading.schema import structure, unstructure
 from ftsim.model.reading.settings import key_text, write
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.scenario.changes import Change, Changes
-from ftsim.model.scenario.formations import positions
+from ftsim.model.scenario.starts import ship_by_ship
 from ftsim.model.scenario.written import Scenario, Side, Squadron
 from ftsim.model.ships.catalogue import Catalogue, stock_designs, stock_refits
 from ftsim.model.ships.design import Design, DesignFile, check_count
@@ -124,10 +124,10 @@ class Fielding:
             )
         else:
             (names,) = fleets.values()
-        for wanted, at in zip(names, positions(squadron, len(names)), strict=True):
+        for wanted, ship in zip(names, ship_by_ship(squadron, len(names)), strict=True):
             name, design = catalogue.look_up(wanted, squadron.place / "fleet")
             name = self._enter(name, changed_design(design, self._changes, name))
-            yield evolve(squadron, fleet=None, fleet_name=None, design=name, at=at)
+            yield evolve(ship, fleet=None, fleet_name=None, design=name)
 
     def _look_up(self, name: str, place: Place) -> tuple[str, Design]:
         name, design = self._catalogue.look_up(name, place)

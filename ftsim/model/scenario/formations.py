@@ -5,19 +5,24 @@ import math
 from ftsim.model.scenario.written import Formation, Squadron
 
 
-def positions(squadron: Squadron, count: int) -> list[tuple[float, float]]:
-    angle = squadron.course * math.pi / 6
+def offsets(squadron: Squadron, count: int) -> list[tuple[float, float]]:
+    """How far ahead and to starboard of the squadron's point, in spacings."""
+    first, in_line = squadron.place_in_line or (0, count)
+    return [_offset(squadron.formation, first + at, in_line) for at in range(count)]
+
+
+def positions(
+    squadron: Squadron, count: int, x: float, y: float, course: float
+) -> list[tuple[float, float]]:
+    angle = course * math.pi / 6
     sin, cos = math.sin(angle) * squadron.spacing, math.cos(angle) * squadron.spacing
-    x, y = squadron.at
-    offsets = (_offset(squadron.formation, number, count) for number in range(count))
     return [
         (x + round(ahead * sin + right * cos, 9), y + round(ahead * cos - right * sin, 9))
-        for ahead, right in offsets
+        for ahead, right in offsets(squadron, count)
     ]
 
 
 def _offset(formation: Formation, number: int, count: int) -> tuple[float, float]:
-    """How far ahead and to starboard of the squadron's point, in spacings."""
     match formation:
         case "abreast":
             return 0, number - (count - 1) / 2

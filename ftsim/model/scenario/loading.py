@@ -183,7 +183,7 @@ def _check_exit(force: Force) -> None:
             able += design.has_ftl and ("ftl" not in squadron.lost or ship.build.parties > 0)
         else:
             has_drive = squadron.lost.count("drive") < 2 or ship.build.parties > 0
-            able += bool(squadron.speed or (design.thrust and has_drive))
+            able += bool(ship.start.speed.most or (design.thrust and has_drive))
     if goal.exit and able < goal.ships:
         needs = "an FTL drive" if goal.exit == "ftl" else "thrust or speed"
         how_many = f"only {able} of the {goal.ships} ships needed" if able else "no ship"

@@ -7,14 +7,17 @@ from functools import cached_property
 
 from attrs import frozen
 
-from ftsim.model.reading.limits import MOST_EVENTS, MOST_POINTS, MOST_SHIPS
+from ftsim.model.reading.limits import MOST_EVENTS, MOST_MINES, MOST_POINTS, MOST_SHIPS
 from ftsim.model.reading.names import find, plain
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import formulas_in
-from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.rules.rule_set import MINE, RuleSet
 from ftsim.model.rules.weapons import Weapon
 from ftsim.model.scenario.filling import DIGITS, counts_for
-from ftsim.model.scenario.formations import positions
+from ftsim.model.scenario.formations import offsets
+from ftsim.model.scenario.scores import shares_of
+from ftsim.model.scenario.starts import Start, check_spot, check_turn, spot_of, start_of
+from ftsim.model.scenario.terrain import Piece, check_dice_for, mines_of, terrain_of
 from ftsim.model.scenario.written import Event, Group, Scenario, Side, Squadron
 from ftsim.model.ships.design import Design
 from ftsim.model.ships.mounts import Fighter, Mount, fighter_of
@@ -24,9 +27,6 @@ type Yard = Callable[[str, Design, int], Build]
 """Builds a design of this name, with so many extra hull rows."""
 
 MOST_SYSTEMS_IN_BATTLE = 50_000
-_CLOSE_UP = ' A smaller spacing, or formation = "block", takes less room.'
-EPSILON = 1e-6
-"""Allowed on every comparison of ranges, arcs and table edges."""
 
 
 @frozen(eq=False)
@@ -36,8 +36,18 @@ class PlacedShip:
     x: float
     y: float
     squadron: Squadron
+    start: Start
+    line: int
+    """Which of its side's lines it is from. A fleet file is one line."""
+    offset: tuple[float, float]
+    """Ahead and to starboard of the squadron's point, in spacings."""
     share: float = 1.0
     """Of battles, in which it takes part. Under 1 only for the last of a line, on a budget."""
+
+    @property
+    def victory_points(self) -> float:
+        stated = self.squadron.victory_points
+        return self.build.price.points_with_fighters if stated is None else stated
 
 
 @frozen(eq=False)
@@ -46,6 +56,13 @@ class Force:
     side: Side
     ships: tuple[PlacedShip, ...]
     fighters: tuple[tuple[Group, Fighter], ...]
+    mines: tuple[Piece, ...]
+    """Laid before the battle."""
+
+    @cached_property
+    def mines_aboard(self) -> int:
+        aboard = {b: sum(m.size for m in b.mounts if m.role == "minelayer") for b in self.builds}
+        return sum(aboard[ship.build] for ship in self.ships)
 
     @property
     def points(self) -> int:
@@ -87,6 +104,7 @@ class Setup:
     """With every design that it uses written out, so that it needs no other file."""
     rules: RuleSet
     forces: tuple[Force, ...]
+    terrain: tuple[Piece, ...]
     files: tuple[str, ...] = ()
     """That it was read from."""
     remarks: tuple[str, ...] = ()
@@ -117,11 +135,34 @@ class Setup:
         )
 
     @property
+    def has_mines(self) -> bool:
+        return any(force.mines or force.mines_aboard for force in self.forces)
+
+    @property
+    def has_eventful_moves(self) -> bool:
+        """Whether a ship can do or meet anything on its way."""
+        movement = self.rules.movement
+        jumps_in = any(line.jumps_in for force in self.forces for line in force.side.ships)
+        return any((self.terrain, self.has_mines, movement.rolling, movement.jump_danger, jumps_in))
+
+    @property
+    def leaves_to_chance(self) -> bool:
+        """Whether battles are set out differently, scatter aside."""
+        pieces = [*self.terrain, *(mine for force in self.forces for mine in force.mines)]
+        starts = [ship.start for force in self.forces for ship in force.ships]
+        spots = [spot_of(g.at, g.place) for force in self.forces for g, _ in force.fighters]
+        axes = [axis for spot in spots for axis in spot]
+        return not all(each.is_fixed for kind in (pieces, starts, axes) for each in kind)
+
+    @property
     def notes(self) -> list[str]:
         """What a reader of the result should know about the forces."""
         notes = [*self.remarks, *self.scenario.notes]
         notes += [f"{built.name}: {note}" for built in self.builds for note in built.design.notes]
+        limit = self.scenario.entry_speed_limit
         for force in self.forces:
+            if limit is not None and any(s.start.speed.least > limit for s in force.ships):
+                notes.append(f"entry_speed_limit slows ships of {force.name} to {limit}.")
             for key in ("hit", "damage"):
                 if getattr(force.side.tech, key) and not any(
                     f"firer.tech_{key}" in formula.names for formula, _ in formulas_in(self.rules)
@@ -147,12 +188,20 @@ def set_up(scenario: Scenario, rules: RuleSet, yard: Yard | None = None) -> Setu
     squadrons = {name: _muster(side, scenario, yard) for name, side in scenario.sides.items()}
     _check_size(scenario, [line for lines in squadrons.values() for line in lines])
     forces = tuple(
-        Force(name, side, _deploy(squadrons[name], scenario), _in_flight(side, scenario, rules))
+        Force(
+            name,
+            side,
+            _deploy(squadrons[name], scenario, rules),
+            _in_flight(side, scenario, rules),
+            _mines(side, scenario),
+        )
         for name, side in scenario.sides.items()
     )
-    setup = Setup(scenario, rules, forces)
+    setup = Setup(scenario, rules, forces, terrain_of(scenario, rules))
     for force, enemy in (forces, forces[::-1]):
         _check_goal(force, enemy, scenario)
+        _check_table(force, setup)
+        _check_score(force, enemy)
         if force.points > MOST_POINTS:
             raise (force.side.place / "ships").error(
                 f"cost {force.points:,} points, and the limit for a side is {MOST_POINTS:,}. Lower "
@@ -168,7 +217,7 @@ def _check_events(setup: Setup) -> None:
         raise (scenario.place / "events").error(f"are over the limit of {MOST_EVENTS:,}.")
     for event in scenario.events:
         setup.ships_in(event)
-        _check_turn(event.turn, scenario, event.place / "turn")
+        check_turn(event.turn, scenario, event.place / "turn")
         if event.parameters and not event.doctrine:
             raise (event.place / "parameters").error('need a doctrine. Add doctrine = "...".')
         if not (event.damage or event.withdraw or event.doctrine):
@@ -184,7 +233,7 @@ def _muster(side: Side, scenario: Scenario, yard: Yard) -> list[_Line]:
         name = str(squadron.design)
         if name not in builds:
             builds[name] = yard(name, scenario.designs[name], side.tech.rows)
-        _check_squadron(squadron, builds[name], scenario)
+        _check_squadron(squadron, builds[name])
     built_for = [builds[str(squadron.design)] for squadron in side.ships]
     counts = counts_for(side, [max(1, each.price.points_with_fighters) for each in built_for])
     lines = list(zip(side.ships, built_for, counts, strict=True))
@@ -213,14 +262,8 @@ def _check_size(scenario: Scenario, lines: list[_Line]) -> None:
             )
 
 
-def _check_turn(turn: int, scenario: Scenario, place: Place) -> None:
-    if turn > scenario.turns:
-        raise place.error(f"is after the last turn, {scenario.turns}. Lower it or raise turns.")
-
-
-def _check_squadron(squadron: Squadron, built: Build, scenario: Scenario) -> None:
+def _check_squadron(squadron: Squadron, built: Build) -> None:
     place, design = squadron.place, built.design
-    _check_turn(squadron.arrives, scenario, place / "arrives")
     if squadron.damage >= sum(built.rows):
         raise (place / "damage").error(f"must be under the ship's {sum(built.rows)} hull boxes.")
     fitted = Counter(m.type for m in built.mounts if m.role not in ("structure", "repair-party"))
@@ -231,37 +274,83 @@ def _check_squadron(squadron: Squadron, built: Build, scenario: Scenario) -> Non
             raise (place / "lost").error(f'can name "{name}" at most {fitted[name]} times.')
 
 
-def _check_on_table(x: float, y: float, scenario: Scenario, place: Place, hint: str = "") -> None:
-    table = scenario.table
-    if table and min(x, y, table.width - x, table.height - y) < -EPSILON:
-        raise (place / "at").error(
-            f"puts a ship at [{x:g}, {y:g}], off the table. Keep x from 0 to {table.width:g} "
-            f"and y from 0 to {table.height:g}.{hint}"
-        )
-
-
-def _deploy(lines: list[_Line], scenario: Scenario) -> tuple[PlacedShip, ...]:
+def _deploy(lines: list[_Line], scenario: Scenario, rules: RuleSet) -> tuple[PlacedShip, ...]:
     totals: Counter[str] = Counter()
     for squadron, built, count in lines:
         totals[squadron.name or built.name] += math.ceil(count)
     seen: Counter[str] = Counter()
     ships = []
-    for squadron, built, count in lines:
-        label = squadron.name or built.name
-        for at, (x, y) in enumerate(positions(squadron, math.ceil(count))):
-            _check_on_table(x, y, scenario, squadron.place, _CLOSE_UP * (count > 1))
+    for number, (squadron, built, count) in enumerate(lines):
+        label, most = squadron.name or built.name, math.ceil(count)
+        start = start_of(squadron, most, scenario, rules)
+        line = number - (squadron.place_in_line or (0, 0))[0]
+        places = zip(start.places(squadron, most), offsets(squadron, most), strict=True)
+        for at, ((x, y), offset) in enumerate(places):
             seen[label] += 1
             name = f"{label} {seen[label]}" if totals[label] > 1 else label
-            ships.append(PlacedShip(name, built, x, y, squadron, min(1.0, count - at)))
+            share = min(1.0, count - at)
+            ships.append(PlacedShip(name, built, x, y, squadron, start, line, offset, share))
     return tuple(ships)
 
 
 def _in_flight(side: Side, scenario: Scenario, rules: RuleSet) -> tuple[tuple[Group, Fighter], ...]:
-    for group in side.fighters:
-        _check_on_table(*group.at, scenario, group.place)
+    groups = tuple((g, fighter_of(g.type, rules, g.place / "type")) for g in side.fighters)
+    for group, fighter in groups:
+        check_spot(*spot_of(group.at, group.place / "at"), scenario, group.place / "at", "a group")
         if (group.size or 0) > rules.fighters.group:
             raise (group.place / "size").error(f"must be at most {rules.fighters.group}.")
-    return tuple((g, fighter_of(g.type, rules, g.place / "type")) for g in side.fighters)
+        if group.endurance_spent >= max(1, fighter.endurance):
+            raise (group.place / "endurance_spent").error(
+                f"must be under the group's endurance, {fighter.endurance}."
+            )
+    return groups
+
+
+def _mines(side: Side, scenario: Scenario) -> tuple[Piece, ...]:
+    _check_mines(sum(field.count for field in side.mines), side)
+    return mines_of(side, scenario)
+
+
+def _check_mines(count: int, side: Side) -> None:
+    if count > MOST_MINES:
+        raise side.place.error(f"has {count:,} mines. The limit is {MOST_MINES:,}.")
+
+
+def _check_table(force: Force, setup: Setup) -> None:
+    if mines := len(force.mines) + force.mines_aboard:
+        _check_mines(mines, force.side)
+        check_dice_for(MINE, setup.rules, force.side.place / "mines")
+    for squadron in force.side.ships:
+        if squadron.on and not any(piece.kind == squadron.on for piece in setup.terrain):
+            raise (squadron.place / "on").error(
+                f'finds none. Add a [[terrain]] with kind = "{squadron.on}".'
+            )
+
+
+def _check_score(force: Force, enemy: Force) -> None:
+    side = force.side
+    if side.score is None and enemy.side.score is None:
+        for squadron in side.ships:
+            if squadron.victory_points is not None:
+                raise (squadron.place / "victory_points").error(
+                    "count only towards a score. Give a side one, as in score.enemy.lost = 1."
+                )
+        return
+    if side.score is None:
+        raise (side.place / "score").error(
+            f"is missing, and {enemy.name} has one. Give each side a score, as in "
+            "score.enemy.lost = 1."
+        )
+    if side.goal.points or side.goal.ships > 1:
+        key = "points" if side.goal.points else "ships"
+        raise (side.goal.place / key).error("decides nothing where there are scores. Remove it.")
+    for whose, owner in (("own", force), ("enemy", enemy)):
+        if shares_of(getattr(side.score, whose))["across"] and not owner.side.goal.exit:
+            raise (side.score.place / whose / "across").error(
+                f'needs a line to cross. Give {owner.name} goal.exit = "north" or the like.'
+            )
+    if side.score.as_share and not any(ship.victory_points for ship in force.ships):
+        raise (side.score.place / "as_share").error("needs ships with victory points. Remove it.")
 
 
 def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
@@ -273,9 +362,11 @@ def _check_goal(force: Force, enemy: Force, scenario: Scenario) -> None:
                     f"names {ship.name}, which the budget of {owner.name} buys in only some "
                     "battles. Give another line of that side fill = true."
                 )
-    _check_turn(goal.hold_out, scenario, goal.place / "hold_out")
+    check_turn(goal.hold_out, scenario, goal.place / "hold_out")
     if goal.exit not in (None, "ftl") and scenario.table is None:
         raise (goal.place / "exit").error("needs an edge. Add a [table] with width and height.")
+    if goal.speed_limit and goal.exit in (None, "ftl"):
+        raise (goal.place / "speed_limit").error('needs an edge. Add exit = "north" or the like.')
     if (goal.ships > 1 or goal.among) and not goal.exit:
         raise (goal.place / ("among" if goal.among else "ships")).error(
             'counts ships that exit. Add exit = "north" or the like.'

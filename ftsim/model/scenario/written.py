@@ -5,14 +5,17 @@ from typing import Annotated, Any, ClassVar, Literal
 from attrs import frozen
 
 from ftsim.model.reading.limits import (
+    MOST_FEATURES,
+    MOST_MINES,
     MOST_SHIPS,
+    SPEEDS,
     Coordinate,
     Length,
     Turn,
 )
 from ftsim.model.reading.names import plain
 from ftsim.model.reading.place import Place, place_field
-from ftsim.model.reading.schema import Between, Distance, Name
+from ftsim.model.reading.schema import Between, Count, Distance, Name
 from ftsim.model.ships.design import UNPLAYED_KEYS, Design
 
 BEST = "best"
@@ -21,6 +24,15 @@ DEFAULT_RULES = "ft2"
 
 Parameters = frozendict[Name, bool | float]
 Formation = Literal["abreast", "astern", "wedge", "ring", "block"]
+Edge = Literal["north", "east", "south", "west"]
+TerrainKind = Literal["asteroid", "dust", "meteors"]
+
+# Each of these may be left to chance, which chance.py reads.
+_Coordinate = str | tuple[Coordinate, Coordinate] | Coordinate
+Spot = tuple[_Coordinate, _Coordinate]
+Course = str | tuple[int, int] | float | Annotated[int, Between(0, 12)]
+Speed = str | tuple[int, int] | Annotated[int, SPEEDS]
+_Share = Annotated[float, Between(-100, 100)]
 
 
 @frozen(kw_only=True)
@@ -37,6 +49,8 @@ class Goal:
 
     exit: Literal["north", "east", "south", "west", "ftl"] | None = None
     ships: Annotated[int, Between(1, MOST_SHIPS)] = 1
+    speed_limit: Annotated[int, Between(1, 1000)] | None = None
+    """The most at which a ship's exit counts."""
     among: tuple[str, ...] = ()
     """The ships whose exit counts, if not all."""
     destroy: tuple[str, ...] = ()
@@ -45,12 +59,38 @@ class Goal:
     points: bool = False
     breaks_at: Annotated[float, Between(0, 1)] = 0
     """The share of its points whose loss beats this side. 0 fights to the last."""
+    breaks_at_mass: Annotated[float, Between(0, 1)] | None = None
+    """The same by mass. It takes the place of the rule set's fleet morale."""
     place: Place = place_field()
 
     @staticmethod
     def from_word(word: str, place: Place) -> dict[str, Any]:
         word = place.choose(word, ("destroy", "points", "hold-out"), "goal")
         return {} if word == "destroy" else {word: True}
+
+
+@frozen(kw_only=True)
+class Shares:
+    """What a ship scores in each state, as a share of its victory points. See scores.py."""
+
+    intact: _Share | None = None
+    damaged: _Share | None = None
+    crippled: _Share | None = None
+    fled: _Share | None = None
+    fled_damaged: _Share | None = None
+    across: _Share | None = None
+    across_crippled: _Share | None = None
+    lost: _Share | None = None
+    lost_to_fighters: _Share | None = None
+
+
+@frozen(kw_only=True)
+class Score:
+    own: Shares = Shares()
+    enemy: Shares = Shares()
+    as_share: bool = False
+    """Whether the total is divided by the victory points of the side's own ships."""
+    place: Place = place_field()
 
 
 @frozen(kw_only=True)
@@ -76,13 +116,25 @@ class Squadron:
     """In place of a count: as many as these points buy."""
     fill: bool = False
     """Whether it takes up what the other lines leave of the side's budget."""
-    at: tuple[Coordinate, Coordinate]
-    course: Annotated[int, Between(0, 12)] = 12
-    speed: Annotated[int, Between(0, 1000)] = 0
+    at: Spot | None = None
+    edge: tuple[Edge, ...] = ()
+    """In place of `at`: anywhere along one of these edges, and `within` this of it."""
+    within: Distance = 0
+    on: TerrainKind | None = None
+    """In place of `at`: on any one piece of this terrain."""
+    course: Course | None = None
+    facing: Course | None = None
+    speed: Speed = 0
+    rolls: Literal["line", "each-ship", "side"] = "line"
+    """Which ships share the dice for what is left to chance."""
+    place_in_line: tuple[Count, Count] | None = None
+    """Its place, and the number of ships, in a line that is written out ship by ship."""
     formation: Formation = "abreast"
     spacing: Distance = 3
     scatter: Distance = 0
-    arrives: Turn = 1
+    arrives: str | tuple[int, int] | Turn = 1
+    jumps_in: bool = False
+    victory_points: Annotated[float, Between(0, 1e9)] | None = None
     damage: Annotated[int, Between(0, 10_000)] = 0
     lost: tuple[Name, ...] = ()
     doctrine: str | None = None
@@ -94,9 +146,37 @@ class Squadron:
 class Group:
     """Fighters that start in flight."""
 
-    at: tuple[Coordinate, Coordinate]
+    at: Spot
     size: Annotated[int, Between(1, 20)] | None = None
     type: Name = "standard"
+    endurance_spent: Count = 0
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Minefield:
+    """Mines that are laid before the battle."""
+
+    at: Spot
+    count: Annotated[int, Between(0, MOST_MINES)] = 1
+    apart: Distance = 0
+    place: Place = place_field()
+
+
+@frozen(kw_only=True)
+class Terrain:
+    UNPLAYED_KEYS: ClassVar = UNPLAYED_KEYS
+
+    kind: Name
+    at: Spot | None = None
+    """Anywhere on the table, if not given."""
+    radius: str | tuple[float, float] | float
+    count: Annotated[int, Between(0, MOST_FEATURES)] = 1
+    apart: Distance = 0
+    """The least between the centres of these pieces."""
+    course: Course = 12
+    speed: Speed = 0
+    safe_speed: Count | None = None
     place: Place = place_field()
 
 
@@ -112,6 +192,8 @@ class Side:
     """The points to which its fleet is scaled, exactly on average."""
     ships: tuple[Squadron, ...] = ()
     fighters: tuple[Group, ...] = ()
+    mines: tuple[Minefield, ...] = ()
+    score: Score | None = None
     place: Place = place_field()
 
     def doctrine_of(self, holder: Squadron | Event | None) -> str:
@@ -143,6 +225,9 @@ class Scenario:
     rules: str = DEFAULT_RULES
     turns: Turn = 30
     table: Table | None = None
+    terrain: tuple[Terrain, ...] = ()
+    entry_speed_limit: Annotated[int, SPEEDS] | None = None
+    """A ship that would start faster starts at this speed."""
     design_files: tuple[str, ...] = ()
     designs: frozendict[str, Design] = frozendict()
     refit: bool = False

@@ -14,8 +14,8 @@ MOST_THRUST = 30
 MOST_SCREENS = 10
 MOST_DESIGNS = 1000
 UNPLAYED_KEYS = (
-    *("terrain", "asteroid", "asteroids", "planet", "planets", "debris", "dust", "nebula"),
-    *("mine", "mines", "minefield", "minefields", "boarding", "marines", "cloak", "cloaked"),
+    *("planet", "planets", "orbit", "orbits", "gravity", "ram", "ramming", "sensors"),
+    *("boarding", "marines", "cloak", "cloaked"),
 )
 
 

@@ -8,7 +8,7 @@ from ftsim.model.reading.formula import Number
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.weapons import Weapon
 from ftsim.model.ships.design import Design, Fitting
-from ftsim.model.ships.mounts import Mount, mount_of
+from ftsim.model.ships.mounts import Mount, is_sized, mount_of
 from ftsim.model.ships.pricing import mount_facts
 from ftsim.model.ships.shipyard import design_facts
 
@@ -62,8 +62,7 @@ def kits_of(name: str, rules: RuleSet) -> Iterator[Kit]:
 
 def _plain(name: str, rules: RuleSet) -> Fitting:
     rule = rules.fittings[name]
-    is_sized = rule.role == "magazine" or "size" in rule.mass.names | rule.points.names
-    size = _LOADS if is_sized and rule.role != "bay" else None
+    size = _LOADS if is_sized(rule) and rule.role != "bay" else None
     return Fitting(type=name, class_=1 if rule.classes else None, size=size)
 
 

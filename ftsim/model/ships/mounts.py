@@ -19,6 +19,13 @@ _DESIGN_KEYS = {
     "drive": "thrust = 4",
     "ftl": "ftl = true",
 }
+_ELSEWHERE = {
+    **dict.fromkeys(("mine", "mines"), "Fit a minelayer, or give the side mines in the scenario."),
+    **dict.fromkeys(
+        ("bridge", "life-support", "power-core"),
+        "Leave it out: every ship has one under --set damage.core_systems=true.",
+    ),
+}
 
 
 @frozen
@@ -88,10 +95,19 @@ def mounts_of(design: Design, rules: RuleSet) -> tuple[Mount, ...]:
     )
 
 
+def is_sized(rule: Weapon | Equipment) -> bool:
+    """Whether a design says how much it holds."""
+    lacks_mines = isinstance(rule, Equipment) and rule.role == "minelayer" and rule.holds is None
+    is_priced = "size" in rule.mass.names | rule.points.names
+    return rule.role in ("bay", "magazine") or lacks_mines or is_priced
+
+
 def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
     place, fittings = fitting.place, rules.fittings
     names = by_any_name(fittings)
     if fitting.type not in names:
+        if remedy := _ELSEWHERE.get(fitting.type):
+            raise (place / "type").error(f'"{fitting.type}" is not listed among systems. {remedy}')
         if nearest(fitting.type, rules.not_played, 0.85):
             raise (place / "type").error(f'ftsim does not play "{fitting.type}" yet. Leave it out.')
         if key := _DESIGN_KEYS.get(fitting.type):
@@ -99,7 +115,8 @@ def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
     name = names[(place / "type").choose(fitting.type, names, "system", f" under {rules.name}")]
     rule = fittings[name]
     role = rule.role
-    sized = role in ("bay", "magazine") or "size" in rule.mass.names | rule.points.names
+    sized = is_sized(rule)
+    holds = rule.holds if isinstance(rule, Equipment) else None
     for key, given, wanted in (
         ("class", fitting.class_, rule.classes),
         ("arcs", fitting.arcs, role == "weapon"),
@@ -110,7 +127,7 @@ def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
             raise (place / key).error(f"{name} has no {key}. Remove it.")
     if rule.classes and not 1 <= (fitting.class_ or 0) <= rule.classes:
         raise (place / "class").error(f"{name} needs a class from 1 to {rule.classes}.")
-    size, fighter = fitting.size, None
+    size, fighter = holds if fitting.size is None else fitting.size, None
     if role == "bay":
         size = rules.fighters.group if size is None else size
         if size > rules.fighters.group:

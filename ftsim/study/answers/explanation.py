@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from ftsim.model.reading.names import counted, some_of
+from ftsim.model.rules.rule_set import MINE
 from ftsim.study.answers.why import Why
 from ftsim.study.stats.scorecard import Scorecard
 
@@ -60,6 +61,8 @@ class Explanation:
     flights: tuple[FlightStory, ...]
     why: dict[str, Why]
     """By side, from a closer look at fewer battles."""
+    scores: dict[str, float]
+    """By side, if the scenario has them."""
 
     @property
     def ailments(self) -> list[str]:
@@ -69,6 +72,7 @@ class Explanation:
         idle = [
             f"{weapon.name} ({weapon.side})"
             for weapon in self.weapons
+            if weapon.name != MINE
             if not (weapon.shots + weapon.defence_shots or (weapon.side, weapon.name) in launched)
         ]
         if idle:
@@ -133,7 +137,10 @@ def explain(card: Scorecard, why: dict[str, Why]) -> Explanation:
         for owner in list(counts)
         if owner[0] == "flight"
     )
-    return Explanation(battles=card.battles, ships=ships, weapons=weapons, flights=flights, why=why)
+    scores = {f.name: mean(("side", f.name, ""), "score") for f in setup.forces if f.side.score}
+    return Explanation(
+        battles=card.battles, ships=ships, weapons=weapons, flights=flights, why=why, scores=scores
+    )
 
 
 def _usual(ranges: dict[int, int]) -> tuple[int, ...]:

@@ -89,7 +89,8 @@ def _illegal_designs(drafts: tuple[Draft, ...]) -> Iterator[str]:
 
 def _fixed_starts(drafts: tuple[Draft, ...]) -> Iterator[str]:
     sides = [force.side for draft in drafts for force in draft.setup.forces]
-    if not any(squadron.scatter for side in sides for squadron in side.ships):
+    is_scattered = any(line.scatter or line.jumps_in for side in sides for line in side.ships)
+    if not (is_scattered or any(draft.setup.leaves_to_chance for draft in drafts)):
         yield (
             "Every battle of a matchup starts from the same places, so the result may hang on one "
             "range band. For a broader answer, give the ships scatter = 3."

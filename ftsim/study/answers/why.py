@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from ftsim.engine.results.tallies import Tallies
+from ftsim.engine.terms import LOST_FATES
 
 
 @frozen(kw_only=True)
@@ -45,7 +46,7 @@ def why_of(tallies: Tallies, side: str, battles: int) -> Why:
     for (kind, whose, which, measure, detail), count in tallies.items():
         if whose == side:
             counts[kind][which][measure] += count
-            lost += count * (measure == "fates" and detail == "destroyed")
+            lost += count * (measure == "fates" and detail in LOST_FATES)
             if measure == "firepower":
                 changes[detail] = count
     ships, weapons = _sum(counts["ship"]), counts["weapon"]

@@ -130,14 +130,20 @@ def _are_twins(match: Match) -> bool:
             (s.build.design, evolve(s.squadron, design="", name="", at=(0, 0), course=0))
             for s in force.ships
         ]
-        return ships, force.side.tech, goal, len(force.fighters)
+        return ships, force.side.tech, force.side.score, goal, len(force.fighters)
 
     def off_the_bow(force: Force, enemy: Force) -> float:
         ship, other = force.ships[0], enemy.ships[0]
-        east, north, course = other.x - ship.x, other.y - ship.y, ship.squadron.course % 12
+        east, north, course = (
+            other.x - ship.x,
+            other.y - ship.y,
+            round(ship.start.entries[0].course.middle) % 12,
+        )
         return float(east * SIN[course] + north * COS[course]) / (math.hypot(east, north) + 1e-9)
 
     first, second = match.setup.forces
-    if likeness(first) != likeness(second) or first.side.goal.exit or match.setup.scenario.events:
+    if match.setup.terrain or first.mines or second.mines or match.setup.scenario.events:
+        return False
+    if likeness(first) != likeness(second) or first.side.goal.exit:
         return False
     return abs(off_the_bow(first, second) - off_the_bow(second, first)) < 0.1

@@ -27,14 +27,17 @@ from ftsim.output.figures import percent, points
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.flying import MAY_DEPEND, OTHER_WAYS, doubt_about, with_caveat
+from ftsim.study.answers.losses import Losses, calls_for_losses, losses_of
 from ftsim.study.answers.result import Result, notes_of
+from ftsim.study.best.bench import scaled
 from ftsim.study.question.cases import Case, cases_of, check_size, side_in
 from ftsim.study.question.spec import Names, Options, Study, Variant, Variants, make_study
-from ftsim.study.sampler import sampling
+from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.stats.intervals import Estimate, Z, paired_difference, z_among
 from ftsim.study.stats.scorecard import Scorecard
 
 _AS_WRITTEN = "as written"
+_SURVEYED = 1000
 
 
 @frozen(kw_only=True)
@@ -61,6 +64,8 @@ class Difference:
     pairing_gain: float | None
     """How many times as many battles the same interval would take without shared dice."""
     sentence: str
+    losses: tuple[Losses, ...] = ()
+    """By design, if any case has a rule that changes how ships are lost."""
 
 
 @frozen(kw_only=True)
@@ -119,13 +124,22 @@ def answer(study: Study, options: Options) -> Comparison:
                 _Way(*way, each, sampler.result(each))
                 for way, each in zip(group, cards, strict=True)
             ]
-            cases += [_measure(ways[0], way, side_in(study, ways[0].draft), z) for way in ways]
+            measured = [_measure(ways[0], way, side_in(study, ways[0].draft), z) for way in ways]
+            if any(calls_for_losses(way.draft.setup) for way in ways):
+                losses = (_losses(sampler, way.card) for way in ways)
+                measured = [evolve(m, losses=own) for m, own in zip(measured, losses, strict=True)]
+            cases += measured
         notes = notes_of([card for cards in played for card in cards])
         verdict = _verdict([case for case in cases if case.sentence], len(groups) > 1)
         verdict = with_caveat(verdict, (draft for group in drafts for draft in group))
         return sampler.finish(
             Comparison(verdict=verdict, notes=notes, seed=study.seed, cases=tuple(cases))
         )
+
+
+def _losses(sampler: Sampler, card: Scorecard) -> tuple[Losses, ...]:
+    count = min(card.battles, scaled(card.match, _SURVEYED))
+    return losses_of(card.match.setup, sampler.survey(card.match, count), count)
 
 
 def _groups(study: Study) -> list[list[tuple[str, Draft]]]:

@@ -1,12 +1,10 @@
 """`run`: play one match many times, and explain the result."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Unpack
 
 from attrs import evolve
 
-from ftsim.engine.results.tallies import Tallies
 from ftsim.play.draft import Draft
 from ftsim.play.jobs import Job
 from ftsim.play.match import Match
@@ -61,9 +59,6 @@ def answer(study: Study, options: Options, flying: Path | None = None) -> Result
 
 
 def _surveyed(sampler: Sampler, match: Match, played: int) -> dict[str, Why]:
-    """The first of the run's own battles, played again."""
     count = min(played, _MOST_EXPLAINED, max(scaled(match, _FEWEST_SURVEYED), played // 20))
-    tallies: Tallies = Counter()
-    for _, each in sampler.workers.play([Job(match, sampler.study.seed, 0, count, survey=True)]):
-        tallies.update(each.tallies)
+    tallies = sampler.survey(match, count)
     return {side: why_of(tallies, side, count) for side in match.sides}

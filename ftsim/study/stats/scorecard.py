@@ -56,9 +56,9 @@ class Scorecard:
 
     def add(self, rows: Integers) -> None:
         self.battles += len(rows)
-        self.unfought += int(
-            np.sum((rows[:, Column.FIRST_SHOT] == 0) & (rows[:, Column.REASON] != Reason.EXIT))
-        )
+        got_out = rows[:, Column.REASON] == Reason.EXIT
+        got_out |= (rows[:, Column.REASON] == Reason.SCORE) & (rows[:, Column.WINNER] >= 0)
+        self.unfought += int(np.sum((rows[:, Column.FIRST_SHOT] == 0) & ~got_out))
         endings = rows[:, Column.WINNER] % 3 * len(Reason) + rows[:, Column.REASON]
         self.endings += np.bincount(endings, minlength=self.endings.size).reshape(3, -1)
         self.lengths += np.bincount(rows[:, Column.TURNS], minlength=len(self.lengths))

@@ -1,0 +1,100 @@
+"""Choosing among vector orders, which are too many to try one by one."""
+
+from ftsim.engine.native.compiler import kernel, subroutine
+from ftsim.engine.referee.geometry import COS, SIN, Move, dial, point_towards, turn_between
+from ftsim.engine.rules.vector import (
+    AHEAD,
+    ASTERN,
+    PORT,
+    STARBOARD,
+    then_rotate,
+    then_thrust,
+    vector_fault,
+    vector_move,
+)
+from ftsim.engine.state import Drive
+from ftsim.engine.terms import Fault, Order
+
+_AIM = 0.95
+"""Of a burn, what is sure to act along a course that lies between clock points."""
+
+
+@kernel
+def spare_burn(drive: Drive, rotations: int) -> int:
+    return max(0, drive.thrust - rotations * drive.rotation_cost * drive.is_shared)
+
+
+@kernel
+def spare_push(drive: Drive, rotations: int, burn: int) -> int:
+    spare = drive.thrusters - rotations * drive.rotation_cost - burn * drive.is_shared
+    return max(0, min(drive.longest_push, spare)) if drive.pushes and not drive.any_way else 0
+
+
+@kernel
+def braking(drive: Drive) -> tuple[float, float]:
+    """The speed that it can shed in a first turn, in which it may have to rotate, and after."""
+    if not (drive.rotations or drive.any_way):
+        return 0.0, 0.0
+    return _AIM * spare_burn(drive, int(not drive.any_way)), _AIM * drive.thrust
+
+
+@subroutine
+def burn_for(drive: Drive, start: Move, east: float, north: float, face: int) -> Move:
+    """The move that ends facing this way, if it can rotate, and comes nearest to this change.
+
+    It burns before rotating, after, or between two rotations, and pushes with what is left.
+    """
+    turn = turn_between(start.facing, face) if drive.rotations else 0
+    bow, ideal = dial(start.facing + turn), turn_between(start.facing, point_towards(east, north))
+    best, least = (0, 0, 0, 0), 1e100
+    for way in (0, turn, ideal):
+        rotations = int(way != 0) + int(way != turn)
+        sin, cos = SIN[dial(start.facing + way)], COS[dial(start.facing + way)]
+        rotations = int(turn != 0) if drive.any_way else rotations
+        burn = max(0, min(spare_burn(drive, rotations), int(east * sin + north * cos + 0.5)))
+        if burn == 0 or rotations > drive.rotations:
+            burn, rotations = 0, int(turn != 0)
+        left_x, left_y = east - burn * sin, north - burn * cos
+        astern = -left_x * SIN[bow] - left_y * COS[bow]
+        right = left_x * COS[bow] - left_y * SIN[bow]
+        side = ASTERN if astern > abs(right) else STARBOARD if right > 0 else PORT
+        wanted = max(astern, abs(right))
+        push = min(spare_push(drive, rotations, burn), int(wanted + 0.5))
+        miss = left_x * left_x + left_y * left_y - push * (2 * wanted - push)
+        if miss < least - 1e-9:
+            best, least = (way if burn else turn, burn, side, push), miss
+    way, burn, side, push = best
+    if drive.any_way:
+        order = then_rotate(then_thrust(Order(0, 0), burn, way), turn)
+    else:
+        order = then_thrust(then_rotate(Order(way, burn), turn - way), push, side)
+    return vector_move(start, order)
+
+
+@subroutine
+def hard_burn(drive: Drive, start: Move, east: float, north: float) -> Move:
+    """The nearest to this change, however it leaves the ship facing."""
+    face = start.facing if drive.any_way else point_towards(east, north)
+    return burn_for(drive, start, east, north, face)
+
+
+@subroutine
+def vector_moves(drive: Drive, start: Move) -> list[Move]:
+    """Every legal move of one burn or one push, with or without a rotation on either side of it."""
+    moves = [vector_move(start, Order(0, 0))]
+    for turn in range(-5, 7):
+        if turn and drive.rotations:
+            moves.append(vector_move(start, Order(turn, 0)))
+        for way in range(-5, 7):
+            for length in range(1, drive.thrust + 1):
+                if drive.any_way:
+                    order = then_rotate(then_thrust(Order(0, 0), length, way), turn)
+                else:
+                    order = then_rotate(then_thrust(Order(way, 0), length, AHEAD), turn - way)
+                if vector_fault(drive, order) == Fault.NONE:
+                    moves.append(vector_move(start, order))
+        if turn == 0 or drive.rotations:
+            for side in (STARBOARD, ASTERN, PORT):
+                for length in range(1, spare_push(drive, int(turn != 0), 0) + 1):
+                    moves.append(vector_move(start, then_thrust(Order(turn, 0), length, side)))
+    return moves
