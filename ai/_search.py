@@ -48,6 +48,7 @@ SEARCH = ((14, 3), (9, 3), (6, 3), (5, 3), (3, 2), (2, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 _NEAR_MISS = 0.7
 """A move is played on only if it is within this many broadsides, times foresight, of the best."""
+_PIVOT = 9
 _LATER_BURNS = (0, 2, 5, 8)
 """Of the likely moves: at the right speed, facing or not, and hard towards and away."""
 WORTH, TURN, ACCELERATE = range(3)
@@ -55,17 +56,14 @@ WORTH, TURN, ACCELERATE = range(3)
 
 
 @inner_loop
-def _best_burn(
-    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, caution: float
-) -> tuple[Move, float]:
-    goal, best, most = guess_at(later, aim.quarry, 0), move, -math.inf
-    speed = speed_for(aim, move, goal)
-    for number in _LATER_BURNS:
-        after = likely_move(ship, move, goal, speed, number)
-        score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
-        if score > most:
-            best, most = after, score
-    return best, most
+def _later_move(ship: Ship, move: Move, inward: int, option: int) -> Move:
+    """Hard to port, towards the quarry and hard to starboard, each slower, steady and faster."""
+    if option == _PIVOT:
+        return move_after(move, inward, 0)
+    limit = min(ship.turn_limit, 4)
+    turn = max(1 - limit, min(limit - 1, inward)) if option % 3 == 1 else option % 3 - 1
+    turn = turn * min(1, limit) if option % 3 == 1 else turn * limit
+    return move_after(move, turn, (option // 3 - 1) * spare_thrust(ship, turn))
 
 
 @inner_loop
@@ -77,20 +75,20 @@ def play_on(
     for at in range(len(later)):
         there = by_habit(view, view.ships[field.ids[at]], guess_at(later, at, 0), move, habit)
         put_guess(later, at, 0, there, 1.0)
+    goal, best, most = guess_at(later, aim.quarry, 0), move, -math.inf
     if ship.is_vector:
-        return _best_burn(view, ship, field, aim, move, later, caution)
-    inward, limit = bearing(move, guess_at(later, aim.quarry, 0)), min(ship.turn_limit, 4)
-    best, most = move, -math.inf
-    # Hard to port, towards the quarry and hard to starboard, each slower, steady and faster.
-    for option in range(10):
-        turn = max(1 - limit, min(limit - 1, inward)) if option % 3 == 1 else option % 3 - 1
-        turn = turn * min(1, limit) if option % 3 == 1 else turn * limit
-        accelerate = (option // 3 - 1) * spare_thrust(ship, turn)
-        if option == 9:
-            if not can_pivot(view.rules, move.speed):
-                break
-            turn, accelerate = inward, 0
-        after = move_after(move, turn, accelerate)
+        inward, speed, options = 0, speed_for(aim, move, goal), len(_LATER_BURNS)
+    else:
+        inward, speed, options = (
+            bearing(move, goal),
+            0.0,
+            _PIVOT + can_pivot(view.rules, move.speed),
+        )
+    for option in range(options):
+        if ship.is_vector:
+            after = likely_move(ship, move, goal, speed, _LATER_BURNS[option])
+        else:
+            after = _later_move(ship, move, inward, option)
         score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
         if score > most:
             best, most = after, score
@@ -111,22 +109,11 @@ def _enter(view: View, ship: Ship, move: Move, score: float, rows: Numbers) -> N
 
 
 @inner_loop
-def _shortlist_burns(
-    view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
-) -> None:
-    """An enemy's order is only guessed at, so fewer moves will do for it."""
-    here, goal = standing(ship), guess_at(field.guesses, aim.quarry, 0)
-    speed = speed_for(aim, here, goal)
-    for number in range(MANY if ship.side is view.side else SOME):
-        move = likely_move(ship, here, goal, speed, number)
-        is_new = True
-        for row in range(len(rows)):
-            is_new &= move.order != (rows[row, TURN], rows[row, ACCELERATE])
-        if is_new:
-            score = worth_of_move(field, field.guesses, aim, move, caution)
-            score += worth_of_place(places, move)
-            if score > rows[-1, WORTH]:
-                _enter(view, ship, move, score, rows)
+def _is_listed(move: Move, rows: Numbers) -> bool:
+    is_listed = False
+    for row in range(len(rows)):
+        is_listed |= move.order == (rows[row, TURN], rows[row, ACCELERATE])
+    return is_listed
 
 
 @inner_loop
@@ -134,16 +121,22 @@ def shortlist(
     view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
 ) -> None:
     """Fill the rows with the best moves, best first."""
-    if ship.is_vector:
-        _shortlist_burns(view, ship, field, aim, caution, places, rows)
-        return
-    widest, last = widest_turn(view, ship), len(rows) - 1
+    here, goal = standing(ship), guess_at(field.guesses, aim.quarry, 0)
+    widest, last = 0 if ship.is_vector else widest_turn(view, ship), len(rows) - 1
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         slowest = -min(spare, ship.speed)
         stride = 1 + (spare - slowest) // 4
+        if ship.is_vector:
+            # An enemy's order is only guessed at, so fewer moves will do for it.
+            slowest, spare, stride = 0, (MANY if ship.side is view.side else SOME) - 1, 1
         for step in range(slowest, spare + stride, stride):
-            move = move_of(ship, Order(turn, min(step, spare)))
+            if ship.is_vector:
+                move = likely_move(ship, here, goal, speed_for(aim, here, goal), step)
+                if _is_listed(move, rows):
+                    continue
+            else:
+                move = move_of(ship, Order(turn, min(step, spare)))
             score = worth_of_move(field, field.guesses, aim, move, caution)
             score += worth_of_place(places, move)
             if score > rows[last, WORTH]:

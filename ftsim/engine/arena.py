@@ -12,6 +12,7 @@ import simpy
 
 from ftsim.engine.build.battle import BattleBuilder, Commission
 from ftsim.engine.native.compiler import address_of
+from ftsim.engine.native.deferred import link
 from ftsim.engine.native.memory.packing import Memory
 from ftsim.engine.results.columns import NAMES, Integers
 from ftsim.engine.results.rows import write_up
@@ -33,7 +34,7 @@ from ftsim.engine.rules.point_defence import point_defence_phase
 from ftsim.engine.rules.setting_out import set_out
 from ftsim.engine.rules.terrain import terrain_phase
 from ftsim.engine.state import Batch, Battle
-from ftsim.engine.terms import NOBODY
+from ftsim.engine.terms import NOBODY, Need
 from ftsim.engine.turns import play_phases, play_turns
 from ftsim.model.scenario.setup import Setup
 
@@ -90,6 +91,19 @@ def _with_survey(phases: dict[str, Phase]) -> dict[str, Phase]:
     return surveyed | {"stock": survey.stocktaking_phase}
 
 
+def _needs(setup: Setup, battle: Battle) -> list[Need]:
+    rules = battle.rules
+    needs = {
+        Need.VECTOR: setup.rules.movement.vector,
+        Need.HAZARDS: rules.has_hazards,
+        Need.COVER: rules.has_cover,
+        Need.ROLLING: rules.options.rolling,
+        Need.JUMP_DANGER: rules.options.jump_danger,
+        Need.SCORES: battle.sides[0].goal.is_scored,
+    }
+    return [need for need, is_needed in needs.items() if is_needed]
+
+
 class Arena:
     """One scenario, rule set and pair of doctrines, ready to play any battle of any seed."""
 
@@ -110,6 +124,7 @@ class Arena:
         self._batch: Batch = self._batch_memory.handle_of(batch)
         deployment.fit_out(self._batch.battles[0])
         self._memory.remember()
+        link(_needs(setup, self.built.battle))
         self._phases = self._sequence(setup)
         self._addresses = np.array([*self._phases.values()], np.int64)
         self._begin = _bind(deployment.begin, (self._batch,), 0, 0, 0)

@@ -1,6 +1,6 @@
 """The engine's vocabulary: what a system is for, how a ship or a battle ended, what went wrong."""
 
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple, Self
 
 NOBODY = -1
@@ -142,6 +142,17 @@ class Reason(Term):
     LOSSES = 8
     TARGET_FLED = 9
     SCORE = 10
+
+
+class Need(Enum):
+    """What a battle may have, for which code is compiled only then."""
+
+    VECTOR = auto()
+    HAZARDS = auto()
+    COVER = auto()
+    ROLLING = auto()
+    JUMP_DANGER = auto()
+    SCORES = auto()
 
 
 class Hook(IntEnum):

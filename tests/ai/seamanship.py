@@ -36,7 +36,9 @@ def with_rocks(scenario, number):
 def fleets(folder, ground, numbers, rule_sets=RULE_SETS):
     overlay, has_rocks = GROUNDS[ground]
     if "Fleet Book 1" in ground:
-        written({"extends": "vector", "switches": {"fleet_book_1": True}}, Path(folder) / "fb1.toml")
+        written(
+            {"extends": "vector", "switches": {"fleet_book_1": True}}, Path(folder) / "fb1.toml"
+        )
         overlay = "+fb1"
     for number in numbers:
         rules = rule_sets[number % len(rule_sets)]

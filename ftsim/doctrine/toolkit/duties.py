@@ -8,12 +8,13 @@ from ftsim.doctrine.toolkit.hazards import move_risk
 from ftsim.doctrine.toolkit.moves import MANY, likely_moves
 from ftsim.doctrine.toolkit.orders import jump
 from ftsim.doctrine.toolkit.parameters import chance
-from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import Move, Position, distance
 from ftsim.engine.rules.jumps import DANGER_RANGE, is_near_a_rock
 from ftsim.engine.rules.movement import coast, move_after, move_of, spare_thrust, travel
 from ftsim.engine.state import Ship, View
-from ftsim.engine.terms import BY_FTL, Order
+from ftsim.engine.terms import BY_FTL, Need, Order
 
 _FAR = 1000.0
 
@@ -60,7 +61,7 @@ def should_hide(view: View, ship: Ship) -> bool:
     return bool((view.goal.hold_out and is_weaker) or awaits_repair) or not can_fight(ship)
 
 
-@subroutine
+@deferred(Need.VECTOR, Need.HAZARDS)
 def _pick_way_out(view: View, ship: Ship) -> Order:
     """The move that gets furthest this turn and next, of those that are safe."""
     way_out, best, most = view.goal.exit, Order(0, 0), -math.inf
@@ -86,7 +87,7 @@ def _room_to_jump(view: View, ship: Ship, move: Move, turns: float) -> float:
     return 0.0 if is_near_a_rock(view.rules, place) else room
 
 
-@subroutine
+@deferred(Need.JUMP_DANGER)
 def _jump_when_clear(view: View, ship: Ship) -> Order:
     is_clear = _room_to_jump(view, ship, coast(ship), 0.5) > DANGER_RANGE + 1
     if is_clear or ship.thrust == 0 or view.turns - view.turn < 2:

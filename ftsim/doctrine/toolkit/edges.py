@@ -3,12 +3,13 @@
 import math
 
 from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import Located, Move, Point
 from ftsim.engine.referee.legal import is_loaded
 from ftsim.engine.rules.burns import braking
 from ftsim.engine.rules.movement import braking_distance, hard_turn, move_after, travel
 from ftsim.engine.state import Drive, Ship, View
-from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST
+from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST, Need
 
 EDGES = NORTH | EAST | SOUTH | WEST
 LOST = 100.0
@@ -59,7 +60,7 @@ def stopping_distance(drive: Drive, speed: float) -> float:
     return left + braking_distance(left, later) + min(0.5, left)
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def _drift_overshoot(view: View, move: Move, edges: int, drive: Drive) -> float:
     """It need only shed its speed towards these edges: both ways at once, or one way first."""
     east, north = move.course_x * move.speed, move.course_y * move.speed

@@ -3,6 +3,7 @@
 from ftsim.doctrine.toolkit.edges import EDGES, LOST, beyond, edge_risk
 from ftsim.doctrine.toolkit.forecast import boxes_left
 from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import Located, Move, cover_between, is_inside, is_within
 from ftsim.engine.referee.odds import odds_at
 from ftsim.engine.rules.burns import braking
@@ -10,7 +11,7 @@ from ftsim.engine.rules.mines import can_sweep
 from ftsim.engine.rules.movement import closest_pass, move_after, standing, swerve
 from ftsim.engine.rules.terrain import dodge_number, flies_into, meteor_dice, runs_over
 from ftsim.engine.state import Rules, Ship, View
-from ftsim.engine.terms import NEVER, Terrain
+from ftsim.engine.terms import NEVER, Need, Terrain
 
 _BROADSIDES = 4.0
 """About what all of a ship's boxes are worth, on the scale that moves are scored on."""
@@ -29,7 +30,7 @@ def exposure(rules: Rules, one: Located, other: Located) -> float:
     return 0.0 if is_blocked else rules.options.lock_on * _VEILED if is_veiled else 1.0
 
 
-@subroutine
+@deferred(Need.HAZARDS)
 def _crash_chance(view: View, ship: Ship, start: Move, end: Move, turns: int) -> float:
     """A rock that runs a ship over this turn does so whatever it orders, and is left out."""
     safe = 1.0
@@ -42,7 +43,7 @@ def _crash_chance(view: View, ship: Ship, start: Move, end: Move, turns: int) ->
     return 1 - safe
 
 
-@subroutine
+@deferred(Need.HAZARDS)
 def _damage(view: View, ship: Ship, start: Move, end: Move, turns: int) -> float:
     rules, enemy, damage, is_too_fast = view.rules, ship.side.enemy, 0.0, False
     for feature in view.terrain:
@@ -64,6 +65,8 @@ def _damage(view: View, ship: Ship, start: Move, end: Move, turns: int) -> float
 @entry
 def hazards_of(view: View, ship: Ship, start: Move, end: Move, turns: int) -> tuple[float, float]:
     """The chance of a wreck, and the damage to expect, on a move made this many turns from now."""
+    if not view.rules.has_hazards:
+        return 0.0, 0.0
     return _crash_chance(view, ship, start, end, turns), _damage(view, ship, start, end, turns)
 
 
@@ -116,7 +119,7 @@ def overspeed(view: View, ship: Ship, move: Move) -> float:
     return max(0.0, past)
 
 
-@subroutine
+@deferred(Need.HAZARDS)
 def _hazard_risk(view: View, ship: Ship, move: Move) -> float:
     crash, damage = hazards_of(view, ship, standing(ship), move, 0)
     has_left = view.table.bounded and beyond(view, move, EDGES) > 0

@@ -2,7 +2,8 @@
 
 import math
 
-from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import (
     COS,
     SIN,
@@ -18,7 +19,7 @@ from ftsim.engine.referee.geometry import (
 from ftsim.engine.rules.burns import burn_for, hard_burn, spare_burn
 from ftsim.engine.rules.movement import drifts, legal_moves, nearest_order, standing
 from ftsim.engine.state import Drive, Ship, View
-from ftsim.engine.terms import Order
+from ftsim.engine.terms import Need, Order
 
 FEW, SOME, MANY = 5, 13, 39
 """How far down the list of `likely_move` to look."""
@@ -48,7 +49,7 @@ def steer_for(ship: Ship, goal: Located, speed: int) -> Order:
     return nearest_order(ship, bearing(ship, goal), max(0, int(speed)) - ship.speed)
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def _likely_move(drive: Drive, start: Move, place: Point, speed: float, number: int) -> Move:
     east, north = _change_for(start, place, speed)
     to_x = place.x - start.x - start.course_x * start.speed

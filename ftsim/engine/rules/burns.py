@@ -1,6 +1,7 @@
 """Choosing among vector orders, which are too many to try one by one."""
 
-from ftsim.engine.native.compiler import kernel, subroutine
+from ftsim.engine.native.compiler import kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import COS, SIN, Move, dial, point_towards, turn_between
 from ftsim.engine.rules.vector import (
     AHEAD,
@@ -13,7 +14,7 @@ from ftsim.engine.rules.vector import (
     vector_move,
 )
 from ftsim.engine.state import Drive
-from ftsim.engine.terms import Fault, Order
+from ftsim.engine.terms import Fault, Need, Order
 
 _AIM = 0.95
 """Of a burn, what is sure to act along a course that lies between clock points."""
@@ -38,7 +39,7 @@ def braking(drive: Drive) -> tuple[float, float]:
     return _AIM * spare_burn(drive, int(not drive.any_way)), _AIM * drive.thrust
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def burn_for(drive: Drive, start: Move, east: float, north: float, face: int) -> Move:
     """The move that ends facing this way, if it can rotate, and comes nearest to this change.
 
@@ -71,14 +72,14 @@ def burn_for(drive: Drive, start: Move, east: float, north: float, face: int) ->
     return vector_move(start, order)
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def hard_burn(drive: Drive, start: Move, east: float, north: float) -> Move:
     """The nearest to this change, however it leaves the ship facing."""
     face = start.facing if drive.any_way else point_towards(east, north)
     return burn_for(drive, start, east, north, face)
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def vector_moves(drive: Drive, start: Move) -> list[Move]:
     """Every legal move of one burn or one push, with or without a rotation on either side of it."""
     moves = [vector_move(start, Order(0, 0))]

@@ -1,6 +1,7 @@
 """The fire phase: who fires when, and whether each declared shot is legal."""
 
-from ftsim.engine.native.compiler import kernel, phase, subroutine
+from ftsim.engine.native.compiler import kernel, phase
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.native.memory.lowering import resize
 from ftsim.engine.referee.consulting import ask, consult, fault
 from ftsim.engine.referee.draws import For, draw, roll
@@ -12,10 +13,10 @@ from ftsim.engine.referee.sheets import ship_target_fault, weapon_fault
 from ftsim.engine.rules.initiative import initiative
 from ftsim.engine.rules.shots import declare_shot, resolve_on_ships
 from ftsim.engine.state import Battle, Ship, Side
-from ftsim.engine.terms import NOBODY, Fault, Happening, Hook
+from ftsim.engine.terms import NOBODY, Fault, Happening, Hook, Need
 
 
-@subroutine
+@deferred(Need.COVER, writes=True)
 def _lock_on(battle: Battle, ship: Ship, first: int) -> None:
     """One roll for each target behind dust. Guns that fail it do not fire, and keep their shots."""
     shots, kept, told = battle.workspace.shots, first, NOBODY

@@ -1,12 +1,13 @@
 """Rolling a ship over, so that its port and starboard arcs change places."""
 
-from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.consulting import consult, fault
 from ftsim.engine.referee.legal import can_roll
 from ftsim.engine.referee.log import note
 from ftsim.engine.rules.damage import take_stock
 from ftsim.engine.state import Battle, Rules, Ship
-from ftsim.engine.terms import Act, Fault, Happening, Hook
+from ftsim.engine.terms import Act, Fault, Happening, Hook, Need
 
 
 @entry
@@ -24,7 +25,7 @@ def _turn_over(battle: Battle, ship: Ship) -> None:
         system.arcs = mirrored(battle.rules, system.arcs)
 
 
-@subroutine
+@deferred(Need.ROLLING, writes=True)
 def begin_roll(battle: Battle, ship: Ship) -> bool:
     """If its doctrine orders a roll, its helm is asked with that made and paid for."""
     if consult(battle, Hook.ROLL_OVER, ship) == 0:
@@ -44,7 +45,7 @@ def begin_roll(battle: Battle, ship: Ship) -> bool:
     return True
 
 
-@subroutine
+@deferred(Need.ROLLING, writes=True)
 def hide_roll(battle: Battle, ship: Ship) -> None:
     """Until ships move, since orders are written blind. A jump leaves no thrust for it."""
     if not battle.fault:

@@ -6,10 +6,11 @@ A large one holds up to five steps, so that one kind of Order serves both moveme
 
 import math
 
-from ftsim.engine.native.compiler import entry, kernel, subroutine
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import COS, SIN, Move, clock_point, dial, point_towards
 from ftsim.engine.state import Drive
-from ftsim.engine.terms import Fault, Order
+from ftsim.engine.terms import Fault, Need, Order
 from ftsim.model.scenario.starts import EPSILON
 
 AHEAD, STARBOARD, ASTERN, PORT = 0, 3, 6, 9
@@ -66,7 +67,7 @@ def then_thrust(order: Order, length: int, points: int = AHEAD) -> Order:
     return _then(order, points % 12, length)
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def vector_fault(drive: Drive, order: Order) -> Fault:
     steps, rotations = steps_of(order), int(order.turn != 0)
     burnt = pushed = pushes = ways = 0
@@ -89,7 +90,7 @@ def vector_fault(drive: Drive, order: Order) -> Fault:
     return Fault.NONE
 
 
-@subroutine
+@deferred(Need.VECTOR)
 def vector_move(start: Move, order: Order) -> Move:
     """The place is exact. The new speed is the whole move, to the nearest unit."""
     east, north = start.course_x * start.speed, start.course_y * start.speed

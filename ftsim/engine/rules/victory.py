@@ -1,11 +1,12 @@
 """When a battle ends, and who has won."""
 
-from ftsim.engine.native.compiler import kernel, subroutine
+from ftsim.engine.native.compiler import kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.rosters import is_lost
 from ftsim.engine.rules.losses import could_harm, has_fled, share_lost
 from ftsim.engine.rules.scoring import score_of
 from ftsim.engine.state import Battle, Side
-from ftsim.engine.terms import NOBODY, Reason
+from ftsim.engine.terms import NOBODY, Need, Reason
 from ftsim.model.scenario.starts import EPSILON
 
 _UNDECIDED = -1
@@ -107,7 +108,7 @@ def _lead_on_losses(battle: Battle) -> int:
     return int(lead >= enough) - int(lead <= -enough)
 
 
-@subroutine
+@deferred(Need.SCORES, writes=True)
 def _judge_on_scores(battle: Battle) -> None:
     """A named ship or holding out decides outright. Any other ending is scored."""
     is_over, lead, reason = battle.turn >= battle.turns, 0, Reason.SCORE.value
