@@ -179,12 +179,16 @@ def usual_aim(ship: Ship, field: Field) -> Aim:
 
 
 @inner_loop
+def _speed_at(aim: Aim, apart: float, opening: float, goal: Move) -> float:
+    speed = max(-aim.cruise, min(aim.cruise, aim.closing * (apart - aim.range)))
+    return speed + (opening if aim.flees else max(0.3 * opening, opening)) * goal.speed
+
+
+@inner_loop
 def speed_for(aim: Aim, place: Located, goal: Move) -> float:
     """Towards the quarry. Below 0, the range can be held only by going away."""
     apart = max(1.0, distance(place, goal))
-    opening = -ahead_on_course(goal, place) / apart
-    speed = max(-aim.cruise, min(aim.cruise, aim.closing * (apart - aim.range)))
-    return speed + (opening if aim.flees else max(0.3 * opening, opening)) * goal.speed
+    return _speed_at(aim, apart, -ahead_on_course(goal, place) / apart, goal)
 
 
 @inner_loop
@@ -193,14 +197,18 @@ def worth_of_move(field: Field, guesses: Numbers, aim: Aim, move: Move, caution:
     goal = guess_at(guesses, aim.quarry, 0)
     apart = max(1.0, distance(move, goal))
     behind, facing = -offset(goal, move)[0] / apart, offset(move, goal)[0] / apart
-    speed = speed_for(aim, move, goal)
-    if speed < 0 and not aim.is_vector:
-        facing, speed = (-facing, -speed) if aim.flees else (facing, 0.0)
+    if aim.is_vector:
+        error = pace_error(move, goal, speed_for(aim, move, goal))
+    else:
+        speed = _speed_at(aim, apart, behind, goal)
+        if speed < 0:
+            facing, speed = (-facing, -speed) if aim.flees else (facing, 0.0)
+        error = abs(move.speed - speed)
     exchange: float = margin(field, guesses, move, caution * aim.nerve)
     return (
         exchange / aim.broadside
         + aim.bow * facing
         + aim.astern * behind * min(1.0, apart / 12)
         + aim.halt * (move.speed == 0 and apart < aim.range + 12)
-        - (aim.hold * abs(apart - aim.range) + aim.pace * pace_error(move, goal, speed)) / 6
+        - (aim.hold * abs(apart - aim.range) + aim.pace * error) / 6
     )

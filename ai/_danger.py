@@ -62,12 +62,14 @@ def arc_of(arcs: int) -> int:
 
 def nearest_ships(ships: list[Ship], place: Located, most: int) -> Ids:
     """The ids of up to `most` of these ships, the nearest to a place first."""
-    ids, squares, count = np.empty(most + 1, np.int64), np.empty(most + 1), 0
-    for ship in ships:
-        square, at = distance_squared(place, ship), count
-        while at and squares[at - 1] > square:
-            ids[at], squares[at] = ids[at - 1], squares[at - 1]
+    # Places in `ships` until the end, since a range is quicker to work out again than to keep.
+    ids, count = np.empty(most + 1, np.int64), 0
+    for number in range(len(ships)):
+        square, at = distance_squared(place, ships[number]), count
+        while at and distance_squared(place, ships[ids[at - 1]]) > square:
+            ids[at] = ids[at - 1]
             at -= 1
-        ids[at], squares[at] = ship.id, square
-        count = min(most, count + 1)
+        ids[at], count = number, min(most, count + 1)
+    for at in range(count):
+        ids[at] = ships[ids[at]].id
     return ids[:count]

@@ -12,7 +12,6 @@ from ftsim.ai._gunnery import noted_worth
 from ftsim.doctrine import (
     STEADY,
     Move,
-    Rules,
     Ship,
     View,
     coast,
@@ -40,7 +39,7 @@ SECTORS = 24
 COLUMNS = 8
 X, Y, FACING, WEIGHT, COURSE, SPEED, COURSE_X, COURSE_Y = range(COLUMNS)
 """The columns of a guess."""
-OURS, THEIRS, OTHERS, SHARED = range(4)
+OURS, THEIRS, OTHERS, SHARED, HIDDEN = range(5)
 
 _FINE = 1024
 _SECTOR_BY_COSINE = (np.arccos(np.linspace(-1, 1, 2 * _FINE + 1)) * 11.9999 / np.pi).astype(np.int8)
@@ -64,12 +63,11 @@ class Field(NamedTuple):
     """By enemy, the chart of OURS at it and of THEIRS at us."""
     worths: Numbers
     """By enemy, the worth of a point of OURS, of a point of THEIRS, of its fire at our OTHERS, and
-    of theirs at it, which is SHARED."""
+    of theirs at it, which is SHARED. Last, how far it is HIDDEN from the move being weighed."""
     friends: Ids
     """The nearest, itself included. None for an enemy's field."""
     cells_per_unit: float
     spread: float
-    rules: Rules
 
 
 @inner_loop
@@ -194,11 +192,10 @@ def lay_out(view: View, ship: Ship, guesses: int) -> Field:
         np.zeros((count, guesses, COLUMNS)),
         np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
         np.empty((count, 2), np.int64),
-        np.zeros((count, 4)),
+        np.zeros((count, 5)),
         nearest_ships(view.friends, ahead, FRIENDS) if ship.side is view.side else ids[:0],
         1 / width,
         value(view, SPREAD),
-        view.rules,
     )
     for at in range(count):
         enemy = view.ships[ids[at]]
@@ -217,13 +214,15 @@ def survey(view: View, ship: Ship, likeliest: int) -> Field:
 
 
 @inner_loop
-def _exposure(field: Field, guesses: Numbers, at: int, move: Move) -> float:
-    total = 0.0
-    for guess in range(guesses.shape[1]):
-        weight = guesses[at, guess, WEIGHT]
-        if weight > 0:
-            total += weight * exposure(field.rules, move, guess_at(guesses, at, guess))
-    return total
+def note_exposure(view: View, field: Field, guesses: Numbers, move: Move) -> None:
+    """Before `margin`, where terrain gives cover."""
+    for at in range(len(guesses)):
+        field.worths[at, HIDDEN] = 0.0
+        for guess in range(guesses.shape[1]):
+            weight = guesses[at, guess, WEIGHT]
+            if weight > 0:
+                exposed = exposure(view.rules, move, guess_at(guesses, at, guess))
+                field.worths[at, HIDDEN] += weight * (1 - exposed)
 
 
 @inner_loop
@@ -238,10 +237,9 @@ def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
                 break
             given, returned = _exchange(field, at, move, guess_at(guesses, at, guess))
             ours, theirs = ours + weight * given, theirs + weight * returned
-        if field.rules.has_cover and ours + theirs > 0:
-            exposed = _exposure(field, guesses, at, move)
-            ours, theirs = exposed * ours, exposed * theirs
-        ours, theirs = ours * worths[at, OURS], theirs * worths[at, THEIRS]
+        exposed = 1 - worths[at, HIDDEN]
+        ours, theirs = ours * (exposed * worths[at, OURS]), theirs * (exposed * worths[at, THEIRS])
         best, total, others = max(best, ours), total + ours, worths[at, OTHERS]
-        taken += math.sqrt(others * others + theirs * theirs) - others
+        # With no others, as in an enemy's field, no root need be taken.
+        taken += math.sqrt(others * others + theirs * theirs) - others if others else theirs
     return best + field.spread * (total - best) - caution * taken

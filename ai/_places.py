@@ -59,6 +59,7 @@ def _add(rows: Numbers, count: int, at: Located, inner: float, outer: float, wor
     return count + 1
 
 
+@inner_loop
 def _aimed_at(view: View, ship: Ship, field: Field) -> tuple[float, float, float]:
     """What could strike where it would coast to: salvos, all that is aimed blind, and the reach."""
     ahead, salvos, blind, reach = coast(ship), 0.0, 0.0, 0.0
@@ -79,6 +80,7 @@ def _aimed_at(view: View, ship: Ship, field: Field) -> tuple[float, float, float
     return salvos, blind, reach
 
 
+@inner_loop
 def _add_ordnance(view: View, ship: Ship, field: Field, aim: Aim, rows: Numbers, count: int) -> int:
     weight, boxes = noted_worth(view, ship) / aim.broadside, float(boxes_left(ship))
     _, blind, reach = _aimed_at(view, ship, field)
@@ -96,6 +98,7 @@ def _add_ordnance(view: View, ship: Ship, field: Field, aim: Aim, rows: Numbers,
     return _add(rows, count, nearest, reach - 3, reach + 3, -value(view, OUTRUN) * danger)
 
 
+@inner_loop
 def _add_ward(view: View, ship: Ship, field: Field, rows: Numbers, count: int) -> int:
     ward = pick_ward(view, ship)
     if ward is ship:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from ftsim.ai._aims import Aim, speed_for, take_aim, usual_aim, worth_of_move
 from ftsim.ai._danger import Numbers
-from ftsim.ai._exchange import COLUMNS, Field, guess_at, lay_out, put_guess, survey
+from ftsim.ai._exchange import COLUMNS, Field, guess_at, lay_out, note_exposure, put_guess, survey
 from ftsim.ai._guessing import (
     KEEPS_RANGE,
     by_habit,
@@ -89,6 +89,8 @@ def play_on(
             after = likely_move(ship, move, goal, speed, _LATER_BURNS[option])
         else:
             after = _later_move(ship, move, inward, option)
+        if view.rules.has_cover:
+            note_exposure(view, field, later, after)
         score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
         if score > most:
             best, most = after, score
@@ -96,9 +98,9 @@ def play_on(
 
 
 @inner_loop
-def _enter(view: View, ship: Ship, move: Move, score: float, rows: Numbers) -> None:
+def _enter(view: View, ship: Ship, move: Move, score: float, edge: float, rows: Numbers) -> None:
     risk, at = move_risk(view, ship, move), len(rows) - 1
-    score -= risk if risk >= LOST else value(view, EDGE) * risk
+    score -= risk if risk >= LOST else edge * risk
     if score > rows[at, WORTH]:
         while at and rows[at - 1, WORTH] < score:
             for column in range(3):
@@ -121,7 +123,7 @@ def shortlist(
     view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
 ) -> None:
     """Fill the rows with the best moves, best first."""
-    here, goal = standing(ship), guess_at(field.guesses, aim.quarry, 0)
+    here, goal, edge = standing(ship), guess_at(field.guesses, aim.quarry, 0), value(view, EDGE)
     widest, last = 0 if ship.is_vector else widest_turn(view, ship), len(rows) - 1
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
@@ -137,10 +139,12 @@ def shortlist(
                     continue
             else:
                 move = move_of(ship, Order(turn, min(step, spare)))
+            if view.rules.has_cover:
+                note_exposure(view, field, field.guesses, move)
             score = worth_of_move(field, field.guesses, aim, move, caution)
             score += worth_of_place(places, move)
             if score > rows[last, WORTH]:
-                _enter(view, ship, move, score, rows)
+                _enter(view, ship, move, score, edge, rows)
 
 
 def fight(view: View, ship: Ship) -> Order:
@@ -156,11 +160,13 @@ def fight(view: View, ship: Ship) -> Order:
     for row in range(width):
         if rows[row, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight:
             break
+        # With no rival, there is nothing to learn by playing on.
+        is_alone = row == 0 and rows[1, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight
         first = move = move_of(ship, Order(int(rows[row, TURN]), int(rows[row, ACCELERATE])))
         score, weight = rows[row, WORTH] + value(view, DITHER) * chance(view), 1.0
         for at in range(len(later)):
             put_guess(later, at, 0, guess_at(field.guesses, at, 0), 1.0)
-        for _ in range(1, depth):
+        for _ in range(1, 0 if is_alone else depth):
             move, worth = play_on(view, ship, field, aim, move, later, caution)
             weight *= foresight
             score += weight * worth

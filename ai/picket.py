@@ -26,6 +26,7 @@ from ftsim.doctrine import (
     Move,
     Order,
     Point,
+    Position,
     Ship,
     View,
     at_range,
@@ -36,6 +37,7 @@ from ftsim.doctrine import (
     distance,
     exposure,
     firepower,
+    heading_of,
     inner_loop,
     likely_moves,
     manoeuvre,
@@ -163,18 +165,21 @@ def draw_fan(view: View, ship: Ship, runner: Ship, foresight: float) -> Fan:
 @inner_loop
 def escapes(view: View, ship: Ship, fan: Fan, move: Move, bound: float) -> float:
     """The runner's chances after this move, added up over its tracks until they pass `bound`."""
-    total, table = 0.0, fan.table
+    total, table, (east, north) = 0.0, fan.table, heading_of(move)
     for track in range(len(fan.tracks)):
         chance, danger, weight = fan.tracks[track, CHANCE], fan.tracks[track, COVERED], 1.0
         for turns in range(int(fan.tracks[track, PHASES]) * (chance > 0)):
             place = Point(fan.places[track, turns, 0], fan.places[track, turns, 1])
             # Thrust takes a ship ahead more readily than aside.
             slack = fan.agility * turns * (turns + 1) / 2
-            there = travel(move, 0, turns * move.speed + slack / 2)
+            length = turns * move.speed + slack / 2
+            there = Position(move.x + east * length, move.y + north * length, move.facing)
             apart = distance(there, place)
             if turns == 0:
-                fire = table[arc_of(sight(view.rules, move, place).arcs), cell_of(apart, fan.width)]
-                fire *= exposure(view.rules, move, place)
+                fire, cell = 0.0, cell_of(apart, fan.width)
+                if table[-1, cell] > 0:
+                    fire = table[arc_of(sight(view.rules, there, place).arcs), cell]
+                    fire *= exposure(view.rules, there, place)
             else:
                 facing = offset(there, place)[0] / (1 + apart) + turns * ship.turn_limit / 3
                 apart = max(apart / 3, apart - slack)

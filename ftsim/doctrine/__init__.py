@@ -119,6 +119,7 @@ from ftsim.engine.rules.movement import (
     can_pivot,
     coast,
     few_moves,
+    heading_of,
     legal_moves,
     move_after,
     move_of,
@@ -131,7 +132,7 @@ from ftsim.engine.rules.movement import (
 )
 from ftsim.engine.rules.notation import vector_order
 from ftsim.engine.rules.vector import then_rotate, then_thrust
-from ftsim.engine.state import Feature, Flight, Goal, Mine, Odds, Rules, Ship, System, View
+from ftsim.engine.state import Feature, Flight, Goal, Mine, Odds, Ship, System, View
 from ftsim.engine.terms import (
     BY_FTL,
     EAST,
@@ -175,7 +176,6 @@ __all__ = [
     "Position",
     "Prospect",
     "Role",
-    "Rules",
     "Ship",
     "Stance",
     "System",
@@ -234,6 +234,7 @@ __all__ = [
     "has_control_for",
     "has_missiles_aboard",
     "hazards_of",
+    "heading_of",
     "hold_steady",
     "inner_loop",
     "invert",

@@ -99,6 +99,7 @@ def _needs(setup: Setup, battle: Battle) -> list[Need]:
         Need.COVER: rules.has_cover,
         Need.ROLLING: rules.options.rolling,
         Need.JUMP_DANGER: rules.options.jump_danger,
+        Need.CORE_SYSTEMS: setup.rules.damage.core_systems,
         Need.SCORES: battle.sides[0].goal.is_scored,
     }
     return [need for need, is_needed in needs.items() if is_needed]

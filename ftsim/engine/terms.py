@@ -152,6 +152,7 @@ class Need(Enum):
     COVER = auto()
     ROLLING = auto()
     JUMP_DANGER = auto()
+    CORE_SYSTEMS = auto()
     SCORES = auto()
 
 

@@ -24,8 +24,6 @@ _MISSED_BY_A_SWEEPER = 1 / 3
 @entry
 def exposure(rules: Rules, one: Located, other: Located) -> float:
     """About the share of their usual fire that ships at these places can exchange."""
-    if not rules.has_cover:
-        return 1.0
     is_blocked, is_veiled = cover_between(rules, one, other)
     return 0.0 if is_blocked else rules.options.lock_on * _VEILED if is_veiled else 1.0
 

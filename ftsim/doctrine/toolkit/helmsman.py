@@ -20,6 +20,7 @@ from ftsim.engine.referee.geometry import Located, Move, distance, offset
 from ftsim.engine.rules.movement import coast, few_moves, travel
 from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import Order
+from ftsim.model.scenario.starts import EPSILON
 
 _BAND = 6.0
 _MOST_BANDS = 20
@@ -148,24 +149,22 @@ def _best_of(
     later = travel(goal, 0, 0.5 * goal.speed)
     broadside = firepower(view, ship, target, min(stance.range, _BAND))
     broadside = max(0.5, broadside, firepower(view, ship, target, stance.range))
-    best, most = moves[0].order, -math.inf
+    best, most, is_vector = moves[0].order, -math.inf, ship.is_vector
     for move in moves:
         apart, speed = distance(move, goal), speed_to_hold(move, goal, stance)
         facing = offset(move, later)[0] / max(1.0, distance(move, later))
-        # Under vector movement a ship backs away without turning tail.
-        if speed < 0 and not ship.is_vector:
-            facing, speed = (-facing, -speed) if stance.flees else (facing, 0.0)
-        score = (
-            stance.bow * facing
-            - (
-                stance.hold * abs(apart - stance.range)
-                + stance.pace * pace_error(move, goal, speed)
-            )
-            / _BAND
-            - stance.astern * offset(goal, move)[0] / max(apart, 2 * _BAND)
-        )
+        if is_vector:  # it backs away without turning tail
+            error = pace_error(move, goal, speed)
+        else:
+            if speed < 0:
+                facing, speed = (-facing, -speed) if stance.flees else (facing, 0.0)
+            error = abs(move.speed - speed)
+        score = stance.bow * facing
+        score -= (stance.hold * abs(apart - stance.range) + stance.pace * error) / _BAND
+        if stance.astern:
+            score -= stance.astern * offset(goal, move)[0] / max(apart, 2 * _BAND)
         # The dearer terms are worked out only for a move that could still be the best.
-        if score + 1 <= most:
+        if score + (apart <= ship.design.reach + EPSILON) <= most:
             continue
         score += min(1.0, expected_damage(view, ship, move, target, goal) / broadside)
         if stance.caution and score > most:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ftsim.engine.native.compiler import entry, kernel
 from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import (
@@ -16,13 +18,30 @@ from ftsim.engine.referee.geometry import (
     offset,
     point_towards,
 )
-from ftsim.engine.rules.burns import burn_for, hard_burn, spare_burn
+from ftsim.engine.rules.burns import burn_along, burn_for, spare_burn
 from ftsim.engine.rules.movement import drifts, legal_moves, nearest_order, standing
 from ftsim.engine.state import Drive, Ship, View
 from ftsim.engine.terms import Need, Order
 
-FEW, SOME, MANY = 5, 13, 39
-"""How far down the list of `likely_move` to look."""
+_AT_SPEED, _ROUND_THE_CLOCK = range(2)
+_NO_THRUST, _HALF, _FULL = range(3)
+_ANY_FACING = 12
+_LIKELY = np.array(
+    [
+        (_AT_SPEED, 0, _FULL, 0),
+        (_ROUND_THE_CLOCK, 0, _NO_THRUST, 0),
+        *((_AT_SPEED, 0, _FULL, aside) for aside in (_ANY_FACING, 2, -2)),
+        *((_ROUND_THE_CLOCK, points, _FULL, 0) for points in range(0, 12, 2)),
+        *((_AT_SPEED, 0, _FULL, aside) for aside in (1, -1)),
+        *((_ROUND_THE_CLOCK, points, _FULL, _ANY_FACING) for points in range(1, 12)),
+        *((_ROUND_THE_CLOCK, points, _FULL, 0) for points in range(1, 12, 2)),
+        *((_AT_SPEED, 0, _FULL, aside) for aside in (3, -3)),
+        *((_ROUND_THE_CLOCK, points, _HALF, 0) for points in range(0, 12, 3)),
+    ]
+)
+"""Each: what it burns for, how many points from the place, how hard, and how far aside it faces."""
+FEW, SOME, MANY = 5, 13, len(_LIKELY)
+"""How far down that list to look."""
 
 
 @kernel
@@ -51,24 +70,33 @@ def steer_for(ship: Ship, goal: Located, speed: int) -> Order:
 
 @deferred(Need.VECTOR)
 def _likely_move(drive: Drive, start: Move, place: Point, speed: float, number: int) -> Move:
-    east, north = _change_for(start, place, speed)
     to_x = place.x - start.x - start.course_x * start.speed
     to_y = place.y - start.y - start.course_y * start.speed
-    aside, is_hard = 0, number == 2 or 19 <= number < 31
-    if number == 1:
-        east = north = 0.0
-    elif number in (3, 4, 11, 12, 31, 32):
-        aside = (2 if number < 5 else 1 if number < 13 else 3) * (1 if number % 2 else -1)
-    elif number >= FEW:
-        points = number if is_hard else 2 * (number - FEW) if number < 11 else 2 * number + 1
-        way = dial(point_towards(to_x, to_y) + points)
-        length = drive.thrust if number < 31 else max(1, spare_burn(drive, 2) // 2)
-        east, north = length * SIN[way], length * COS[way]
-    if is_hard:
-        return hard_burn(drive, start, east, north)
-    share = min(1.0, spare_burn(drive, 2) / max(1e-9, math.sqrt(east * east + north * north)))
-    face = point_towards(to_x - share * east, to_y - share * north)
-    return burn_for(drive, start, east, north, face + aside)
+    aim, points, share, aside = (
+        _LIKELY[number, 0],
+        _LIKELY[number, 1],
+        _LIKELY[number, 2],
+        _LIKELY[number, 3],
+    )
+    reach = spare_burn(drive, 2)
+    if aim == _AT_SPEED:
+        east, north = _change_for(start, place, speed)
+        point, reach = point_towards(east, north), min(reach, int(abs(east) + abs(north)))
+    else:
+        point = point_towards(to_x, to_y) + points
+        length = (0, max(1, reach // 2), drive.thrust)[share]
+        east, north, reach = (
+            length * SIN[dial(point)],
+            length * COS[dial(point)],
+            min(reach, length),
+        )
+    if aside == _ANY_FACING:
+        face = start.facing if drive.any_way else point
+    else:
+        face = aside + point_towards(
+            to_x - reach * SIN[dial(point)], to_y - reach * COS[dial(point)]
+        )
+    return burn_along(drive, start, east, north, point, face)
 
 
 @entry
@@ -78,6 +106,8 @@ def likely_move(ship: Ship, start: Move, place: Located, speed: float, number: i
     The FEW make for the place at this speed, or drift. SOME add burns all round that end facing it,
     and the rest add burns that give up the facing to go further.
     """
+    if not 0 <= number < MANY:
+        raise IndexError("there is no such move")
     return _likely_move(ship.drive, start, Point(place.x, place.y), float(speed), number)
 
 

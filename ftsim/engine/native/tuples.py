@@ -50,3 +50,16 @@ def field_or[T](name: str, absent: T) -> Callable[[Any], T]:
 
     reader: Callable[[Any], T] = intrinsic(read)
     return reader
+
+
+def has_field(name: str) -> Callable[[Any], bool]:
+    """A test for compiled code that is settled as it compiles."""
+
+    def test(typing: Any, holder: Any) -> Any:
+        has_it = typing.resolve_getattr(holder, name) is not None
+        return types.boolean(holder), lambda context, *_: context.get_constant(
+            types.boolean, has_it
+        )
+
+    tester: Callable[[Any], bool] = intrinsic(test)
+    return tester

@@ -9,16 +9,17 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ftsim.engine.native.compiler import either, entry, kernel
-from ftsim.engine.native.tuples import field_or
+from ftsim.engine.native.deferred import deferred
+from ftsim.engine.native.tuples import field_or, has_field
 from ftsim.engine.state import Rules, Table
-from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST, Order, Terrain
+from ftsim.engine.terms import EAST, NORTH, SOUTH, WEST, Need, Order, Terrain
 from ftsim.model.scenario.starts import EPSILON
 
 _HALF_ROOT_3 = math.sqrt(3) / 2
 _QUARTER = [0, 0.5, _HALF_ROOT_3, 1, _HALF_ROOT_3, 0.5]
 # Written out so that a fleet and its mirror image move exactly alike.
-SIN = np.array(_QUARTER + [-value for value in _QUARTER])
-COS = np.roll(SIN, -3)
+_SINES = 2 * (_QUARTER + [-value for value in _QUARTER])
+SIN, COS = np.array(_SINES[:13]), np.array(_SINES[3:16])
 _HALF_POINTS = 1 / np.tan((np.arange(6) + 0.5 + EPSILON) * math.pi / 6)
 """How far ahead a place lies for each unit to the side, halfway between two points."""
 
@@ -70,7 +71,7 @@ class Sight(NamedTuple):
     """By dust."""
 
 
-_own_facing = field_or("facing", 0)
+_own_facing, _is_a_ship = field_or("facing", 0), has_field("design")
 
 
 @kernel
@@ -128,7 +129,8 @@ def is_nearer(squared: float, than_squared: float) -> bool:
 def offset(origin: Facing, other: Located) -> tuple[float, float]:
     """How far the other lies ahead and to starboard."""
     east, north = other.x - origin.x, other.y - origin.y
-    facing = dial(facing_of(origin))
+    # A ship's facing is always from 1 to 12, which saves a division.
+    facing = np.uint64(_own_facing(origin)) if _is_a_ship(origin) else dial(facing_of(origin))
     sin, cos = SIN[facing], COS[facing]
     return east * sin + north * cos, east * cos - north * sin
 
@@ -148,7 +150,12 @@ def bearing(origin: Facing, other: Located) -> int:
 @kernel
 def point_towards(east: float, north: float) -> int:
     """The nearest clock point."""
-    return clock_point(bearing(Position(0.0, 0.0, 12), Point(east, north)))
+    across, up = abs(east), abs(north)
+    points = 0
+    for half_point in range(3):
+        points += up < across * _HALF_POINTS[half_point]
+    points = either(north < 0, 6 - points, points)
+    return either(east < 0, 12 - points, either(points == 0, 12, points))
 
 
 @kernel
@@ -165,9 +172,8 @@ def is_inside(squared: float, radius: float) -> bool:
     return squared <= (radius + EPSILON) * (radius + EPSILON)
 
 
-@entry
-def cover_between(rules: Rules, one: Located, other: Located) -> tuple[bool, bool]:
-    """Whether a rock is in the way, and whether dust is. A rock hides nothing that is over it."""
+@deferred(Need.COVER)
+def _cover_between(rules: Rules, one: Point, other: Point) -> tuple[bool, bool]:
     is_blocked = is_veiled = False
     for feature in rules.terrain:
         radius = feature.radius
@@ -176,6 +182,14 @@ def cover_between(rules: Rules, one: Located, other: Located) -> tuple[bool, boo
             is_blocked |= feature.kind == Terrain.ASTEROID and not is_over
             is_veiled |= feature.kind == Terrain.DUST
     return is_blocked, is_veiled
+
+
+@entry
+def cover_between(rules: Rules, one: Located, other: Located) -> tuple[bool, bool]:
+    """Whether a rock is in the way, and whether dust is. A rock hides nothing that is over it."""
+    if rules.has_cover:
+        return _cover_between(rules, Point(one.x, one.y), Point(other.x, other.y))
+    return False, False
 
 
 @entry
@@ -198,9 +212,7 @@ def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
         short |= (side <= EPSILON) << line
     arcs = (past | short << half) & (short | past << half | (short & 1) << 2 * half) >> 1
     apart = distance(origin, other)
-    is_blocked, is_veiled = (
-        cover_between(rules, origin, other) if rules.has_cover else (False, False)
-    )
+    is_blocked, is_veiled = cover_between(rules, origin, other)
     return Sight(apart, step_of(rules, apart), 0 if is_blocked else arcs, is_veiled)
 
 

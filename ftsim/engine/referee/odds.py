@@ -1,6 +1,6 @@
 """Which odds a shot has. The engine rolls on these, and doctrines plan with them."""
 
-from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.compiler import either, entry, kernel
 from ftsim.engine.referee.geometry import Sight, cover_between, distance, is_within, sight, step_of
 from ftsim.engine.state import Flight, Odds, OddsTable, Rules, Ship, System, View
 from ftsim.engine.terms import NOBODY, Covers
@@ -21,7 +21,7 @@ def has_any_shot(table: OddsTable, profile: int) -> bool:
 
 @kernel
 def _profile_seen(target: Ship | Flight, line: Sight) -> int:
-    return target.veiled_profile if line.is_veiled else target.profile
+    return either(line.is_veiled, target.veiled_profile, target.profile)
 
 
 @entry
@@ -33,8 +33,9 @@ def lock_on_chance(rules: Rules, line: Sight) -> float:
 @entry
 def shot_odds(rules: Rules, weapon: System, target: Ship, line: Sight) -> Odds:
     """The weapon's odds along a line of sight, whether or not it is ready."""
+    profile = _profile_seen(target, line)
     if weapon.arcs & line.arcs:
-        return odds_at(weapon.odds, _profile_seen(target, line), line.step)
+        return odds_at(weapon.odds, profile, line.step)
     return rules.no_shot
 
 
@@ -70,6 +71,6 @@ def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds
         covered, apart = True, min(apart, fit.cover_range)
     if not covered or (fit.defence_needs_fire_control and ship.fire_controls == 0):
         return rules.no_shot
-    if rules.has_cover and cover_between(rules, ship, flight)[0]:
+    if cover_between(rules, ship, flight)[0]:
         return rules.no_shot
     return odds_at(weapon.odds, flight.profile, step_of(rules, apart))

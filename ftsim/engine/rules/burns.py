@@ -1,6 +1,6 @@
 """Choosing among vector orders, which are too many to try one by one."""
 
-from ftsim.engine.native.compiler import kernel
+from ftsim.engine.native.compiler import either, kernel
 from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.geometry import COS, SIN, Move, dial, point_towards, turn_between
 from ftsim.engine.rules.vector import (
@@ -39,32 +39,40 @@ def braking(drive: Drive) -> tuple[float, float]:
     return _AIM * spare_burn(drive, int(not drive.any_way)), _AIM * drive.thrust
 
 
-@deferred(Need.VECTOR)
-def burn_for(drive: Drive, start: Move, east: float, north: float, face: int) -> Move:
-    """The move that ends facing this way, if it can rotate, and comes nearest to this change.
+@kernel
+def _burn_and_push(
+    drive: Drive, facing: int, turn: int, way: int, east: float, north: float
+) -> tuple[float, int, int, int]:
+    """For a burn this many points from the bow: the square of what it misses by, and its steps."""
+    rotations = int(turn != 0) if drive.any_way else int(way != 0) + int(way != turn)
+    sin, cos = SIN[dial(facing + way)], COS[dial(facing + way)]
+    burn = max(0, min(spare_burn(drive, rotations), int(east * sin + north * cos + 0.5)))
+    if burn == 0 or rotations > drive.rotations:
+        burn, rotations = 0, int(turn != 0)
+    east, north, most = east - burn * sin, north - burn * cos, spare_push(drive, rotations, burn)
+    if most == 0:
+        return east * east + north * north, burn, ASTERN, 0
+    sin, cos = SIN[dial(facing + turn)], COS[dial(facing + turn)]
+    astern, right = -east * sin - north * cos, east * cos - north * sin
+    side = either(astern > abs(right), ASTERN, either(right > 0, STARBOARD, PORT))
+    wanted = max(astern, abs(right))
+    push = min(most, int(wanted + 0.5))
+    return east * east + north * north - push * (2 * wanted - push), burn, side, push
 
-    It burns before rotating, after, or between two rotations, and pushes with what is left.
-    """
+
+@deferred(Need.VECTOR)
+def burn_along(drive: Drive, start: Move, east: float, north: float, point: int, face: int) -> Move:
+    """As `burn_for`, given the clock point that is nearest to the change."""
     turn = turn_between(start.facing, face) if drive.rotations else 0
-    bow, ideal = dial(start.facing + turn), turn_between(start.facing, point_towards(east, north))
-    best, least = (0, 0, 0, 0), 1e100
-    for way in (0, turn, ideal):
-        rotations = int(way != 0) + int(way != turn)
-        sin, cos = SIN[dial(start.facing + way)], COS[dial(start.facing + way)]
-        rotations = int(turn != 0) if drive.any_way else rotations
-        burn = max(0, min(spare_burn(drive, rotations), int(east * sin + north * cos + 0.5)))
-        if burn == 0 or rotations > drive.rotations:
-            burn, rotations = 0, int(turn != 0)
-        left_x, left_y = east - burn * sin, north - burn * cos
-        astern = -left_x * SIN[bow] - left_y * COS[bow]
-        right = left_x * COS[bow] - left_y * SIN[bow]
-        side = ASTERN if astern > abs(right) else STARBOARD if right > 0 else PORT
-        wanted = max(astern, abs(right))
-        push = min(spare_push(drive, rotations, burn), int(wanted + 0.5))
-        miss = left_x * left_x + left_y * left_y - push * (2 * wanted - push)
-        if miss < least - 1e-9:
-            best, least = (way if burn else turn, burn, side, push), miss
-    way, burn, side, push = best
+    way = turn_between(start.facing, point)
+    miss, burn, side, push = _burn_and_push(drive, start.facing, turn, way, east, north)
+    # A burn that is a little off the mark can be the longer for saving a rotation.
+    if way != 0 and way != turn and not drive.any_way:
+        other = either(abs(way) < abs(turn_between(turn, way)), 0, turn)
+        plan = _burn_and_push(drive, start.facing, turn, other, east, north)
+        if plan[0] <= miss + 1e-9:
+            way, (miss, burn, side, push) = other, plan
+    way = either(burn > 0, way, turn)
     if drive.any_way:
         order = then_rotate(then_thrust(Order(0, 0), burn, way), turn)
     else:
@@ -72,11 +80,20 @@ def burn_for(drive: Drive, start: Move, east: float, north: float, face: int) ->
     return vector_move(start, order)
 
 
-@deferred(Need.VECTOR)
+@kernel
+def burn_for(drive: Drive, start: Move, east: float, north: float, face: int) -> Move:
+    """The move that ends facing this way, if it can rotate, and comes near this change of velocity.
+
+    It burns before rotating, after, or between two rotations, and pushes with what is left.
+    """
+    return burn_along(drive, start, east, north, point_towards(east, north), face)
+
+
+@kernel
 def hard_burn(drive: Drive, start: Move, east: float, north: float) -> Move:
     """The nearest to this change, however it leaves the ship facing."""
-    face = start.facing if drive.any_way else point_towards(east, north)
-    return burn_for(drive, start, east, north, face)
+    point = point_towards(east, north)
+    return burn_along(drive, start, east, north, point, start.facing if drive.any_way else point)
 
 
 @deferred(Need.VECTOR)

@@ -1,12 +1,13 @@
 """Hull damage, threshold checks and lost systems."""
 
 from ftsim.engine.native.compiler import either, kernel, subroutine
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.draws import For, roll
 from ftsim.engine.referee.legal import flight_of, needs_repair
 from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import remove_ship
 from ftsim.engine.state import Battle, Ship, System
-from ftsim.engine.terms import NEVER, NOBODY, Cause, Fate, Happening, Role
+from ftsim.engine.terms import NEVER, NOBODY, Cause, Fate, Happening, Need, Role
 
 
 @kernel
@@ -19,7 +20,6 @@ def count_system(ship: Ship, system: System, sign: int) -> None:
     ship.generators += working * (role == Role.SCREEN)
     ship.drive_hits += sign * system.hits * (role == Role.DRIVE)
     ship.has_ftl = either(role == Role.FTL, working > 0, ship.has_ftl)
-    ship.out_of_control = either(role == Role.BRIDGE, working == 0, ship.out_of_control)
 
 
 @kernel
@@ -61,11 +61,12 @@ def restore(battle: Battle, ship: Ship, system: System) -> None:
     count_system(ship, system, -1)
     system.hits -= 1
     system.working, system.ready_on = True, battle.turn + 1
+    ship.out_of_control &= system.fit.role != Role.BRIDGE
     count_system(ship, system, 1)
     take_stock(ship)
 
 
-@kernel
+@deferred(Need.CORE_SYSTEMS, writes=True)
 def _start_the_clock(battle: Battle, ship: Ship, system: System) -> None:
     """For a core system that has just been hit. core.py plays out the rest."""
     options, key, dice = (
@@ -76,7 +77,7 @@ def _start_the_clock(battle: Battle, ship: Ship, system: System) -> None:
     turns = 0
     if system.fit.role == Role.BRIDGE:
         turns = options.bridge_turns[roll(key, dice, len(options.bridge_turns)) - 1]
-        ship.bridge_out_until = battle.turn + turns - 1
+        ship.out_of_control, ship.bridge_out_until = True, battle.turn + turns - 1
     elif system.fit.role == Role.LIFE_SUPPORT:
         turns = options.life_support_turns[roll(key, dice, len(options.life_support_turns)) - 1]
         ship.air_lasts_until = battle.turn + turns
@@ -104,7 +105,8 @@ def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
         for party in range(ship.parties):
             lost += roll(key + party, For.PARTY + check, 6) >= lost_on
         _lose_parties(battle, ship, lost)
-    take_stock(ship)
+    if failures:
+        take_stock(ship)
 
 
 @kernel

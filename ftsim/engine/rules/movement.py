@@ -5,6 +5,7 @@ movement is handed on to vector.py and burns.py.
 """
 
 from ftsim.engine.native.compiler import either, entry, kernel
+from ftsim.engine.native.deferred import deferred
 from ftsim.engine.native.tuples import field_or
 from ftsim.engine.referee.geometry import (
     COS,
@@ -21,7 +22,7 @@ from ftsim.engine.referee.geometry import (
 from ftsim.engine.rules.burns import burn_for, hard_burn, spare_burn, spare_push, vector_moves
 from ftsim.engine.rules.vector import vector_fault, vector_move
 from ftsim.engine.state import Rules, Ship, View
-from ftsim.engine.terms import Fault, Order
+from ftsim.engine.terms import Fault, Need, Order
 
 STEADY = Order(0, 0)
 _course_x, _course_y = field_or("course_x", 0.0), field_or("course_y", 0.0)
@@ -78,14 +79,27 @@ def travel(start: Facing, turn: int, length: float) -> Position:
     return _sail(start, turn, length)
 
 
+@kernel
+def _cinematic_move(ship: Ship, order: Order) -> Move:
+    speed = ship.speed + order.accelerate
+    x, y, course = _sail(ship, order.turn, float(speed))
+    return Move(order, x, y, course, speed, course)
+
+
 @entry
 def move_of(ship: Ship, order: Order) -> Move:
     """Where an order leaves the ship."""
     if ship.is_vector:
         return vector_move(standing(ship), order)
-    speed = ship.speed + order.accelerate
-    x, y, course = _sail(ship, order.turn, float(speed))
-    return Move(order, x, y, course, speed, course)
+    return _cinematic_move(ship, order)
+
+
+@entry
+def heading_of(move: Move) -> tuple[float, float]:
+    """A step of 1 along its course, east and north."""
+    if drifts(move):
+        return move.course_x, move.course_y
+    return SIN[dial(move.course)], COS[dial(move.course)]
 
 
 @entry
@@ -101,10 +115,12 @@ def move_after(move: Move, turn: int, accelerate: int) -> Move:
 @entry
 def coast(ship: Ship) -> Move:
     """Where the ship ends if it keeps its course and speed."""
-    x, y, _ = (
-        travel(ship, 0, float(ship.speed)) if ship.is_vector else _sail(ship, 0, float(ship.speed))
-    )
-    return Move(STEADY, x, y, ship.course, ship.speed, ship.facing, ship.course_x, ship.course_y)
+    if ship.is_vector:
+        x, y = ship.x + ship.course_x * ship.speed, ship.y + ship.course_y * ship.speed
+        return Move(
+            STEADY, x, y, ship.course, ship.speed, ship.facing, ship.course_x, ship.course_y
+        )
+    return _cinematic_move(ship, STEADY)
 
 
 @entry
@@ -144,12 +160,12 @@ def legal_moves(view: View, ship: Ship) -> list[Move]:
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         count += min(spare, ship.speed) + spare + (turn != 0)
-    moves, count = [coast(ship)] * count, 1
+    moves, count = [_cinematic_move(ship, STEADY)] * count, 1
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         for accelerate in range(-min(spare, ship.speed), spare + 1):
             if turn or accelerate:
-                moves[count] = move_of(ship, Order(turn, accelerate))
+                moves[count] = _cinematic_move(ship, Order(turn, accelerate))
                 count += 1
     return moves
 
@@ -172,7 +188,7 @@ def few_moves(view: View, ship: Ship, speed: float) -> list[Move]:
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         accelerate = max(-spare, min(spare, max(0, int(speed + 0.5)) - ship.speed))
-        moves[turn + widest] = move_of(ship, Order(turn, accelerate))
+        moves[turn + widest] = _cinematic_move(ship, Order(turn, accelerate))
     return moves
 
 
@@ -201,17 +217,19 @@ def swerve(ship: Ship, move: Move, side: int) -> Move:
     return hard_burn(ship.drive, move, move.course_y * thrust, -move.course_x * thrust)
 
 
+@deferred(Need.VECTOR, writes=True)
+def _carry_out_drift(ship: Ship, share: float) -> None:
+    move, short = vector_move(standing(ship), Order(ship.turn, ship.accelerate)), 1 - share
+    ship.x, ship.y = move.x - (move.x - ship.x) * short, move.y - (move.y - ship.y) * short
+    ship.course, ship.facing, ship.speed = move.course, move.facing, move.speed
+    ship.course_x, ship.course_y = move.course_x, move.course_y
+
+
 @kernel
 def carry_out(ship: Ship, share: float) -> None:
     """Make this share of the move that the ship has ordered."""
     if ship.is_vector:
-        move = vector_move(standing(ship), Order(ship.turn, ship.accelerate))
-        ship.x, ship.y = (
-            move.x - (move.x - ship.x) * (1 - share),
-            move.y - (move.y - ship.y) * (1 - share),
-        )
-        ship.course, ship.facing, ship.speed = move.course, move.facing, move.speed
-        ship.course_x, ship.course_y = move.course_x, move.course_y
+        _carry_out_drift(ship, share)
     else:
         ship.speed += ship.accelerate
         ship.x, ship.y, ship.course = _sail(ship, ship.turn, ship.speed * share)

@@ -192,9 +192,9 @@ class Side:
     next_to_fire: Secret[int] = 0
 
 
-@struct(Region.BATTLE)
+@struct(Region.BATCH)
 class Line:
-    """One order on a doctrine's sheet. The engine trusts nothing on it."""
+    """One order on a doctrine's sheet. The engine trusts nothing on it, and reads it at once."""
 
     act: int = 0
     owner: Wide = 0

@@ -69,6 +69,8 @@ class _Draft:
         if type(value) is int:
             return value
         region = holder if plan.region is None else plan.region
+        # An empty list has no room to grow, so no battle needs a copy.
+        region = region if plan.size or value else Region.FIXED
         place = self.places[id(value)] = self._ends[region]
         self._ends[region] += plan.size or WORD * (2 + len(value))
         self._queue.append((value, plan, region))
