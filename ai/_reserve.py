@@ -56,7 +56,8 @@ def faces_fighters(view: View) -> bool:
 
 def _is_cripple(view: View, ship: Ship, guns: float, whole: float) -> bool:
     """It draws fire while it stays, so it goes only to be repaired or to deny the enemy points."""
-    least, is_scored = value(view, WITHDRAW), view.goal.points or view.goal.breaks_at > 0
+    least, is_scored = value(view, WITHDRAW), view.goal.points or view.goal.is_scored
+    is_scored |= view.goal.breaks_at + view.goal.breaks_at_mass > 0
     is_sinking = is_scored and boxes_left(ship) < least * ship.design.hull
     return (guns < least * whole and ship.parties > 0) or (is_sinking and len(view.friends) > 1)
 

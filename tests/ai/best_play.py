@@ -51,9 +51,10 @@ def tuned(path, side, fixed):
     return ftsim.tune(path, **options, fresh=BATTLES, out=out, overwrite=True, **QUIET).after.value
 
 
-def measure(number, folder, is_thorough):
+def measure(number, folder, is_thorough, overlay):
     """None if `best` finds the match too one-sided to tell anything."""
-    path, side = write_uneven(number, folder / f"{number}.toml"), ("blue", "red")[number // 3 % 2]
+    path = write_uneven(number, folder / f"{number}.toml", overlay)
+    side = ("blue", "red")[number // 3 % 2]
     own, fixed = held_fixed(path, side)
     if not 0.3 <= own <= 0.7:
         return None
@@ -79,11 +80,12 @@ def main():
     parser.add_argument("--first", type=int, default=FIRST_UNSEEN + 200)
     parser.add_argument("--matches", type=int, default=40)
     parser.add_argument("--no-thorough", action="store_true")
+    parser.add_argument("--overlay", default="", help="such as vector")
     asked = parser.parse_args()
     found, number = [], asked.first
     with tempfile.TemporaryDirectory() as folder:
         while len(found) < asked.matches:
-            if measured := measure(number, Path(folder), not asked.no_thorough):
+            if measured := measure(number, Path(folder), not asked.no_thorough, asked.overlay):
                 found.append(measured)
                 print(json.dumps(measured), flush=True)
             number += 1

@@ -140,7 +140,7 @@ def _with_red(written, size, hulls):
     return made
 
 
-def write_uneven(number, path):
+def write_uneven(number, path, overlay=""):
     """Match `number`, in which blue wins 40% to 60% of a short run under `admiral`."""
 
     def match_of(written):
@@ -149,6 +149,7 @@ def write_uneven(number, path):
 
     for attempt in range(100):
         written = drawn(number, attempt)
+        written["rules"] += overlay and f"+{overlay}"
         hulls = [sum(ship.build.rows) for ship in match_of(written).setup.forces[1].ships]
         low, high = 0, MOST_SHIPS
         for _ in range(6):

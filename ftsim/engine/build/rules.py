@@ -44,7 +44,7 @@ def rules_of(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
             state.Feature(kind=Terrain.of(piece.kind), safe_speed=piece.safe_speed)
             for piece in setup.terrain
         ],
-        has_cover=any(piece.kind != "meteors" for piece in setup.terrain),
+        has_cover=setup.has_cover,
         has_hazards=bool(setup.terrain)
         or setup.has_mines
         or any(force.side.goal.speed_limit for force in setup.forces),

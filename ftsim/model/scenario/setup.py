@@ -135,6 +135,10 @@ class Setup:
         )
 
     @property
+    def has_cover(self) -> bool:
+        return any(piece.kind != "meteors" for piece in self.terrain)
+
+    @property
     def has_mines(self) -> bool:
         return any(force.mines or force.mines_aboard for force in self.forces)
 

@@ -22,6 +22,7 @@ type Pick = tuple[Way, ...]
 class _Listed(Way):
     needs: tuple[str, ...] = ()
     """It is tried only for a side of which one of these is true."""
+    unless: str = ""
     is_ordinary: bool = False
 
 
@@ -45,12 +46,19 @@ def _facts(setup: Setup, force: Force) -> set[str]:
         facts = {
             "fighting-ships": any("runners" not in each for each in roles) or len(roles) > 1,
             "fleet": len(roles) > 1,
-            **{key: getattr(goal, key) for key in ("destroy", "protect", "hold_out", "points")},
+            "points": goal.points or force.side.score,
+            **{key: getattr(goal, key) for key in ("destroy", "protect", "hold_out")},
         }
         return {role for each in roles for role in each} | {*filter(facts.get, facts)}
 
     [enemy] = (other for other in setup.forces if other is not force)
-    return {"always", *own(force), *(f"enemy-{fact}" for fact in own(enemy))}
+    ours, theirs = own(force), own(enemy)
+    rules = {
+        "vector": setup.rules.movement.vector,
+        "cover": setup.has_cover,
+        "screening": setup.rules.fighters.screening and "carriers" in ours & theirs,
+    }
+    return {"always", *ours, *(f"enemy-{fact}" for fact in theirs), *filter(rules.get, rules)}
 
 
 def _for_side(listed: _Listed, facts: set[str]) -> Way:
@@ -63,7 +71,8 @@ def _for_side(listed: _Listed, facts: set[str]) -> Way:
 def ways_for(setup: Setup, force: Force) -> list[Way]:
     """The first is plain `admiral`."""
     facts = _facts(setup, force)
-    listed = (each for each in _book().ways if facts & {*(each.needs or ["always"])})
+    suited = (each for each in _book().ways if each.unless not in facts)
+    listed = (each for each in suited if facts & {*(each.needs or ["always"])})
     ways: dict[Way, Way] = {}
     for way in (_for_side(each, facts) for each in (_book().ways[0], *listed)):
         ways.setdefault(evolve(way, about=""), way)
