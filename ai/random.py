@@ -22,6 +22,7 @@ from ftsim.doctrine import (
     fly_towards,
     go_home,
     invert,
+    jump,
     launch,
     lay,
     legal_moves,
@@ -49,6 +50,8 @@ def near(view: View, place: Ship, spread: float) -> Point:
 
 
 def helm(view: View, ship: Ship) -> Order:
+    if view.rules.options.jump_danger and ship.has_ftl and chance(view) < 0.05:
+        return jump(view)
     moves = legal_moves(view, ship)
     staying = [move for move in moves if on_table(view, move)]
     choices = staying if len(staying) else moves

@@ -17,6 +17,8 @@ from ftsim.engine.state import Ship, View
 from ftsim.engine.terms import BY_FTL, Need, Order
 
 _FAR = 1000.0
+_PRUDENCE = 3.0
+"""The moves' worth of progress that a runner gives up to avoid a risk of 1."""
 
 
 @entry
@@ -71,7 +73,7 @@ def _pick_way_out(view: View, ship: Ship) -> Order:
             view, move_after(move, 0, 0), way_out
         )
         if score > most:
-            score -= (1 + ship.thrust) * move_risk(view, ship, move)
+            score -= _PRUDENCE * (1 + ship.speed + ship.thrust) * move_risk(view, ship, move)
             if score > most:
                 best, most = move.order, score
     return best

@@ -117,7 +117,7 @@ class Core:
 
 
 @frozen(kw_only=True)
-class TerrainRules:
+class Hazards:
     lock_on: Share = Formula.of("1 / 2")
     """The chance to fire at all through dust."""
     safe_speed: Count = 12
@@ -274,7 +274,7 @@ class RuleSet:
     repair: Repair
     victory: Victory = Victory()
     core: Core = Core()
-    terrain: TerrainRules = TerrainRules()
+    hazards: Hazards = Hazards()
     mines: Mines = Mines()
     hull: Hull
     classes: frozendict[Name, HullClass] = frozendict()

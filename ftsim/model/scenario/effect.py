@@ -32,7 +32,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
     general = (rules.movement, rules.fire, rules.damage, rules.repair, rules.victory, fighters)
     on_table = (
         rules.core if rules.damage.core_systems else None,
-        rules.terrain if setup.terrain else None,
+        rules.hazards if setup.terrain else None,
         rules.mines if setup.has_mines else None,
     )
     forces = [

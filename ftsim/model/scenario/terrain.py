@@ -97,7 +97,7 @@ def _pieces(line: Terrain, scenario: Scenario, rules: RuleSet) -> list[Piece]:
         course_of(line.course, place / "course"),
         chance_of(line.speed, SPEEDS, place / "speed", int),
     )
-    safe_speed = rules.terrain.safe_speed if line.safe_speed is None else line.safe_speed
+    safe_speed = rules.hazards.safe_speed if line.safe_speed is None else line.safe_speed
     return [Piece(kind, x, y, line.apart, at, *chances, safe_speed) for at in range(line.count)]
 
 

@@ -12,6 +12,11 @@ PUBLISHED = {
     if row["rules"] == "ft2"
 }
 """These trials are not held again here. tests/test_findings.py sees that they are up to date."""
+BY_ADMIRAL = (
+    *("crossing", "listening-post", "dust-convoy", "carrier-duel", "mined-starbase"),
+    "thrust-trial",
+)
+"""A trial for each of these would take too long."""
 
 
 @pytest.mark.full_trial
@@ -20,7 +25,9 @@ def test_either_side_can_win(name):
     if name in PUBLISHED:
         first, drawn = (float(PUBLISHED[name][key]) for key in ("win_rate", "draw_rate"))
     else:
-        row = ftsim.run(name, n=300, jobs=1).row()
+        row = ftsim.run(
+            name, n=300, jobs=1, doctrines="admiral" if name in BY_ADMIRAL else None
+        ).row()
         first, drawn = row["win_rate_a"], row["draw_rate"]
     assert min(first, 1 - first - drawn) > 0.25 and drawn < 0.2
 
