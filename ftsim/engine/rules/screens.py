@@ -51,8 +51,7 @@ def barring_phase(battle: Battle) -> None:
     for screen in battle.flights:
         if screen.screening != NOBODY and _is_attacked(screen):
             group = battle.flights[_attacker_for(battle, screen) - len(battle.ships)]
-            fly_group_to(battle, group, Point(screen.x, screen.y))
-            if group.in_play:
-                group.target, screen.target = screen.id, group.id
-                if battle.logging:
-                    new_entry(battle, Happening.TARGETS, screen.id, group.id)
+            group.target, screen.target = screen.id, group.id
+            group.foe, screen.foe = screen.id, group.id
+            if battle.logging:
+                new_entry(battle, Happening.TARGETS, screen.id, group.id)

@@ -34,7 +34,7 @@ def alone(turns=1, **keys):
 
 
 def flown(*orders, changes=None, **keys):
-    helm = f"ORDERS = [*map(vector_order, {orders})]\ndef helm(view, ship): return ORDERS[view.turn - 1]"
+    helm = f"def helm(view, ship): return vector_order({orders}[view.turn - 1])"
     return logged(alone(len(orders), **keys), "moves", changes, helm, side="blue")
 
 
