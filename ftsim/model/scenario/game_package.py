@@ -50,7 +50,7 @@ def scenario_of(path: Path) -> Raw:
     table = {"table": {"width": game.map.width, "height": game.map.height}}
     return {
         "name": text_of(raw, "name", place),
-        "rules": RULES,
+        "rules": RULES + "+vector" * _is_vector(game),
         "turns": min(MOST_TURNS, last_arrival - 1 + usual_turns),
         "notes": [_OTHER_RULES, *game.notes, *_unread_state(game)],
         **(table if game.map.mode == "fixed" else {}),
@@ -76,6 +76,22 @@ def _check_two_sides(owners: dict[str, list[Placing]], path: Path) -> None:
         taken.add(plain(owner))
 
 
+def _is_vector(game: Game) -> bool:
+    modes = [known_part(each.raw, Start, each.place).is_vector for each in game.placings]
+    if len(set(modes)) > 1:
+        raise (game.placings[modes.index(not modes[0])].place / "movementMode").error(
+            'mixes "vector" with "cinematic" ships. Give every ship the same one.'
+        )
+    return modes[0]
+
+
+def _heading(start: Start) -> Raw:
+    """The viewer's course is in degrees, anticlockwise from east."""
+    if not start.is_vector or start.course is None:
+        return {"course": start.facing}
+    return {"course": (3 - start.course / 30) % 12, "facing": start.facing}
+
+
 def _squadron(placing: Placing, name: str, file: DesignFile, map: Map) -> Raw:
     place = placing.place
     if name in file.refused:
@@ -93,7 +109,7 @@ def _squadron(placing: Placing, name: str, file: DesignFile, map: Map) -> Raw:
         "name": text_of(placing.raw, "id", place),
         # Both have 12 o'clock at the top of the map, but the viewer's y runs down it.
         "at": [at.x, map.height - at.y],
-        "course": start.facing,
+        **_heading(start),
         "speed": start.speed,
         "arrives": placing.turn,
         "damage": start.dmgHull,
@@ -101,10 +117,6 @@ def _squadron(placing: Placing, name: str, file: DesignFile, map: Map) -> Raw:
 
 
 def _check_start(start: Start, design: Design, place: Place) -> None:
-    if start.is_vector:
-        raise (place / "movementMode").error(
-            'ftsim does not play vector movement. Make it "cinematic" to fly the ship that way.'
-        )
     if start.position is None:
         raise (place / "position").error(
             "is missing, and ftsim does not play hidden ships. Give the ship an x and a y."

@@ -153,6 +153,14 @@ def test_what_cannot_be_played_is_refused_by_the_packages_own_keys(save, command
         scenario_of(save(game(*commands)))
 
 
+def test_a_game_of_vector_ships_is_played_that_way(save):
+    south_east = {"movementMode": "vector", "course": 315, "facing": 9, "speed": 10}
+    path = save(game(ANN | south_east, BOB | {"movementMode": "vector"}))
+    ann = ftsim.replay(path, doctrines="drift").frames[1]["ships"][0]
+    assert (ann["course"], ann["facing"]) == (4.5, 9)
+    assert ann["at"] == pytest.approx([10 + 50**0.5, 20 - 50**0.5], abs=0.01)
+
+
 def test_a_package_is_also_a_file_of_fleets(save):
     odd = placed("C1", "Cy", HULK | {"name": "Odd", "flawed": True}, 0, 0, position=None)
     path = save(game(ANN, BOB | {"movementMode": "vector"}, odd, ANN))

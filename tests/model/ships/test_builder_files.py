@@ -252,6 +252,18 @@ def test_an_unsupported_ship_is_refused_by_name_and_the_rest_stay(read, ship, na
     assert named in file.refused["Odd"]
 
 
+@pytest.mark.parametrize(
+    ("item", "points"),
+    [
+        ({"name": "mineLayer"}, 10),
+        ({"name": "mineLayer", "capacity": 5}, 16),
+        ({"name": "mineSweeper"}, 15),
+    ],
+)
+def test_minelayers_and_sweepers_cost_what_the_builder_charges(built, item, points):
+    assert built(with_item("systems", **item)).price.points - built(HERON).price.points == points
+
+
 def test_repeated_ships_share_a_name_only_if_they_are_alike(read):
     file = read({"name": "First", "ships": [HERON, heron(mass=61), HERON]})
     assert file.fleets == {"First": ("Heron", "Heron (2)", "Heron")}

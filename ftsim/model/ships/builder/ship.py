@@ -34,6 +34,7 @@ _PLAIN_SYSTEMS = {
     "adfc": "adfc",
     "pds": "pds",
     "scattergun": "scattergun",
+    "minesweeper": "minesweeper",
 }
 _GUNS = {
     "beam": "beam",
@@ -45,17 +46,17 @@ _GUNS = {
 }
 _PLAYED = (
     *(*_PLAIN_SYSTEMS, *_GUNS, "salvo", "salvolauncher", "magazine", "missile", "bay"),
-    *("drive", "ftl", "screen", "hangar"),
+    *("drive", "ftl", "screen", "hangar", "minelayer"),
 )
 _KRAVAK_GUNS = ("kgun", "mkp", "scattergun")
 _FIGHTER_TYPES = ("standard", "interceptor", "attack", "torpedo")
 _FIGHTER_MODS = {"heavy": "heavy", "fast": "fast", "longrange": "long-range"}
-_SALVOS, _BAY_CAPACITY = 2, 1
-"""What the builder takes a magazine and a bay to hold, unless told."""
+_SALVOS, _MINES, _BAY_CAPACITY = 2, 2, 1
+"""What the builder takes a magazine, a minelayer and a bay to hold, unless told."""
 _STOCK_ORDER = (
     *("beam", "k-gun", "pulse-torpedo", "mkp", "needle-beam", "submunition"),
     *("salvo-launcher", "salvo-rack", "missile", "pds", "scattergun", "adfc", "magazine"),
-    *("hangar", "fire-control", "hold", "small-craft-bay"),
+    *("hangar", "minelayer", "minesweeper", "fire-control", "hold", "small-craft-bay"),
     *("partial-streamlining", "full-streamlining"),
 )
 
@@ -109,6 +110,9 @@ class _Translation:
             stated = _SALVOS if item.capacity is None else item.capacity
             salvos = _amount(stated, item.place / "capacity")
             add(f"{extended}magazine", size=salvos, feed=_feed(store))
+        elif kind == "minelayer":
+            stated = _MINES if item.capacity is None else item.capacity
+            add("minelayer", size=_amount(stated, item.place / "capacity"))
         elif kind == "missile":
             add("missile")
             self.notes.append("its heavy missiles fly and strike as More Thrust's do.")
