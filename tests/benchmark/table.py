@@ -5,7 +5,7 @@ from tests.benchmark.timing import LINE_FILE, engine, ratio
 
 DOCTRINES = ("charge", "range-keeper", "admiral")
 HEADINGS = ("line-6v6 with", *DOCTRINES)
-BETWEEN = {"at": ["-30 to 30", "10 to 40"], "count": 8, "apart": 8}
+BETWEEN = {"at": ["5 to 55", "15 to 47"], "count": 8, "apart": 8}
 ADDED = {
     "vector movement": ("ft2+vector", {}),
     "eight asteroids": (None, {"terrain": [BETWEEN | {"kind": "asteroid", "radius": 2}]}),

@@ -122,7 +122,7 @@ EVERY_RULE_SET = [*BASES, *(f"{base}+railgun-4d6" for base in BASES), *house_rul
 
 @pytest.mark.parametrize(
     ("rules", "system"),
-    [*mounts(EVERY_RULE_SET, lambda rule: rule.damage and not rule.fighters_only)],
+    [*mounts(EVERY_RULE_SET, lambda rule: rule.damage and rule.is_mounted)],
 )
 def test_a_ships_weapon(field, rules, system):
     rule = load_rules(rules).weapons[system["type"]]

@@ -221,7 +221,7 @@ def test_a_wrong_file_is_told_where_and_what_to_do(text, message):
             "weapons.a-battery.mas=4",
             '--set: weapons.a-battery.mas: no key "mas". Did you mean "mass"',
         ),
-        ("fire.order=random", "Choose from: alternate, simultaneous"),
+        ("fire.order=by-mass", "Choose from: alternate, simultaneous, random"),
         ("weapons.a-battery.damage.dice[3]=1", "Choose an entry from [0] to [2]"),
         ("turns=4", "turns: changes a scenario"),
         ("fire.order", "Write KEY=VALUE"),
@@ -248,8 +248,9 @@ def test_designs_keep_to_their_edition(scenario, rules):
 
 def test_nothing_that_plays_names_a_rule_set_or_a_weapon():
     weapons = {name for spec in ("ft2", "fleet-book") for name in load_rules(spec).weapons}
-    names = "|".join(map(re.escape, shipped_rules()))
-    quoted = "|".join(map(re.escape, weapons - {"missile"}))
+    mechanisms = {"vector"}  # also a plain word, so it counts only in quotes
+    names = "|".join(map(re.escape, set(shipped_rules()) - mechanisms))
+    quoted = "|".join(map(re.escape, weapons - {"missile"} | mechanisms))
     pattern = re.compile(
         rf"\b({names})\b|[\"']({quoted})[\"']|\.edition\b|rules\.name\s*(==|!=|in)\W"
     )
@@ -261,7 +262,8 @@ def test_nothing_that_plays_names_a_rule_set_or_a_weapon():
 
 def test_the_manual_has_every_key_and_every_switch():
     docs = PACKAGE.parent / "docs"
-    words = set(re.findall(r"\w+", (docs / "rule-files.md").read_text(encoding="utf-8")))
+    pages = [(docs / name).read_text(encoding="utf-8") for name in ("rule-files.md", "table.md")]
+    words = set(re.findall(r"\w+", " ".join(pages)))
     kinds = [kind for module in (rule_keys, weapon_keys) for kind in vars(module).values()]
     tables = [
         k
@@ -272,5 +274,5 @@ def test_the_manual_has_every_key_and_every_switch():
     ]
     assert {key for table in tables for key in keys_of(table)} - words == set()
     played = (docs / "rules-played.md").read_text(encoding="utf-8")
-    for spec in ("ft3-alt", "fleet-book+railgun-4d6"):
+    for spec in ("ft3-alt", "fleet-book+railgun-4d6+vector"):
         assert all(f"`switches.{name}`" in played for name in load_rules(spec).switch_facts)

@@ -122,9 +122,7 @@ def test_arcs_are_read_as_people_type_them(arcs):
     assert (mount.type, mount.arcs) == ("b-battery", ("fore", "port"))
 
 
-@pytest.mark.parametrize(
-    "name", ["minelayer", "mines", "Nova Cannon", "wave_gun", "cloak", "marines"]
-)
+@pytest.mark.parametrize("name", ["sensors", "ram", "Nova Cannon", "wave_gun", "cloak", "marines"])
 def test_a_system_that_is_not_played_is_named_as_such(name):
     with pytest.raises(InputError, match=r"systems\[0\].type: ftsim does not play"):
         built(mass=50, systems=[name])

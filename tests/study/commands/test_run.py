@@ -114,7 +114,7 @@ def test_precision_is_met_at_the_same_point_by_any_workers():
         (["--doctrine", "runner=drfit"], 'Did you mean "drift"?'),
         (["--doctrine", "runner=drift", "--doctrine", "runner=charge"], "two for one side"),
         (["--rules", "ft2", "--rules", "ft3-alt"], "Use compare"),
-        (["--set", f"{SPEED}=fast"], f"{SPEED}: must be a whole number"),
+        (["--set", f"{SPEED}=fast"], f"{SPEED}: must be a number"),
         (["--set", "turns=2", "--set", "turns=3"], "twice"),
         (["--chart", "wins.gif"], ".svg"),
     ],
