@@ -122,3 +122,20 @@ def test_the_viewer_shows_each_turn_in_a_browser(battle, tmp_path):
     assert seen["slid"] == f"Turn 2 of {battle.turns}"
     assert seen["playing"] == [f"Turn 3 of {battle.turns}", "Pause"]
     assert seen["home"] == ["Deployment", "Play"]
+
+
+def test_the_viewer_draws_terrain_and_mines_and_facing_apart_from_course(tmp_path):
+    changes = {
+        "terrain": [{"kind": kind, "at": [60, 10], "radius": 2} for kind in ("asteroid", "dust")],
+        "sides.blockade.mines": [{"at": [5, 5]}],
+        "sides.runner.ships[0].facing": 3,
+    }
+    battle = ftsim.replay(COURIER_PASS, rules="vector", set=changes)
+    runner = next(ship["id"] for ship in battle.ships if ship["side"] == "runner")
+    start = battle.frames[0]["ships"][runner]
+    assert (start["course"], start["facing"]) == (12, 3)
+    (path := tmp_path / "battle.html").write_text(viewer_html(battle), encoding="utf-8")
+    drawn = re.search(r'<svg id="map".*?</svg>', dump_dom(path), re.DOTALL)[0]
+    for kind in ("asteroid", "dust", "mine", "drift"):
+        assert len(re.findall(rf'class="{kind}\b', drawn)) == 1, kind
+    assert "rotate(90" in drawn

@@ -1,7 +1,7 @@
-"""The tables of how ships were lost, case by case."""
+"""The tables of how ships were lost: case by case, and then by design."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
 from ftsim.display.page import Json, Table
 from ftsim.engine.terms import LOST_FATES
@@ -14,53 +14,45 @@ _EXPLAINED = (
 )
 _COUNTS = ("ships", "lost_unfired", "shots_lost", "turns", "silent_turns")
 
-type _Row = tuple[str, str, Counter[str]]
+type _Rows = Mapping[str, Counter[str]]
 
 
 def loss_tables(cases: Sequence[Json]) -> list[Table]:
-    rows = [row for case in cases if case.get("losses") for row in _rows(case)]
-    if not rows:
+    designs = {case["case"]: _by_design(case) for case in cases if case.get("losses")}
+    if not designs:
         return []
     battles = min(each["battles"] for case in cases for each in case["losses"])
-    totals = [row for row in rows if not row[1]]
-    caption = f"Means a battle, from a closer look at {battles:,} battles of each case."
+    totals = {case: sum(rows.values(), Counter[str]()) for case, rows in designs.items()}
+    caption = (
+        f"Means a battle, from a closer look at {battles:,} battles of each case. {_EXPLAINED}"
+    )
+    is_short = sum(map(len, designs.values())) <= _MOST_ROWS_IN_TERMINAL
     return [
         _table("How ships were lost", totals, caption, True),
-        _table(
-            "By design",
-            [row for row in rows if row[1]],
-            _EXPLAINED,
-            len(rows) <= _MOST_ROWS_IN_TERMINAL,
-        ),
+        *(_table(f"By design: {case}", rows, "", is_short) for case, rows in designs.items()),
     ]
 
 
-def _rows(case: Json) -> Iterator[_Row]:
-    """All the ships of a case, and then each design's, whichever side it is on."""
-    by_design: dict[str, Counter[str]] = {"": Counter()}
+def _by_design(case: Json) -> _Rows:
+    """Whichever side it is on."""
+    rows: dict[str, Counter[str]] = {}
     for each in case["losses"]:
-        for design in ("", each["design"]):
-            counts = by_design.setdefault(design, Counter())
-            counts.update(each["ends"] | {key: each[key] for key in _COUNTS})
-    return ((case["case"], design, counts) for design, counts in by_design.items())
+        counts = each["ends"] | {key: each[key] for key in _COUNTS}
+        rows.setdefault(each["design"], Counter()).update(counts)
+    return rows
 
 
-def _table(title: str, rows: list[_Row], caption: str, in_terminal: bool) -> Table:
-    ends = [end for end in (*LOST_FATES, "disarmed", "fled") if any(row[2][end] for row in rows)]
-    has_designs = bool(rows[0][1])
+def _table(title: str, rows: _Rows, caption: str, in_terminal: bool) -> Table:
+    ends = [e for e in (*LOST_FATES, "disarmed", "fled") if any(row[e] for row in rows.values())]
     cells = [
         (
-            case,
-            *[design] * has_designs,
-            f"{counts['ships']:.3g}",
+            label,
+            f"{round(counts['ships'], 2):g}",
             *(f"{counts[key]:.2f}" for key in (*ends, "lost_unfired", "shots_lost")),
             percent(counts["silent_turns"] / (counts["turns"] or 1)),
         )
-        for case, design, counts in rows
+        for label, counts in rows.items()
     ]
-    columns = (
-        *("", *["Design"] * has_designs, "Ships"),
-        *(end.replace("-", " ").capitalize() for end in ends),
-        *("Lost unfired", "Shots lost", "Unable to fire"),
-    )
-    return Table(title, columns, cells, 1 + has_designs, caption, in_terminal)
+    headings = (end.replace("-", " ").capitalize() for end in ends)
+    columns = ("", "Ships", *headings, "Lost unfired", "Shots lost", "Unable to fire")
+    return Table(title, columns, cells, 1, caption, in_terminal)
