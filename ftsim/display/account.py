@@ -119,6 +119,8 @@ def account(replay: Replay) -> list[Line]:
 def as_text(replay: Replay) -> str:
     """The whole account, ending with how each ship stands and who won."""
     text = [replay.scenario, heading(replay)]
+    if on_table := [f"    {line}" for line in _table(replay)]:
+        text += ["", "On the table", *on_table]
     for turn, in_turn in groupby(account(replay), lambda line: line.turn):
         text += ["", f"Turn {turn}"] if turn else [""]
         for phase, lines in groupby(in_turn, lambda line: line.phase):
@@ -128,6 +130,14 @@ def as_text(replay: Replay) -> str:
     for ship, state in zip(replay.ships, replay.frames[-1]["ships"], strict=True):
         text.append(f"    {ship['side']} {ship['name']}: {_condition(ship, state)}")
     return "\n".join([*text, "", verdict(replay)])
+
+
+def _table(replay: Replay) -> Iterator[str]:
+    start = replay.frames[0]
+    for piece, (x, y) in zip(replay.terrain, start["terrain"], strict=True):
+        yield f"{piece['kind']} at ({x:.1f}, {y:.1f}), radius {piece['radius']:.1f}."
+    for mine in start["mines"]:
+        yield "{} mine at ({:.1f}, {:.1f}).".format(mine["side"], *mine["at"])
 
 
 def _condition(ship: Facts, state: Facts) -> str:

@@ -134,6 +134,7 @@ def test_the_viewer_draws_terrain_and_mines_and_facing_apart_from_course(tmp_pat
     runner = next(ship["id"] for ship in battle.ships if ship["side"] == "runner")
     start = battle.frames[0]["ships"][runner]
     assert (start["course"], start["facing"]) == (12, 3)
+    assert "dust at (60.0, 10.0), radius 2.0.\n    blockade mine at (5.0, 5.0)." in as_text(battle)
     (path := tmp_path / "battle.html").write_text(viewer_html(battle), encoding="utf-8")
     drawn = re.search(r'<svg id="map".*?</svg>', dump_dom(path), re.DOTALL)[0]
     for kind in ("asteroid", "dust", "mine", "drift"):

@@ -33,7 +33,7 @@ class TableUmpire(Umpire):
         laid = replay.frames[0]["mines"]
         self.mines = {mine["id"]: (mine["side"], complex(*mine["at"]), 1) for mine in laid}
         self.paths, self.courses, self.owed, self.due = {}, {}, Counter(), set()
-        self.rolled, self.warming, self.jumps_at = {}, {}, []
+        self.rolled, self.warming, self.may_meet, self.jumps_at = {}, {}, {}, []
         self.bridges, self.air, self.cores, self.checked = {}, {}, set(), {}
         self.screens_of, self.lost_mass, self.broken_on = {}, Counter(), None
         super().__init__(replay, rules)
@@ -122,7 +122,7 @@ class TableUmpire(Umpire):
 
     def note_what_it_met(self, ship, path, was, speed):
         """What is surely met is owed a roll, and only what may have been met can have one."""
-        self.may_meet = {}
+        may_meet = self.may_meet[ship] = {}
         for kind, least in (("asteroid", self.thrust(ship) + 2), ("meteors", 6), ("dust", 7)):
             for now, then, radius in self.discs(kind):
                 is_moving = now != then
@@ -130,7 +130,7 @@ class TableUmpire(Umpire):
                 ways = [(own, speed), *[(gap(path[0], [then, now]), was)] * is_moving]
                 for apart, at_speed in ways:
                     if at_speed >= least and apart <= radius + SLACK:
-                        self.may_meet[kind] = max(at_speed, self.may_meet.get(kind, 0))
+                        may_meet[kind] = max(at_speed, may_meet.get(kind, 0))
                         self.owed[ship, kind] |= apart < radius - SLACK
         self.due |= {
             (mine, ship)
@@ -141,7 +141,7 @@ class TableUmpire(Umpire):
 
     def met(self, event, kind):
         self.owed[event["id"], kind] = 0
-        return self.may_meet[kind]
+        return self.may_meet[event["id"]][kind]
 
     def dodges(self, event):
         assert 2 <= event["needed"] <= min(6, self.met(event, "asteroid"))

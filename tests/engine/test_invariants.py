@@ -69,7 +69,10 @@ def table_umpire(random, rules, overlay, size, seed):
         design["systems"] = [*design["systems"], random.choice([layer, {"type": "minesweeper"}])]
     for side in written["sides"].values():
         side["mines"] = [{"at": patch["at"], "count": 3}]
-        side["ships"][-1] |= {"jumps_in": True, "arrives": "d2"}
+        last = side["ships"][-1]
+        design = written["designs"][last["design"]]
+        has_ftl = design.get("ftl", design.get("kind") != "station")
+        last |= {"jumps_in": has_ftl, "arrives": "d2"}
     match = match_of(written, {"fire.order": "random", "fighters.ace_chance": 0.5})
     return TableUmpire(replay_match(match, seed, 3), rules)
 

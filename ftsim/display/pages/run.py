@@ -13,7 +13,7 @@ _ENDINGS = {
     "no-ships": "no enemy ship left",
     "exit": "got out",
     "exit-stopped": "too few enemy ships got out",
-    "target-destroyed": "a named enemy ship was destroyed",
+    "target-destroyed": "a named enemy ship was lost",
     "target-fled": "a ship that the enemy had to protect fled",
     "broke": "the enemy broke",
     "held-out": "held out",

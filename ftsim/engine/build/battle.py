@@ -93,7 +93,7 @@ class BattleBuilder:
         later = [self._commission(force.side, e) for e in (*others, *[None] * bool(force.fighters))]
         enemy, mines = self.setup.forces[1 - number], range(len(force.mines) + force.mines_aboard)
         laid = [
-            state.Mine(id=len(self._mines) + at, key=key_of(number, "mine", at)) for at in mines
+            state.Mine(id=len(self._mines) + at, key=key_of(number, "mines", at)) for at in mines
         ]
         self._mines += laid
         self._weights |= weights_of(force, enemy)

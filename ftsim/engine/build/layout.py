@@ -87,7 +87,7 @@ def _starts(setup: Setup, ids: Mapping[PlacedShip, int]) -> Iterator[state.Start
                 ship=ids[ship],
                 key=key_of(number, squadron.rolls, sharers),
                 spots=tuple(_spot(each.x, each.y, each.course) for each in start.entries),
-                on=tuple(n for n, piece in enumerate(setup.terrain) if piece.kind == squadron.on),
+                on=setup.bases_for(squadron),
                 ahead=ship.offset[0] * spacing,
                 right=ship.offset[1] * spacing,
                 facings=(_roll(start.facing),) if start.facing else (),

@@ -51,32 +51,32 @@ def _blast(battle: Battle, ship: Ship) -> None:
             shoot_down(battle, flight, flight.size, cause)
 
 
-@kernel
-def _risk_leaving(battle: Battle, ship: Ship) -> bool:
-    """Gives whether it still jumps."""
-    key, cause = _dice(battle, ship), number_of(battle, Cause.JUMP)
-    result = roll(key, _DANGER, 6)
-    if result == 1:
-        carry_out(ship, 0.5)  # the rest of its move
-        note(battle, Happening.FAILS_TO_JUMP, ship.id, 0, 0)
-    elif result < 5:
-        harm(battle, ship, 0, roll(key, _OWN_DAMAGE, 6), cause)
-    else:
-        harm(battle, ship, 0, ship.design.hull - ship.damage, cause)
-        _blast(battle, ship)
-    return result > 1
-
-
 @subroutine
-def jump_out(battle: Battle) -> None:
-    """Once every ship has moved. Ships that jump together endanger each other."""
+def begin_jumps(battle: Battle) -> None:
+    """Once every ship has moved. One whose drive fails goes on, through whatever lies ahead."""
     wakes = battle.workspace.wakes
     for ship in battle.ships:
         wake = wakes[ship.id]
         wake.is_crowded = ship.in_play and wake.jumps and _is_crowded(battle, ship)
     for ship in battle.ships:
-        if wakes[ship.id].is_crowded and ship.in_play:
-            wakes[ship.id].jumps = _risk_leaving(battle, ship)
+        wake = wakes[ship.id]
+        if wake.is_crowded and roll(_dice(battle, ship), _DANGER, 6) == 1:
+            wake.jumps = wake.is_crowded = False
+            carry_out(ship, 0.5)
+            note(battle, Happening.FAILS_TO_JUMP, ship.id, 0, 0)
+
+
+@subroutine
+def jump_out(battle: Battle) -> None:
+    """The rest of that die's results. Ships that jump together endanger each other."""
+    for ship in battle.ships:
+        if battle.workspace.wakes[ship.id].is_crowded and ship.in_play:
+            key, cause = _dice(battle, ship), number_of(battle, Cause.JUMP)
+            if roll(key, _DANGER, 6) < 5:
+                harm(battle, ship, 0, roll(key, _OWN_DAMAGE, 6), cause)
+            else:
+                harm(battle, ship, 0, ship.design.hull - ship.damage, cause)
+                _blast(battle, ship)
 
 
 @subroutine

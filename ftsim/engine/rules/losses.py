@@ -5,6 +5,7 @@ from ftsim.engine.referee.legal import flight_of, needs_repair
 from ftsim.engine.referee.odds import has_any_shot
 from ftsim.engine.state import Battle, OddsTable, Ship, Side, System
 from ftsim.engine.terms import NEVER, NOBODY, Fate, Role
+from ftsim.model.scenario.starts import EPSILON
 
 
 @kernel
@@ -76,3 +77,13 @@ def share_lost(battle: Battle, side: Side) -> float:
         if (is_disarmed or has_fled(ship)) and not ship.design.merchant:
             lost += ship.design.points
     return lost / max(1, side.points)
+
+
+@kernel
+def is_broken(side: Side) -> bool:
+    goal = side.goal
+    if goal.breaks_at and side.points_lost >= goal.breaks_at * side.points - EPSILON > 0:
+        return True
+    return (
+        goal.breaks_at_mass > 0 and side.mass_lost >= goal.breaks_at_mass * side.mass - EPSILON > 0
+    )

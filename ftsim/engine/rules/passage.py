@@ -2,7 +2,7 @@
 
 from ftsim.engine.native.compiler import phase
 from ftsim.engine.rules.helm import begin_moving, leave_if_gone, move_ship
-from ftsim.engine.rules.jumps import jump_in, jump_out
+from ftsim.engine.rules.jumps import begin_jumps, jump_in, jump_out
 from ftsim.engine.rules.mines import order_mines, play_mines
 from ftsim.engine.rules.rolling import roll_if_ordered
 from ftsim.engine.rules.terrain import meet_terrain
@@ -24,7 +24,11 @@ def passage_phase(battle: Battle) -> None:
             wake.x, wake.y, wake.speed = ship.x, ship.y, ship.speed
             roll_if_ordered(battle, ship)
             wake.jumps = move_ship(battle, ship)
-            meet_terrain(battle, ship, wake)
+    if battle.rules.options.jump_danger:
+        begin_jumps(battle)
+    for ship in battle.ships:
+        if ship.in_play:
+            meet_terrain(battle, ship, wakes[ship.id])
     for side in battle.sides:
         play_mines(battle, side)
     if battle.rules.options.jump_danger:

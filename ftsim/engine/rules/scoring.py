@@ -2,7 +2,7 @@
 
 from ftsim.engine.native.compiler import kernel, subroutine
 from ftsim.engine.referee.rosters import is_lost
-from ftsim.engine.rules.losses import has_fled
+from ftsim.engine.rules.losses import has_fled, is_broken
 from ftsim.engine.state import Battle, Ship, Side
 from ftsim.engine.terms import Fate, Standing
 
@@ -17,7 +17,7 @@ def _standing(battle: Battle, ship: Ship) -> Standing:
         return Standing.LOST_TO_FIGHTERS if by_fighters else Standing.LOST
     if ship.fate == Fate.EXITED:
         return Standing.ACROSS_CRIPPLED if is_crippled else Standing.ACROSS
-    if has_fled(ship):
+    if has_fled(ship) or is_broken(ship.side):
         return Standing.FLED_DAMAGED if ship.damage else Standing.FLED
     return (
         Standing.CRIPPLED if is_crippled else Standing.DAMAGED if ship.damage else Standing.INTACT

@@ -65,17 +65,18 @@ def _start(battle: Battle, start: Start) -> None:
 
 
 @kernel
-def _room_from_ships(battle: Battle, place: Point, radius: float) -> float:
-    room = math.inf
+def _room_from_ships(battle: Battle, place: Point, step: Point, radius: float) -> float:
+    """A piece that moves does so first, and then the ships coast past it."""
+    room, moved = math.inf, Point(place.x + step.x, place.y + step.y)
     for ship in battle.ships:
-        gap = math.sqrt(gap_squared(ship, coast(ship), place))
-        room = min(room, gap - radius - ship.scatter - _CLEARANCE)
+        gap = min(gap_squared(place, moved, ship), gap_squared(ship, coast(ship), moved))
+        room = min(room, math.sqrt(gap) - radius - ship.scatter - _CLEARANCE)
     return room
 
 
 @kernel
 def _find_room[T: (Feature, Mine)](
-    battle: Battle, piece: Piece, others: list[T], radius: float
+    battle: Battle, piece: Piece, others: list[T], step: Point, radius: float
 ) -> Point:
     """Far enough from the rest of its line and from ships, or failing that as far as was found."""
     best, most = Point(0.0, 0.0), -math.inf
@@ -87,7 +88,7 @@ def _find_room[T: (Feature, Mine)](
         ):
             room = min(room, 1000 * (distance(place, others[earlier]) - piece.apart))
         if piece.avoids_ships and room > most:
-            room = min(room, _room_from_ships(battle, place, radius))
+            room = min(room, _room_from_ships(battle, place, step, radius))
         if room > most:
             best, most = place, room
         if most == 0:
@@ -101,16 +102,16 @@ def _set_out_terrain(battle: Battle) -> None:
         feature = battle.rules.terrain[piece.subject]
         key = derive(battle.key ^ piece.key, For.LAYOUT.value)
         feature.radius = _value(piece.radius, key, _RADIUS)
-        feature.x, feature.y = _find_room(battle, piece, battle.rules.terrain, feature.radius)
         (_, sin, cos), speed = _course(piece.spot, key), _value(piece.speed, key, _SPEED)
-        feature.step_x, feature.step_y = sin * speed, cos * speed
+        feature.step_x, feature.step_y = step = Point(sin * speed, cos * speed)
+        feature.x, feature.y = _find_room(battle, piece, battle.rules.terrain, step, feature.radius)
 
 
 @kernel
 def _set_out_mines(battle: Battle) -> None:
     for piece in battle.layout.mines:
         mine = battle.mines[piece.subject]
-        mine.x, mine.y = _find_room(battle, piece, battle.mines, 0.0)
+        mine.x, mine.y = _find_room(battle, piece, battle.mines, Point(0.0, 0.0), 0.0)
         mine.in_play, mine.live_on = True, 1
     for side in battle.sides:
         call_the_roll(side.mines, side.all_mines)

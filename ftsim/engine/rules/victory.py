@@ -3,7 +3,7 @@
 from ftsim.engine.native.compiler import kernel
 from ftsim.engine.native.deferred import deferred
 from ftsim.engine.referee.rosters import is_lost
-from ftsim.engine.rules.losses import could_harm, has_fled, share_lost
+from ftsim.engine.rules.losses import could_harm, has_fled, is_broken, share_lost
 from ftsim.engine.rules.scoring import score_of
 from ftsim.engine.state import Battle, Side
 from ftsim.engine.terms import NOBODY, Need, Reason
@@ -67,16 +67,6 @@ def _is_gone(side: Side) -> bool:
 
 
 @kernel
-def _is_broken(side: Side) -> bool:
-    goal = side.goal
-    if goal.breaks_at and side.points_lost >= goal.breaks_at * side.points - EPSILON > 0:
-        return True
-    return (
-        goal.breaks_at_mass > 0 and side.mass_lost >= goal.breaks_at_mass * side.mass - EPSILON > 0
-    )
-
-
-@kernel
 def _why_beaten(battle: Battle, side: Side) -> int:
     goal, why = side.goal, _why_prize_is_gone(battle, side)
     if why != _UNDECIDED:
@@ -85,7 +75,7 @@ def _why_beaten(battle: Battle, side: Side) -> int:
         return Reason.NO_SHIPS.value
     if goal.exit and _has_ships(side) and side.exited + side.runners < goal.ships:
         return Reason.EXIT_STOPPED.value
-    return Reason.BROKE.value if _is_broken(side) else _UNDECIDED
+    return Reason.BROKE.value if is_broken(side) else _UNDECIDED
 
 
 @kernel
@@ -120,7 +110,7 @@ def _judge_on_scores(battle: Battle) -> None:
         elif has_held:
             is_over, lead, reason = True, lead + sign, min(reason, Reason.HELD_OUT.value)
         is_crossing = side.enemy.goal.exit and side.enemy.runners
-        is_over |= _is_broken(side) or (_is_gone(side) and not is_crossing)
+        is_over |= is_broken(side) or (_is_gone(side) and not is_crossing)
     if is_over:
         margin = 0.0
         for side in battle.sides:

@@ -35,6 +35,10 @@ def check_rules(rules: RuleSet, section_switches: set[str]) -> None:
         (place / "construction" / "other_prices").choose(switch, rules.switches, "switch")
     for name, weapon in rules.weapons.items():
         check_weapon(rules, name, weapon)
+    if rules.movement.vector and not rules.movement.vector.played:
+        raise (place / "movement" / "vector").error(
+            "is only for vector movement. Add that, as in --rules ft2+vector, or remove this."
+        )
     _check_modifiers(rules)
     _check_fighters(rules)
     for table, key in _DIE_FACES:

@@ -62,6 +62,8 @@ Mass = Annotated[int, Between(1, HEAVIEST)]
 class Vector:
     """The defaults are Fleet Book 2's."""
 
+    played: bool = False
+    """The overlay sets it, so that changing another key cannot turn vector movement on."""
     separate_thrusters: bool = False
     """Whether rotations and pushes have half the thrust to themselves, or share all of it."""
     rotations: Annotated[int, Between(0, 6)] = 6

@@ -14,8 +14,10 @@ _RANGE = re.compile(rf"({_NUMBER})(?:to|\.\.|-|\N{{EN DASH}})({_NUMBER})")
 _DICE = re.compile(
     rf"(?:(?P<before>{_NUMBER})\+)?(?P<dice>[1-9][0-9]?)?d(?P<sides>[1-9][0-9]{{0,3}})"
     r"(?:[x*\N{MULTIPLICATION SIGN}](?P<times>[1-9][0-9]{0,3}))?"
-    rf"(?:\+|(?=-)|$)(?P<after>{_NUMBER})?"
+    rf"(?:(?:\+|(?=-))(?P<after>{_NUMBER}))?"
 )
+_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
+"""But not between digits, or "2d6 1" would be a die of 61 sides."""
 CLOCK = Between(0, 12)
 
 
@@ -54,7 +56,7 @@ def chance_of(written: Written, limits: Between, place: Place, kind: type = floa
     """With `kind` int, a range gives whole numbers. A range on the CLOCK may run past 12."""
     if isinstance(written, int | float):
         return Chance(checked_number(written, kind, limits, place))
-    text = "".join(written.lower().split()) if isinstance(written, str) else ""
+    text = _SPACE.sub("", " ".join(written.lower().split())) if isinstance(written, str) else ""
     if dice := _DICE.fullmatch(text):
         base = float(dice["before"] or 0) + float(dice["after"] or 0)
         rolled = Chance(base, int(dice["dice"] or 1), int(dice["sides"]), int(dice["times"] or 1))

@@ -15,7 +15,6 @@ from ftsim.model.reading.schema import structure, unstructure
 from ftsim.model.reading.settings import key_text, write
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.scenario.changes import Change, Changes
-from ftsim.model.scenario.starts import ship_by_ship
 from ftsim.model.scenario.written import Scenario, Side, Squadron
 from ftsim.model.ships.catalogue import Catalogue, stock_designs, stock_refits
 from ftsim.model.ships.design import Design, DesignFile, check_count
@@ -124,9 +123,10 @@ class Fielding:
             )
         else:
             (names,) = fleets.values()
-        for wanted, ship in zip(names, ship_by_ship(squadron, len(names)), strict=True):
+        for at, wanted in enumerate(names):
             name, design = catalogue.look_up(wanted, squadron.place / "fleet")
             name = self._enter(name, changed_design(design, self._changes, name))
+            ship = evolve(squadron, place_in_line=(at, len(names)))
             yield evolve(ship, fleet=None, fleet_name=None, design=name)
 
     def _look_up(self, name: str, place: Place) -> tuple[str, Design]:

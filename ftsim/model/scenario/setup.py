@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ftsim.model.reading.limits import MOST_EVENTS, MOST_MINES, MOST_POINTS, MOST_SHIPS
-from ftsim.model.reading.names import find, plain
+from ftsim.model.reading.names import find, plain, some_of
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import formulas_in
 from ftsim.model.rules.rule_set import MINE, RuleSet
@@ -43,6 +43,11 @@ class PlacedShip:
     """Ahead and to starboard of the squadron's point, in spacings."""
     share: float = 1.0
     """Of battles, in which it takes part. Under 1 only for the last of a line, on a budget."""
+
+    @property
+    def in_play_by(self) -> float:
+        """The first turn whose events are sure to find it there. A jump is made in mid-turn."""
+        return self.start.arrives.most + self.squadron.jumps_in
 
     @property
     def victory_points(self) -> float:
@@ -116,6 +121,11 @@ class Setup:
         named = force.named(event.ships, event.place / "ships") if event.ships else force.ships
         return force, list(named)
 
+    def bases_for(self, squadron: Squadron) -> tuple[int, ...]:
+        """The pieces of terrain that it may start on. One that moved would leave it behind."""
+        pieces = enumerate(self.terrain)
+        return tuple(n for n, piece in pieces if piece.kind == squadron.on and piece.is_still)
+
     @property
     def builds(self) -> list[Build]:
         return [built for force in self.forces for built in force.builds]
@@ -174,6 +184,12 @@ class Setup:
                     notes.append(
                         f"sides.{force.name}.tech.{key} does nothing under {self.rules.name}."
                     )
+        for event in (event for event in self.scenario.events if event.damage):
+            ships = self.ships_in(event)[1]
+            if late := [s.name for s in ships if s.in_play_by > event.turn]:
+                notes.append(
+                    f"The damage on turn {event.turn} misses {some_of(late, 3)} if still to arrive."
+                )
         return notes
 
 
@@ -270,6 +286,8 @@ def _check_squadron(squadron: Squadron, built: Build) -> None:
     place, design = squadron.place, built.design
     if squadron.damage >= sum(built.rows):
         raise (place / "damage").error(f"must be under the ship's {sum(built.rows)} hull boxes.")
+    if squadron.jumps_in and (not design.has_ftl or "ftl" in squadron.lost):
+        raise (place / "jumps_in").error(f"needs FTL, and this {built.name} has none. Remove it.")
     fitted = Counter(m.type for m in built.mounts if m.role not in ("structure", "repair-party"))
     fitted += Counter(drive=2 * bool(design.thrust), screen=design.screens, ftl=int(design.has_ftl))
     fitted += Counter({"fire-control": built.free_fire_controls})
@@ -278,16 +296,28 @@ def _check_squadron(squadron: Squadron, built: Build) -> None:
             raise (place / "lost").error(f'can name "{name}" at most {fitted[name]} times.')
 
 
+def _in_formation(lines: list[_Line]) -> Iterator[tuple[int, _Line]]:
+    """With its line's number. A fleet's ships make room for those that a budget adds."""
+    numbers = [at - (line[0].place_in_line or (0, 0))[0] for at, line in enumerate(lines)]
+    totals, placed = Counter[int](), Counter[int]()
+    for number, (*_, count) in zip(numbers, lines, strict=True):
+        totals[number] += math.ceil(count)
+    for number, (squadron, built, count) in zip(numbers, lines, strict=True):
+        if squadron.place_in_line:
+            squadron = evolve(squadron, place_in_line=(placed[number], totals[number]))
+        placed[number] += math.ceil(count)
+        yield number, (squadron, built, count)
+
+
 def _deploy(lines: list[_Line], scenario: Scenario, rules: RuleSet) -> tuple[PlacedShip, ...]:
     totals: Counter[str] = Counter()
     for squadron, built, count in lines:
         totals[squadron.name or built.name] += math.ceil(count)
     seen: Counter[str] = Counter()
     ships = []
-    for number, (squadron, built, count) in enumerate(lines):
+    for line, (squadron, built, count) in _in_formation(lines):
         label, most = squadron.name or built.name, math.ceil(count)
         start = start_of(squadron, most, scenario, rules)
-        line = number - (squadron.place_in_line or (0, 0))[0]
         places = zip(start.places(squadron, most), offsets(squadron, most), strict=True)
         for at, ((x, y), offset) in enumerate(places):
             seen[label] += 1
@@ -325,9 +355,9 @@ def _check_table(force: Force, setup: Setup) -> None:
         _check_mines(mines, force.side)
         check_dice_for(MINE, setup.rules, force.side.place / "mines")
     for squadron in force.side.ships:
-        if squadron.on and not any(piece.kind == squadron.on for piece in setup.terrain):
+        if squadron.on and not setup.bases_for(squadron):
             raise (squadron.place / "on").error(
-                f'finds none. Add a [[terrain]] with kind = "{squadron.on}".'
+                f'finds none that is still. Add a [[terrain]] with kind = "{squadron.on}".'
             )
 
 

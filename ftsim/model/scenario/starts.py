@@ -73,16 +73,6 @@ def check_turn(turn: float, scenario: Scenario, place: Place) -> None:
         raise place.error(f"is after the last turn, {scenario.turns}. Lower it or raise turns.")
 
 
-def ship_by_ship(squadron: Squadron, count: int) -> list[Squadron]:
-    """A line for each ship. Those of a line with chance in it keep their place in its formation."""
-    x, y, course = *(squadron.at or ("", "")), squadron.course or 12
-    rest = (squadron.facing or 12, squadron.speed, squadron.arrives)
-    match x, y, course:
-        case float(x), float(y), float(course) | int(course) if all(type(n) is int for n in rest):
-            return [evolve(squadron, at=at) for at in positions(squadron, count, x, y, course)]
-    return [evolve(squadron, place_in_line=(at, count)) for at in range(count)]
-
-
 def start_of(squadron: Squadron, count: int, scenario: Scenario, rules: RuleSet) -> Start:
     place, is_vector = squadron.place, rules.movement.vector is not None
     course = None
@@ -97,7 +87,7 @@ def start_of(squadron: Squadron, count: int, scenario: Scenario, rules: RuleSet)
     entries = _entries(
         evolve(squadron, spacing=0) if is_each_alone else squadron, count, course, scenario
     )
-    if facing and not is_vector and not (facing.is_fixed and facing == entries[0].course):
+    if facing and not is_vector and not all(_is_same(facing, each.course) for each in entries):
         raise (place / "facing").error(
             "can differ from the course only under vector movement. Remove it, or play with "
             "--rules vector."
@@ -107,6 +97,10 @@ def start_of(squadron: Squadron, count: int, scenario: Scenario, rules: RuleSet)
     start = Start(entries, facing, speed, arrives, is_fixed, is_each_alone)
     _check_fits(squadron, count, start, scenario)
     return start
+
+
+def _is_same(course: Chance, other: Chance) -> bool:
+    return course.is_fixed and other.is_fixed and course.least % 12 == other.least % 12
 
 
 def _entries(
@@ -162,12 +156,12 @@ def _whole_line(squadron: Squadron, count: int, course: Chance) -> list[tuple[fl
 
 
 def _check_fits(squadron: Squadron, count: int, start: Start, scenario: Scenario) -> None:
-    """A formation that chance would put over the edge closes up along it."""
-    if not (squadron.at and scenario.table):
+    """A formation must fit in the middle of its range. Elsewhere it closes up along the edge."""
+    if not (squadron.at and count):
         return
     [entry], place = start.entries, squadron.place / "at"
-    if entry.x.is_fixed and entry.y.is_fixed and entry.course.is_fixed:
-        for x, y in start.places(squadron, count):
-            check_on_table(x, y, scenario, place, hint=_CLOSE_UP * (count > 1))
-    elif count:
+    is_line = count > 1 or squadron.place_in_line is not None
+    if not (entry.x.is_fixed and entry.y.is_fixed):
         check_spot(entry.x, entry.y, scenario, place, "a ship")
+    for x, y in [] if start.is_each_alone else start.places(squadron, count):
+        check_on_table(x, y, scenario, place, hint=_CLOSE_UP * is_line)

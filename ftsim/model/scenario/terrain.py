@@ -40,6 +40,10 @@ class Piece:
     safe_speed: int = 0
 
     @property
+    def is_still(self) -> bool:
+        return self.speed.most == 0
+
+    @property
     def is_fixed(self) -> bool:
         return all(each.is_fixed for each in (self.x, self.y, self.radius, self.course, self.speed))
 
@@ -98,7 +102,12 @@ def _pieces(line: Terrain, scenario: Scenario, rules: RuleSet) -> list[Piece]:
         chance_of(line.speed, SPEEDS, place / "speed", int),
     )
     safe_speed = rules.hazards.safe_speed if line.safe_speed is None else line.safe_speed
-    return [Piece(kind, x, y, line.apart, at, *chances, safe_speed) for at in range(line.count)]
+    pieces = [Piece(kind, x, y, line.apart, at, *chances, safe_speed) for at in range(line.count)]
+    if table and pieces and pieces[0].is_still:
+        beyond = max(-x.most, -y.most, x.least - table.width, y.least - table.height)
+        if beyond > pieces[0].radius.most:
+            raise (place / "at").error("is off the table. Move it, or give it a course and speed.")
+    return pieces
 
 
 def _check_room(line: Terrain | Minefield, x: Chance, y: Chance) -> None:

@@ -82,7 +82,11 @@ def command_for(study: Study) -> str:
             key: study.given[key] if key in ("set", "doctrines") else raw[key]
             for key in raw.keys() & study.given.keys()
         }
-    words += [str(study.file)] if study.file else [*study.scenarios, *study.designs, *study.items]
+        # A shipped file goes by its name, since its path would give away where ftsim is installed.
+        is_shipped = study.file in shipped_scenarios().values()
+        words.append(study.file.stem if is_shipped else str(study.file))
+    else:
+        words += [*study.scenarios, *study.designs, *study.items]
     options = {
         "--rules": raw.get("rules", ()),
         "--doctrine": raw.get("doctrines", ()),

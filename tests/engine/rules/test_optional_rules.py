@@ -165,6 +165,14 @@ def test_a_jump_that_fails_leaves_the_ship_on_its_course():
     assert {str(replay.frames[-1]["ships"][0]["at"]) for replay in failed} == {"[0.0, 8.0]"}
 
 
+def test_a_jump_that_fails_takes_the_ship_on_through_what_lies_ahead():
+    """Its half move ends at 12, which is 4 short of the mine."""
+    red = {"ships": [hulk(at=(5, 12))], "mines": [{"at": [0, 16]}]}
+    played = replays(scenario(hulk(speed=8), red, turns=2), DANGER, 60, blue=script(JUMPS))
+    seen = {(bool(events(r, "fails-to-jump")), bool(events(r, "sets-off"))) for r in played}
+    assert seen == {(True, True), (False, False)}
+
+
 def test_ships_with_time_in_hand_part_before_they_jump():
     ships = [ship(at=(x, 0), speed=4) for x in (0, 2)]
     blue = {"ships": ships, "goal": {"exit": "ftl", "ships": 2}, "doctrine": "range-keeper"}

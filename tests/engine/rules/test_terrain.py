@@ -178,3 +178,17 @@ def test_admiral_takes_cover_from_a_gun_that_it_cannot_answer():
         for written in (bare, bare | {"terrain": [disc("asteroid", (16, 20), 3)]})
     ]
     assert taken[1] < taken[0] / 2
+
+
+def test_scattered_rocks_that_move_keep_clear_of_first_moves_too():
+    rocks = [{"kind": "asteroid", "radius": 3, "count": 40, "course": "d12", "speed": 9}]
+    written = scenario(ship(at=(50, 10), speed=30), ship(at=(50, 90)), table=TABLE, terrain=rocks)
+    assert fight(written, n=300).tally("blue", 0, "fates", "wrecked") == 0
+
+
+def test_terrain_off_the_table_is_refused_unless_it_moves():
+    rock, ships = disc("asteroid", (-3, 9)), (ship(), ship())
+    match_of(scenario(*ships, table=TABLE, terrain=[rock | {"speed": 1}]))
+    match_of(scenario(*ships, table=TABLE, terrain=[rock | {"radius": 4}]))
+    with pytest.raises(InputError, match="off the table"):
+        match_of(scenario(*ships, table=TABLE, terrain=[rock]))

@@ -174,3 +174,8 @@ def test_charge_faces_the_enemy_and_burns_with_what_is_left():
     blue = {"ships": [book_ship(thrust=6, course=3, speed=8)], "doctrine": "charge"}
     [replay] = replays(scenario(blue, book_ship(at=(1, 90)), "fleet-book+vector"))
     assert events(replay, "moves", side="blue")[0]["order"] == "TP4, MD4, TS1"
+
+
+def test_one_of_its_keys_does_not_turn_vector_movement_on():
+    with pytest.raises(InputError, match="only for vector movement"):
+        match_of(scenario(book_ship(), FAR, "fleet-book"), {"movement.vector.salvo_reach": 6})

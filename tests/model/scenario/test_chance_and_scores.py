@@ -12,6 +12,8 @@ from ftsim.errors import InputError
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import Between
 from ftsim.model.scenario.chance import chance_of
+from ftsim.model.scenario.changes import changes_of
+from ftsim.model.scenario.loading import load_setup
 from tests.engine.battles import TABLE, about, fight, group, logged, match_of, scenario, ship
 
 N = 1000
@@ -127,6 +129,10 @@ def test_runners_brake_for_it(doctrine, rules):
     ("keys", "says"),
     [
         ({"speed": "fast"}, "a range such as"),
+        ({"speed": "2d6 1"}, "a range such as"),
+        ({"speed": "2d6 +"}, "a range such as"),
+        ({"at": ["1 to 2", 10], "count": 9, "spacing": 20}, "smaller spacing"),
+        ({"jumps_in": True, "lost": ["ftl"]}, "needs FTL"),
         ({"speed": "12 to 4"}, "least first"),
         ({"speed": "d6 - 3"}, "can come to -2"),
         ({"course": "3d6"}, "can come to 18"),
@@ -189,13 +195,14 @@ def test_a_kill_by_fighters_can_count_double():
     assert found == about(20 * (1 - 0.5**6), 2.5, N)
 
 
-def test_a_fleet_that_breaks_can_still_have_the_higher_score():
+@pytest.mark.parametrize(("state", "winner"), [("fled", "blue"), ("intact", "red")])
+def test_a_fleet_that_breaks_has_fled_and_can_still_have_the_higher_score(state, winner):
     ships = [ship(name="Doomed", victory_points=1), ship(victory_points=9)]
-    blue = {"ships": ships, "goal": {"breaks_at": 0.5}, "score": {"own": {"intact": 1}}}
+    blue = {"ships": ships, "goal": {"breaks_at": 0.5}, "score": {"own": {state: 1}}}
     red = {"ships": [ship()], "score": {"enemy": {"lost": 1}}}
     blow = {"turn": 2, "side": "blue", "ships": ["Doomed"], "damage": 99}
     fought, _ = scores(scenario(blue, red, turns=9, events=[blow]))
-    assert fought.verdict() == ("blue", Reason.SCORE, 2)
+    assert fought.verdict() == (winner, Reason.SCORE, 2)
 
 
 @pytest.mark.parametrize(
@@ -205,3 +212,25 @@ def test_a_fleet_that_breaks_can_still_have_the_higher_score():
 def test_a_bad_score_is_refused(blue, says):
     with pytest.raises(InputError, match=says):
         match_of(scenario({"ships": [ship()], **blue}, {"ships": [ship()], "score": {}}))
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_noted"), [({}, False), ({"arrives": "d2"}, True), ({"jumps_in": True}, True)]
+)
+def test_damage_that_comes_before_its_ship_is_noted(keys, is_noted):
+    written = scenario(ship(**keys), ship(), events=[{"turn": 1, "side": "blue", "damage": 1}])
+    assert any("still to arrive" in note for note in match_of(written).setup.notes) == is_noted
+
+
+def test_a_fleet_that_a_budget_enlarges_keeps_its_spacing(here):
+    design = "mass = 10\nthrust = 2\n"
+    (here / "fleet.toml").write_text(f"[designs.one]\n{design}[designs.two]\n{design}")
+    (here / "battle.toml").write_text("""
+        sides.blue.ships = [{ fleet = "fleet.toml", at = [0, 0], spacing = 2 }]
+        sides.red.ships = [{ design = "frigate", at = [0, 50] }]
+    """)
+    price = load_setup("battle.toml").forces[0].points
+    blue, _ = load_setup(
+        "battle.toml", changes_of(settings={"sides.blue.budget": 2 * price})
+    ).forces
+    assert [each.x for each in blue.ships] == [-3, -1, 1, 3]

@@ -108,3 +108,8 @@ def test_any_study_file_is_read_or_clearly_refused(here, command, keys):
     (here / "q.toml").write_text(tomli_w.dumps({"command": command, "scenarios": "duel"} | keys))
     with or_refused(naming="q.toml"):
         assert "matchup" in check_study(here / "q.toml", {})[0]
+
+
+def test_a_shipped_study_is_repeated_by_its_name():
+    study = make_study(None, "blockade-tournament", {})
+    assert command_for(study) == "ftsim tournament blockade-tournament --seed 1"
