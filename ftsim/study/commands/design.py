@@ -30,7 +30,7 @@ from ftsim.study.engagements.brief import Brief
 from ftsim.study.engagements.exchange import Exchange, play_round
 from ftsim.study.engagements.fleets import Fleet
 from ftsim.study.engagements.flying import caveat, flown_against, in_words
-from ftsim.study.engagements.ground import Bout, Ground, equal_points, within_odds
+from ftsim.study.engagements.ground import Bout, Ground, opening_odds
 from ftsim.study.engagements.table import meet
 from ftsim.study.question.spec import Names, Options, Study, make_study, with_outputs
 from ftsim.study.stats.beating import clear_wins, cycles_in, evenly
@@ -81,8 +81,8 @@ def _question(study: Study) -> _Question:
     brief = Brief(study)
     opponents, hulls = brief.field("opponents"), brief.field("hulls")
     brief.check_changes()
-    stock = [fleet.lines[0][0].design for fleet in (*hulls, *opponents)]
-    masses = [fleet.lines[0][0].design.mass for fleet in (*brief.stock(), *hulls, *opponents)]
+    stock = [fleet.first_ship.design for fleet in (*hulls, *opponents)]
+    masses = [fleet.first_ship.design.mass for fleet in (*brief.stock(), *hulls, *opponents)]
     least, most = study.mass or (min(masses), max(masses))
     if least > most:
         raise (study.place / "mass").error(f'must have the least first, as in "{most}:{least}".')
@@ -152,7 +152,7 @@ class _Contest:
 
     def _wins(self, ours: Fleet, theirs: Fleet) -> float:
         ground, picks = self._ground, (self.picks[ours], self.picks[theirs])
-        ratio = within_odds(ours, theirs, equal_points(ours, theirs))
+        ratio = opening_odds(ours, theirs)
         bouts = [Bout(ours, theirs, ratio, at, at, picks) for at in range(12)]
 
         def play() -> float:
@@ -193,8 +193,8 @@ def answer(study: Study, options: Options, path: Path | None = None) -> Designs:
                 answers=contest.answers[each].name if each in contest.answers else None,
                 beats=tuple(name for name in names if wins.has_edge(each.name, name)),
                 beaten_by=tuple(name for name in names if wins.has_edge(name, each.name)),
-                about=described(each.lines[0][0]),
-                design=unstructure(each.lines[0][0].design),
+                about=described(each.first_ship),
+                design=unstructure(each.first_ship.design),
                 flown=in_words(ground, contest.picks[each]),
                 why=ground.why(exchange.sample_for(each)),
             )
@@ -207,7 +207,7 @@ def answer(study: Study, options: Options, path: Path | None = None) -> Designs:
         if output:
             spec = ground.brief.rules_from(output.path.parent)
             output.write(design_file(designs, rules.name, spec))
-        winners, stock = ([f.lines[0][0] for f in each] for each in (ranked[:_WINNERS], opponents))
+        winners, stock = ([f.first_ship for f in each] for each in (ranked[:_WINNERS], opponents))
         return sampler.finish(
             Designs(
                 verdict=verdict_on(designs, dominant, cycles, rules.name) + caveat(ground),

@@ -22,7 +22,7 @@ from ftsim.study.engagements.brief import Brief
 from ftsim.study.engagements.exchange import Exchange
 from ftsim.study.engagements.fleets import Fleet
 from ftsim.study.engagements.flying import caveat, in_words
-from ftsim.study.engagements.ground import Bout, Ground, equal_points, within_odds
+from ftsim.study.engagements.ground import Bout, Ground, opening_odds
 from ftsim.study.engagements.rearming import Rearmed, listed_price, rearmed
 from ftsim.study.question.spec import Names, Options, Study, flattened, make_study, with_outputs
 from ftsim.study.stats.intervals import Z
@@ -51,7 +51,7 @@ class _Question:
     def founders(self) -> list[Bout]:
         pairs = [(hull, self.opponents[0]) for hull in self.hulls]
         pairs += [(self.hulls[0], foe) for foe in self.opponents]
-        return [Bout(*pair, within_odds(*pair, equal_points(*pair)), 0, 0) for pair in pairs]
+        return [Bout(*pair, opening_odds(*pair), 0, 0) for pair in pairs]
 
 
 def price(
@@ -183,7 +183,7 @@ def _priced(ground: Ground, appraisal: Appraisal, item: _Item, exchange: Exchang
         type=item.kit.fitting.type,
         class_=item.kit.fitting.class_,
         mass=median_low(
-            Kit(item.kit.fitting).mass(s.stock.lines[0][0].design, rules) for s in ships
+            Kit(item.kit.fitting).mass(s.stock.first_ship.design, rules) for s in ships
         ),
         listed=median_low(ship.listed for ship in ships),
         fair=round(fair.value, 2),
@@ -210,7 +210,7 @@ def _trouble(appraisal: Appraisal, item: _Item, exchange: Exchange) -> Trouble:
 
 def _idle(question: _Question, name: str) -> Priced:
     kit, rules = question.items[name].kit, question.ground.brief.rules
-    designs = [hull.lines[0][0].design for hull in question.hulls]
+    designs = [hull.first_ship.design for hull in question.hulls]
     return Priced(
         type=kit.fitting.type,
         class_=kit.fitting.class_,

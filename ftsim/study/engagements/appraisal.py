@@ -14,9 +14,8 @@ from ftsim.study.engagements.ground import (
     MOST_IN_A_BOUT,
     Bout,
     Ground,
-    equal_points,
+    opening_odds,
     thinned,
-    within_odds,
 )
 from ftsim.study.engagements.rearming import Rearmed
 from ftsim.study.stats.even_odds import Fit, Numbers
@@ -40,7 +39,7 @@ class Appraisal:
         self._hulls, self._opponents = hulls, opponents
         self._picks = flown_against(ground, opponents, opponents)
         fights = [
-            Bout(hull, foe, within_odds(hull, foe, equal_points(hull, foe)), 5 * h + o, 0)
+            Bout(hull, foe, opening_odds(hull, foe), 5 * h + o, 0)
             for h, hull in enumerate(hulls)
             for o, foe in enumerate(opponents)
         ]

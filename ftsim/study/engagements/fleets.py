@@ -20,6 +20,10 @@ class Fleet:
     def of(cls, name: str, ships: Iterable[Build]) -> Fleet:
         return cls(name, tuple(Counter(ships).items()))
 
+    @property
+    def first_ship(self) -> Build:
+        return self.lines[0][0]
+
     @cached_property
     def ships(self) -> int:
         return sum(count for _, count in self.lines)

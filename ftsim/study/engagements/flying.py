@@ -12,7 +12,7 @@ from ftsim.model.reading.schema import structure, unstructure
 from ftsim.study.best.bench import SEED
 from ftsim.study.best.ways import Pick, alone, ordinary_ways, ways_for
 from ftsim.study.engagements.fleets import Fleet
-from ftsim.study.engagements.ground import Bout, Ground, equal_points, within_odds
+from ftsim.study.engagements.ground import Bout, Ground, opening_odds
 
 _ROUNDS = ((3, 6, 6), (8, 8, 1))
 """Each: the bouts of every way left, the battles of a bout, and the ways that go on."""
@@ -60,7 +60,7 @@ def flown_against(
     picks = {}
     with ground.sampler.workers.meter.stage("Finding the best flying", 900 * len(fleets)):
         for fleet in fleets:
-            ratios = (within_odds(fleet, other, equal_points(fleet, other)) for other in field)
+            ratios = (opening_odds(fleet, other) for other in field)
             bouts = [Bout(fleet, *each, 0, 0) for each in zip(field, ratios, strict=True)]
             picks[fleet] = best_flying(ground, bouts)
     return picks

@@ -83,6 +83,11 @@ def within_odds(ours: Fleet, theirs: Fleet, ratio: float) -> float:
     return min(most[0], max(1 / most[1], ratio))
 
 
+def opening_odds(ours: Fleet, theirs: Fleet) -> float:
+    """Equal points, or as near as can be played."""
+    return within_odds(ours, theirs, equal_points(ours, theirs))
+
+
 class Ground:
     def __init__(self, brief: Brief) -> None:
         self.brief, self.family = brief, brief.family

@@ -45,7 +45,7 @@ def rearmed(
     1.5 mounts is 1 against half of the opponents and 2 against the rest. In one fleet, the
     better-armed ships would simply be shot first.
     """
-    built = stock.lines[0][0]
+    built = stock.first_ship
     design, mass = built.design, kit.mass(built.design, rules)
     kept, freed = _without_weapons(design, rules, _share_for(kit, rules, is_whole), mass)
     if freed < mass:
@@ -58,9 +58,7 @@ def rearmed(
         return Fleet.of(name, [build(name, evolve(design, systems=systems), rules)])
 
     def faults(fleet: Fleet) -> set[str]:
-        return {
-            each for each in fleet.lines[0][0].price.faults if not each.startswith("overweight")
-        }
+        return {each for each in fleet.first_ship.price.faults if not each.startswith("overweight")}
 
     if faults(armed(math.floor(mounts))) - faults(stock) - faults(armed(0)):
         return []

@@ -16,6 +16,7 @@ from ftsim.study.engagements.ground import (
     Bout,
     Ground,
     equal_points,
+    opening_odds,
     thinned,
     within_odds,
 )
@@ -40,7 +41,7 @@ def meet(
     """About so many battles of each pair. The exchange can go on to find their even odds."""
     setups = min(battles, len(ground.family.drawn))
     fights = [
-        Bout(a, b, within_odds(a, b, equal_points(a, b)), 5 * at, 0, (picks[a], picks[b]))
+        Bout(a, b, opening_odds(a, b), 5 * at, 0, (picks[a], picks[b]))
         for at, (a, b) in enumerate(pairs)
     ]
     each = min(MOST_IN_A_BOUT, math.ceil(battles / setups))
