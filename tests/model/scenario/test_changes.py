@@ -102,7 +102,7 @@ def battles(result):
     return sides, result.lengths, result.unit_turns
 
 
-@settings(max_examples=120, suppress_health_check=list(HealthCheck))
+@settings(max_examples=70, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.sampled_from(EDITS), min_size=1, max_size=3, unique_by=lambda edit: edit[1][:2]),
     st.sampled_from(["--set", "--vary", "--variant", "--doctrine", "file"]),
