@@ -117,3 +117,14 @@ def test_a_sheet_is_ftsims_until_the_user_adds_a_column(cli, here, words):
         assert (kind.includes(path), other.includes(path)) == (True, False)
         path.write_bytes(path.read_bytes().replace(b"\n", b",mine\n"))
         assert not kind.includes(path)
+
+
+def test_a_report_says_so_once_its_folder_has_a_newer_answer(cli):
+    def warnings_after(battles):
+        cli("run", COURIER, "-n", battles, "--out", "grown")
+        return page.read_text(encoding="utf-8").count("out of date")
+
+    cli("run", COURIER, "-n", 20, "--out", "grown")
+    page = ftsim.report("grown")
+    assert [warnings_after(battles) for battles in (20, 40, 60)] == [0, 1, 1]
+    assert "out of date" not in ftsim.report("grown").read_text(encoding="utf-8")

@@ -12,6 +12,10 @@ from ftsim.errors import FtsimError, InputError
 from ftsim.output.files import write_whole
 from ftsim.study.storage import manifest as layout
 
+_OUTDATED = (
+    b'<section class="notes"><b>This report is out of date.</b> Its folder has a newer answer. '
+    b"Run <code>ftsim report</code> on the folder again.</section>"
+)
 _SIGN_TEXT = b"ftsim stores results in this folder, and --overwrite deletes them.\n"
 
 
@@ -66,6 +70,13 @@ def clear(folder: Path) -> None:
     parts = layout.part_paths(folder, layout.parts_in(folder))
     for path in (folder / layout.ANSWER, *parts, folder / layout.MANIFEST):
         remove(path, whole=True)
+
+
+def outdate_report(folder: Path) -> None:
+    """It is marked and not deleted, since the answer that it shows cannot be had again."""
+    report = folder / layout.REPORT
+    if layout.PAGE.includes(report) and _OUTDATED not in (page := report.read_bytes()):
+        write_whole(report, page.replace(b"<body>", b"<body>" + _OUTDATED, 1))
 
 
 def sweep_drafts(folder: Path) -> None:

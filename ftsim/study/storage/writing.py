@@ -12,6 +12,7 @@ from attrs import asdict, evolve
 
 from ftsim.engine.results.columns import Integers
 from ftsim.errors import FtsimError, InputError
+from ftsim.model.reading.files import is_file
 from ftsim.model.reading.schema import unstructure
 from ftsim.output.files import write_whole
 from ftsim.play.keys import hash_of
@@ -20,7 +21,7 @@ from ftsim.study.answers.answer import Answer
 from ftsim.study.question.saving import command_for
 from ftsim.study.question.spec import Study
 from ftsim.study.storage import manifest as layout
-from ftsim.study.storage.folder import clear, held, remove, sign, sweep_drafts
+from ftsim.study.storage.folder import clear, held, outdate_report, remove, sign, sweep_drafts
 from ftsim.study.storage.manifest import Manifest, Matchup, part_path, read_manifest
 from ftsim.study.storage.parts import decode, encode
 from ftsim.study.storage.seals import sealed_json, sealed_part
@@ -150,7 +151,10 @@ class Store:
             "matchups": [matchup.key for matchup in manifest.matchups],
             "answer": answer.to_json(),
         }
-        write_whole(self.folder / layout.ANSWER, sealed_json(stored))
+        path, content = self.folder / layout.ANSWER, sealed_json(stored)
+        if not is_file(path) or path.read_bytes() != content:
+            outdate_report(self.folder)
+        write_whole(path, content)
 
     def _account_of_damage(self) -> list[str]:
         found = self._found
