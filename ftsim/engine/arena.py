@@ -91,16 +91,16 @@ def _with_survey(phases: dict[str, Phase]) -> dict[str, Phase]:
     return surveyed | {"stock": survey.stocktaking_phase}
 
 
-def _needs(setup: Setup, battle: Battle) -> list[Need]:
-    rules = battle.rules
+def needs_of(setup: Setup) -> list[Need]:
+    movement = setup.rules.movement
     needs = {
-        Need.VECTOR: setup.rules.movement.vector,
-        Need.HAZARDS: rules.has_hazards,
-        Need.COVER: rules.has_cover,
-        Need.ROLLING: rules.options.rolling,
-        Need.JUMP_DANGER: rules.options.jump_danger,
+        Need.VECTOR: movement.vector,
+        Need.HAZARDS: setup.has_hazards,
+        Need.COVER: setup.has_cover,
+        Need.ROLLING: movement.rolling,
+        Need.JUMP_DANGER: movement.jump_danger,
         Need.CORE_SYSTEMS: setup.rules.damage.core_systems,
-        Need.SCORES: battle.sides[0].goal.is_scored,
+        Need.SCORES: setup.forces[0].side.score,
     }
     return [need for need, is_needed in needs.items() if is_needed]
 
@@ -125,7 +125,7 @@ class Arena:
         self._batch: Batch = self._batch_memory.handle_of(batch)
         deployment.fit_out(self._batch.battles[0])
         self._memory.remember()
-        link(_needs(setup, self.built.battle))
+        link(needs_of(setup))
         self._phases = self._sequence(setup)
         self._addresses = np.array([*self._phases.values()], np.int64)
         self._begin = _bind(deployment.begin, (self._batch,), 0, 0, 0)
@@ -222,7 +222,7 @@ class Arena:
             has_fighters and rules.fighters.screening,
         )
         phases: dict[str, tuple[bool, Phase]] = {
-            "terrain": (any(piece.speed.most for piece in setup.terrain), terrain_phase),
+            "terrain": (any(not piece.is_still for piece in setup.terrain), terrain_phase),
             "following": (has_screens, screens.following_phase),
             "barring": (has_screens, screens.barring_phase),
             "core": (rules.damage.core_systems, core_phase),

@@ -9,8 +9,8 @@ from numba.core import event
 
 from ftsim.doctrine.loader.linking import hooks_needed
 from ftsim.doctrine.loader.running import load
+from ftsim.engine.arena import needs_of
 from ftsim.engine.native.cache import cache_folder, is_cache_kept
-from ftsim.model.scenario.setup import Setup
 from ftsim.play.jobs import Job, play
 from ftsim.play.progress import Meter
 
@@ -39,21 +39,16 @@ class _TakingTurns(event.Listener):  # type: ignore[misc]
         pass
 
 
-def _options(setup: Setup) -> tuple[bool, ...]:
-    """Those whose code is compiled only for battles that use them."""
-    rules, is_scored = setup.rules, setup.forces[0].side.score is not None
-    return (
-        *(rules.movement.vector is not None, rules.movement.jump_danger, rules.damage.core_systems),
-        *(rules.fighters.screening, setup.has_eventful_moves, setup.has_cover, setup.has_mines),
-        *(bool(setup.terrain), is_scored),
-    )
-
-
 def compile_for(job: Job, meter: Meter) -> None:
     match, setup = job.match, job.match.setup
     hashes = sorted({load(pilot.source).fingerprint for pilot in match.pilots})
     needs = (*hashes, *hooks_needed(setup), setup.rules.sequence, bool(setup.scenario.events))
-    needs += (job.survey, *_options(setup))
+    needs += (
+        job.survey,
+        *needs_of(setup),
+        setup.has_eventful_moves,
+        setup.rules.fighters.screening,
+    )
     if needs not in _compiled:
         lock = FileLock(cache_folder() / "compiling", thread_local=False)
         with (

@@ -1,7 +1,7 @@
 """The tables of how ships were lost: case by case, and then by design."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ftsim.display.page import Json, Table
 from ftsim.engine.terms import LOST_FATES
@@ -14,22 +14,23 @@ _EXPLAINED = (
 )
 _COUNTS = ("ships", "lost_unfired", "shots_lost", "turns", "silent_turns")
 
-type _Rows = Mapping[str, Counter[str]]
+type _Rows = list[tuple[str, Counter[str]]]
+"""Not by name, since two cases may share one."""
 
 
 def loss_tables(cases: Sequence[Json]) -> list[Table]:
-    designs = {case["case"]: _by_design(case) for case in cases if case.get("losses")}
+    designs = [(case["case"], _by_design(case)) for case in cases if case.get("losses")]
     if not designs:
         return []
     battles = min(each["battles"] for case in cases for each in case["losses"])
-    totals = {case: sum(rows.values(), Counter[str]()) for case, rows in designs.items()}
+    totals = [(case, sum((row for _, row in rows), Counter[str]())) for case, rows in designs]
     caption = (
         f"Means a battle, from a closer look at {battles:,} battles of each case. {_EXPLAINED}"
     )
-    is_short = sum(map(len, designs.values())) <= _MOST_ROWS_IN_TERMINAL
+    is_short = sum(len(rows) for _, rows in designs) <= _MOST_ROWS_IN_TERMINAL
     return [
         _table("How ships were lost", totals, caption, True),
-        *(_table(f"By design: {case}", rows, "", is_short) for case, rows in designs.items()),
+        *(_table(f"By design: {case}", rows, "", is_short) for case, rows in designs),
     ]
 
 
@@ -39,11 +40,11 @@ def _by_design(case: Json) -> _Rows:
     for each in case["losses"]:
         counts = each["ends"] | {key: each[key] for key in _COUNTS}
         rows.setdefault(each["design"], Counter()).update(counts)
-    return rows
+    return list(rows.items())
 
 
 def _table(title: str, rows: _Rows, caption: str, in_terminal: bool) -> Table:
-    ends = [e for e in (*LOST_FATES, "disarmed", "fled") if any(row[e] for row in rows.values())]
+    ends = [e for e in (*LOST_FATES, "disarmed", "fled") if any(row[e] for _, row in rows)]
     cells = [
         (
             label,
@@ -51,7 +52,7 @@ def _table(title: str, rows: _Rows, caption: str, in_terminal: bool) -> Table:
             *(f"{counts[key]:.2f}" for key in (*ends, "lost_unfired", "shots_lost")),
             percent(counts["silent_turns"] / (counts["turns"] or 1)),
         )
-        for label, counts in rows.items()
+        for label, counts in rows
     ]
     headings = (end.replace("-", " ").capitalize() for end in ends)
     columns = ("", "Ships", *headings, "Lost unfired", "Shots lost", "Unable to fire")

@@ -45,9 +45,7 @@ def rules_of(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
             for piece in setup.terrain
         ],
         has_cover=setup.has_cover,
-        has_hazards=bool(setup.terrain)
-        or setup.has_mines
-        or any(force.side.goal.speed_limit for force in setup.forces),
+        has_hazards=setup.has_hazards,
     )
 
 

@@ -25,7 +25,7 @@ def can_sweep(ship: Ship) -> bool:
 
 
 @kernel
-def _has_mines_to_lay(battle: Battle, ship: Ship) -> bool:
+def _has_mines_to_lay(ship: Ship) -> bool:
     has_mines = False
     for system in ship.systems:
         has_mines |= system.fit.role == Role.MINELAYER and system.shots > 0 and system.working
@@ -48,9 +48,7 @@ def order_mines(battle: Battle, side: Side) -> None:
     """Before any ship moves."""
     spare = 0
     for ship in side.in_play:
-        for at in range(
-            consult(battle, Hook.LAY_MINES, ship) if _has_mines_to_lay(battle, ship) else 0
-        ):
+        for at in range(consult(battle, Hook.LAY_MINES, ship) if _has_mines_to_lay(ship) else 0):
             line = ship.command.sheet.lines[at]
             if fault(battle, _lay_fault(battle, ship, line)):
                 return

@@ -2,6 +2,7 @@
 
 from ftsim.engine.native.compiler import kernel, phase
 from ftsim.engine.referee.geometry import Point
+from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.log import new_entry
 from ftsim.engine.referee.odds import odds_at
 from ftsim.engine.rules.fighters import fly_group_to
@@ -50,7 +51,7 @@ def barring_phase(battle: Battle) -> None:
             screen.screening = NOBODY
     for screen in battle.flights:
         if screen.screening != NOBODY and _is_attacked(screen):
-            group = battle.flights[_attacker_for(battle, screen) - len(battle.ships)]
+            group = flight_of(battle, _attacker_for(battle, screen))
             group.target, screen.target = screen.id, group.id
             group.foe, screen.foe = screen.id, group.id
             if battle.logging:

@@ -25,7 +25,8 @@ from ftsim.model.rules.stacking import edition_of, layers_of, load_rules, rule_s
 from ftsim.model.scenario.changes import Change, Changes
 from ftsim.model.scenario.fielding import Fielding
 from ftsim.model.scenario.game_package import scenario_of
-from ftsim.model.scenario.setup import Force, Setup, set_up
+from ftsim.model.scenario.setting_up import set_up
+from ftsim.model.scenario.setup import Force, Setup
 from ftsim.model.scenario.written import DEFAULT_DOCTRINE, Event, Scenario, Side, Squadron
 from ftsim.model.ships.builder.game_fleets import is_package
 from ftsim.model.ships.catalogue import check_edition, own_layers

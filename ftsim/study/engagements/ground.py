@@ -22,7 +22,7 @@ from ftsim.model.reading.files import DATA
 from ftsim.model.reading.names import plain
 from ftsim.model.reading.schema import unstructure
 from ftsim.model.scenario.changes import Change, Changes
-from ftsim.model.scenario.setup import set_up
+from ftsim.model.scenario.setting_up import set_up
 from ftsim.model.scenario.written import Scenario, Side
 from ftsim.model.ships.shipyard import build
 from ftsim.play.draft import Draft, Request

@@ -7,7 +7,8 @@ from attrs import evolve
 from ftsim.errors import InputError
 from ftsim.model.reading.settings import key_text
 from ftsim.model.scenario.changes import Change
-from ftsim.model.scenario.setup import Force, set_up
+from ftsim.model.scenario.setting_up import set_up
+from ftsim.model.scenario.setup import Force
 from ftsim.model.ships.shipyard import build
 from ftsim.play.draft import Draft
 

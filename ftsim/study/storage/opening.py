@@ -16,7 +16,7 @@ from ftsim.model.rules.rule_checks import check_rules
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.scenario.changes import changes_of
 from ftsim.model.scenario.loading import check_doctrine_name
-from ftsim.model.scenario.setup import set_up
+from ftsim.model.scenario.setting_up import set_up
 from ftsim.model.scenario.written import BEST, Parameters, Scenario
 from ftsim.output.shell import command_line
 from ftsim.play.draft import Request

@@ -32,3 +32,9 @@ def test_fire_in_turn_costs_one_ship_its_shot_and_fire_together_costs_none(cli, 
 
 def test_a_change_that_is_not_about_losses_has_no_such_table(cli, sudden_death):
     assert "were lost" not in cli("compare", sudden_death, "--set", "turns=2", "-n", 50)
+
+
+def test_cases_with_one_name_each_keep_their_row(cli, sudden_death):
+    twice = ("--variant", "fire.order=random") * 2
+    out = cli("compare", sudden_death, *twice, "-n", 50)
+    assert len(re.findall(r"random +2 +1.00", out[out.index("How ships were lost") :])) == 2
