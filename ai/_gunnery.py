@@ -12,7 +12,9 @@ from ftsim.doctrine import (
     parameter,
     prospects,
     share_fire,
+    spend_wisely,
     value,
+    weigh_orders,
 )
 
 FINISH = parameter("finish", 0.43, 0, 1, "How far to prefer a ship for being nearly destroyed")
@@ -21,6 +23,10 @@ UNFIRED = parameter("unfired", 1.4, 0, 3, "The extra weight on one that has yet 
 THRESHOLD = parameter("threshold", 1.3, 0, 3, "The extra weight on a volley that could end a row")
 FRAIL_FIRST = parameter("frail-first", 0.43, 0, 1.5, "How far ships near destruction fire first")
 GOAL = parameter("goal", 0.84, 0, 3, "The extra weight on a ship that a goal names")
+THRIFT = parameter("thrift", 0.5, 0, 1.5, "How good a shot must be to use up charge or rounds")
+ZEAL = parameter(
+    "zeal", 0.0, -1, 1, "How readily it gives a rule file's orders: -1 never, 1 always"
+)
 
 _BULK = 0.16
 """What a hull box counts for, against a point of firepower."""
@@ -83,8 +89,14 @@ def fire(view: View, ship: Ship) -> None:
         enemy_id, line, damage, _ = targets[at]
         enemy = view.ships[enemy_id]
         threat = expected_damage(view, enemy, enemy, ship, ship) / strength_of(view, enemy)
-        has_fired = enemy.controls_used > 0 or view.rules.simultaneous
+        has_fired = enemy.controls_used > 0 or view.rules.simultaneous or view.rules.last_shots
         weight = 1 + threat * (value(view, BEARING) + value(view, UNFIRED) * (not has_fired))
         weight *= 1 + value(view, THRESHOLD) * min(1.0, damage / _boxes_to_row_end(enemy))
         targets[at] = Prospect(enemy_id, line, damage, weight * worth_of(view, enemy))
     share_fire(view, ship, targets)
+    if ship.design.odds_vary:
+        spend_wisely(view, ship, value(view, THRIFT))
+
+
+def give_orders(view: View, ship: Ship) -> None:
+    weigh_orders(view, ship, value(view, ZEAL))

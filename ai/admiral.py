@@ -91,6 +91,7 @@ def helm(view: View, ship: Ship) -> Order:
 
 
 urgency = _gunnery.urgency
+give_orders = _gunnery.give_orders
 fire = _gunnery.fire
 repair = repair_by_worth
 fly_fighters = _wings.fly_fighters

@@ -14,6 +14,7 @@ def helm(view: View, ship: Ship) -> Order:
 
 
 roll_over = drift.roll_over
+give_orders = drift.give_orders
 fire = drift.fire
 defend = drift.defend
 launch_fighters = drift.launch_fighters

@@ -42,6 +42,10 @@ def roll_over(view: View, ship: Ship) -> None:
     """It never does."""
 
 
+def give_orders(view: View, ship: Ship) -> None:
+    """It gives none that a rule file adds, and fires all that it can."""
+
+
 def has_shot(view: View, ship: Ship, target: Ship) -> bool:
     line = sight(view.rules, ship, target)
     for weapon in ship.weapons:

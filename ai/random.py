@@ -13,6 +13,7 @@ from ftsim.doctrine import (
     assign,
     can_defend,
     can_fire,
+    can_give,
     can_launch,
     can_lay,
     can_place,
@@ -20,6 +21,7 @@ from ftsim.doctrine import (
     chance,
     defend_against,
     fly_towards,
+    give,
     go_home,
     invert,
     jump,
@@ -61,6 +63,13 @@ def helm(view: View, ship: Ship) -> Order:
 def roll_over(view: View, ship: Ship) -> None:
     if can_roll(view, ship) and chance(view) < 0.3:
         invert(view)
+
+
+def give_orders(view: View, ship: Ship) -> None:
+    for order in ship.gauges:
+        amount = pick(view, order.most + 1)
+        if not order.is_for_firing and can_give(view, ship, order, amount):
+            give(view, order, amount)
 
 
 def lay_mines(view: View, ship: Ship) -> None:

@@ -26,6 +26,10 @@ class _Shot:
         float | None, Parameter(help="One range, with the whole distribution. By default, all.")
     ] = None
     class_: Annotated[int | None, Parameter(name="--class", help="The weapon's class.")] = None
+    setting: Annotated[str | None, Parameter(help="The weapon's setting, such as long.")] = None
+    given: Annotated[
+        list[str] | None, Parameter(help="Another fact that the dice read, as target.speed=18.")
+    ] = None
     count: Annotated[int, Parameter(help="Mounts or fighters that fire together.")] = 1
     arcs: Annotated[int | None, Parameter(help="Arcs covered, for mass and points.")] = None
     mass: Annotated[int, Parameter(group=_TARGET)] = 50
@@ -37,9 +41,13 @@ class _Shot:
         int | None,
         Parameter(name=("--armour", "--armor"), group=_TARGET, help="Levels, or Fleet Book boxes."),
     ] = None
+    layers: Annotated[
+        int | None, Parameter(group=_TARGET, help="Of armour, to see where the damage lands.")
+    ] = None
     kind: Annotated[Literal["warship", "merchant", "station"], Parameter(group=_TARGET)] = "warship"
     against: Annotated[
-        Literal["ships", "fighters", "missiles", "salvos"] | None, Parameter(group=_TARGET)
+        Literal["ships", "fighters", "missiles", "salvos", "blasts"] | None,
+        Parameter(group=_TARGET),
     ] = None
     station: Annotated[
         bool, Parameter(group=_FIRER, help="The firer is a station.", show_default=False)

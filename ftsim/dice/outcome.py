@@ -26,6 +26,25 @@ class Outcome(NamedTuple):
         return bool(self.damage or self.knock_out or self.threshold_check)
 
 
+class Branch(NamedTuple):
+    """One result of a Step."""
+
+    chance: Fraction
+    outcome: Outcome = Outcome()
+    rest: int = 0
+    """Damage that the first layer met may not stop, and that goes by the table's route."""
+    then: tuple[Step, ...] = ()
+    deeper: tuple[Step, ...] = ()
+    """Rolls that follow: on the same layer, and on the next."""
+
+
+@frozen(eq=False)
+class Step:
+    """One roll of a shot at armour in layers. All its results together would be too many."""
+
+    branches: tuple[Branch, ...]
+
+
 MOST_VOLLEY = 500
 """A weapon with a volley rule counts totals up to this."""
 
@@ -40,6 +59,10 @@ class Table:
     """What each total of a volley counts as. Empty if the weapon has no volley rule."""
     volley_armour: tuple[int, ...] = ()
     """How much of each such total armour boxes may stop."""
+    route: str = "none"
+    """As an attack's."""
+    steps: Step | None = None
+    """The same shot, for a target with several layers of armour left."""
 
     @cached_property
     def distribution(self) -> dict[int, Fraction]:

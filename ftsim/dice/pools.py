@@ -145,14 +145,19 @@ def total_of(roll: Roll) -> Die[int]:
     return _trimmed(kept % _ABOVE_ALL)
 
 
-@lru_cache(maxsize=4096)
-def _one_die(roll: Roll) -> Die[int]:
-    rerolled = {face - 1 for face in roll.reroll_on}
-    chance = len(rerolled) / len(roll.first)
+def depth_of(roll: Roll) -> int:
+    """How many re-rolls of one die are followed."""
+    chance = len(roll.reroll_on) / len(roll.first)
     needed = math.log(_RAREST, 1 / chance) if 0 < chance < 1 else math.inf
-    depth = math.ceil(min(roll.rerolls, needed)) if rerolled else 0
+    depth = math.ceil(min(roll.rerolls, needed)) if roll.reroll_on else 0
     if depth > _MOST_REROLLS:
         raise TooLargeError
+    return depth
+
+
+@lru_cache(maxsize=4096)
+def _one_die(roll: Roll) -> Die[int]:
+    rerolled, depth = {face - 1 for face in roll.reroll_on}, depth_of(roll)
     sums, later = Sums(), NOTHING
     for faces, weights in [(roll.again, 1)] * depth + [(roll.first, roll.weights)]:
         sums.charge(20 * len(later) * len(rerolled))

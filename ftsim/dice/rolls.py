@@ -13,16 +13,12 @@ from ftsim.dice import pools
 from ftsim.dice.pools import Roll, Sums
 from ftsim.model.reading.formula import Facts, Formula, Number
 from ftsim.model.reading.schema import names_read
+from ftsim.model.rules.rolls import MOST_SIDES, DamageRoll, Dice, HitRoll, SecondRoll, rows_of
 from ftsim.model.rules.rule_set import Modifier
-from ftsim.model.rules.weapons import (
-    MOST_SIDES,
-    Attack,
-    DamageRoll,
-    Dice,
-    HitRoll,
-    SecondRoll,
-    rows_of,
-)
+from ftsim.model.rules.weapons import Attack
+
+type Spread = tuple[tuple[int, int], ...]
+"""A die's worths with their weights, in a form that can be a key."""
 
 _MOST_SCORE = 10_000
 _UNLIMITED = 10**6
@@ -36,6 +32,16 @@ class Way(NamedTuple):
     natural: int = 0
     doubles: bool = False
     burn_out: bool = False
+    piercing: Spread = ()
+    """How many further hits go past armour."""
+
+    @property
+    def lands(self) -> bool:
+        return bool(self.hits or self.piercing)
+
+    @property
+    def facts(self) -> Facts:
+        return {"margin": self.margin, "hit_roll": self.natural, "hit_doubles": self.doubles}
 
 
 def sum_of(modifiers: Sequence[Formula | None], facts: Facts) -> Number:
@@ -54,8 +60,8 @@ def _kept(roll: Dice, facts: Facts) -> int:
     return roll.best.whole(facts, 1) if roll.best else pools.MOST_DICE
 
 
-def _pool(roll: Dice, count: int, worth: Callable[[int, bool], int], facts: Facts) -> Die[int]:
-    """The total of `count` dice. `worth` takes a natural face, and whether it is no re-roll."""
+def _pool(roll: Dice, count: int, worth: Callable[[int, bool], int], facts: Facts) -> Roll:
+    """`worth` takes a natural face, and whether it is no re-roll."""
     sides = roll.sides.whole(facts, 1, MOST_SIDES)
     faces, test = range(1, sides + 1), roll.reroll_when
     retried = set(roll.retry_on).intersection(faces)
@@ -64,18 +70,16 @@ def _pool(roll: Dice, count: int, worth: Callable[[int, bool], int], facts: Fact
         for face in faces
         if face in roll.reroll_on or (test and test({**facts, "natural": face, "sides": sides}))
     )
-    return pools.total_of(
-        Roll(
-            dice=count,
-            first=tuple(worth(face, True) for face in faces),
-            weights=tuple(
-                len(retried) + sides * (face not in retried) if retried else 1 for face in faces
-            ),
-            keep=_kept(roll, facts),
-            again=tuple(worth(face, False) for face in faces if rerolled),
-            reroll_on=rerolled,
-            rerolls=roll.rerolls.whole(facts, 0) if roll.rerolls else _UNLIMITED,
-        )
+    return Roll(
+        dice=count,
+        first=tuple(worth(face, True) for face in faces),
+        weights=tuple(
+            len(retried) + sides * (face not in retried) if retried else 1 for face in faces
+        ),
+        keep=_kept(roll, facts),
+        again=tuple(worth(face, False) for face in faces if rerolled),
+        reroll_on=rerolled,
+        rerolls=roll.rerolls.whole(facts, 0) if roll.rerolls else _UNLIMITED,
     )
 
 
@@ -88,13 +92,13 @@ def _totals(roll: Dice, count: int, doubles: bool, facts: Facts) -> dict[tuple[i
         return face + (doubles and first) * (face * plain + face * face * square)
 
     weights: dict[tuple[int, bool], int] = defaultdict(int)
-    for total, weight in _pool(roll, count, worth, facts).items():
+    for total, weight in pools.total_of(_pool(roll, count, worth, facts)).items():
         alike = kept * pools.count_in(total, square) == pools.count_in(total, plain) ** 2
         weights[pools.total_in(total), doubles and kept > 1 and alike] += weight
     return weights
 
 
-def _how_many(count: Formula, facts: Facts) -> int:
+def how_many(count: Formula, facts: Facts) -> int:
     return max(0, count.whole(facts, high=pools.MOST_DICE))
 
 
@@ -112,29 +116,45 @@ def ways_to_hit(
         ways = _hits_by_die(roll, bonus, facts)
     else:
         ways = _hits_by_total(roll, bonus, reads, facts)
-    miss = sum(chance for way, chance in ways.items() if not way.hits)
+    miss = sum(chance for way, chance in ways.items() if not way.lands)
     tries = roll.tries.whole(facts, 1, 10)
     hit_later, miss_again = sum(miss**done for done in range(tries)), miss ** (tries - 1)
     return {
-        way: chance * (hit_later if way.hits else miss_again)
+        way: chance * (hit_later if way.lands else miss_again)
         for way, chance in ways.items()
         if chance
     }
 
 
-def _hits_by_die(roll: HitRoll, bonus: Number, facts: Facts) -> dict[Way, Fraction]:
+def hit_dice(roll: HitRoll, bonus: Number, facts: Facts) -> Roll:
+    """Of a roll in which each die scores hits. `bonus` includes the roll's own modifier."""
+
     def hits(face: int, first: bool) -> int:
         row = roll.row.whole({**facts, "first": first})
-        return _look_up(rows_of(roll.hits), row, math.floor(face + bonus) - 1)
+        count = _look_up(rows_of(roll.hits), row, math.floor(face + bonus) - 1)
+        return count * (pools.PIERCING if roll.rerolls_pierce and not first else pools.DAMAGE)
 
-    totals = _pool(roll, _how_many(roll.dice, facts), hits, facts)
-    return {Way(total): chance for total, chance in pools.chances_of(totals).items()}
+    return _pool(roll, how_many(roll.dice, facts), hits, facts)
+
+
+def _hits_by_die(roll: HitRoll, bonus: Number, facts: Facts) -> dict[Way, Fraction]:
+    totals = pools.total_of(hit_dice(roll, bonus, facts))
+    grouped: dict[tuple[int, bool], list[tuple[int, int]]] = defaultdict(list)
+    for worth, weight in totals.items():
+        piercing, hits = divmod(worth, pools.PIERCING)
+        grouped[hits, piercing > 0].append((piercing, weight))
+    return {
+        Way(hits, piercing=tuple(spread) * pierces): Fraction(
+            sum(weight for _, weight in spread), totals.denominator()
+        )
+        for (hits, pierces), spread in grouped.items()
+    }
 
 
 def _hits_by_total(
     roll: HitRoll, bonus: Number, reads: frozenset[str], facts: Facts
 ) -> dict[Way, Fraction]:
-    count = _how_many(roll.dice, facts)
+    count = how_many(roll.dice, facts)
     if not count:
         return {Way(0): Fraction(1)}
     totals = _totals(roll, count, "hit_doubles" in reads or "doubles" in names_read(roll), facts)
@@ -157,8 +177,10 @@ def _hits_by_total(
     return {way: Fraction(weight, throws) for way, weight in weights.items()}
 
 
-def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[int]:
-    """What one hit does, with its damage split between armour and hull."""
+def one_hit(
+    attack: Attack, modifiers: Sequence[Modifier], facts: Facts, rest: int = pools.PIERCING
+) -> Die[int]:
+    """What one hit does. The damage that armour's share leaves is counted in units of `rest`."""
     assert attack.damage is not None
     second = attack.second_roll
     blow = _damage(attack.damage, modifiers, second.after if second else None, facts)
@@ -172,7 +194,7 @@ def one_hit(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Die[
     for worth, weight in blow.items():
         worth = pools.with_total(worth, modified_total(pools.total_in(worth), rules, facts))
         damage = pools.count_in(worth, pools.DAMAGE)
-        routed[worth + (damage - stopped(damage)) * (pools.PIERCING - pools.DAMAGE)] += weight
+        routed[worth + (damage - stopped(damage)) * (rest - pools.DAMAGE)] += weight
     return Die(routed)
 
 
@@ -209,9 +231,9 @@ def _with_second_roll(first: Die[int], roll: SecondRoll, facts: Facts) -> Die[in
     return sums.mix(branches)
 
 
-def _damage(
+def _scoring(
     roll: DamageRoll, modifiers: Sequence[Modifier], trigger: Formula | None, facts: Facts
-) -> Die[int]:
+) -> Callable[..., int]:
     rows, changes = rows_of(roll.faces), [roll.modifier, *(rule.damage for rule in modifiers)]
     effects = {
         pools.KNOCK_OUT: roll.knock_out,
@@ -234,13 +256,33 @@ def _damage(
             + pools.check_on(check)
         )
 
-    count = _how_many(roll.dice, facts)
+    return worth
+
+
+def damage_dice(
+    roll: DamageRoll, modifiers: Sequence[Modifier], trigger: Formula | None, facts: Facts
+) -> Roll:
+    """Of a roll in which each die is scored by itself."""
+    count = _count(roll, modifiers, facts)
+    return _pool(roll, count, _scoring(roll, modifiers, trigger, facts), facts)
+
+
+def _count(roll: DamageRoll, modifiers: Sequence[Modifier], facts: Facts) -> int:
+    count = how_many(roll.dice, facts)
     if count:
         count = max(0, math.floor(count + sum_of([rule.dice for rule in modifiers], facts)))
         if count > pools.MOST_DICE:
             raise pools.TooLargeError
+    return count
+
+
+def _damage(
+    roll: DamageRoll, modifiers: Sequence[Modifier], trigger: Formula | None, facts: Facts
+) -> Die[int]:
+    count = _count(roll, modifiers, facts)
     if not roll.add_up or not count:
-        return _pool(roll, count, worth, facts)
+        return pools.total_of(damage_dice(roll, modifiers, trigger, facts))
+    worth = _scoring(roll, modifiers, trigger, facts)
     totals = _totals(roll, count, "doubles" in names_read(roll, trigger), facts)
     worths = [worth(total, True, doubles) for total, doubles in totals]
     return Die(worths, times=list(totals.values()))

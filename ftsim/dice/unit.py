@@ -1,21 +1,19 @@
 """A firer or a target, as far as the dice care."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
-from operator import attrgetter
+from collections.abc import Iterable, Mapping
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ftsim.model.reading.formula import Number
-from ftsim.model.rules.rule_set import RuleSet
-from ftsim.model.rules.weapons import UNIT_FACTS
+from ftsim.model.rules.facts import TECH_FACTS, UNIT_FACTS
 from ftsim.model.scenario.written import Tech
 from ftsim.model.ships.shipyard import Build
 
-
-def facts_about(role: str, names: Iterable[str]) -> tuple[str, ...]:
-    """Those of the names that are facts of the "firer", or of the "target"."""
-    return tuple(sorted(name for name in names if name.startswith(f"{role}.")))
+_FIELDS = {
+    f"{role}.{name}": name
+    for role in ("firer", "target", "ship")
+    for name in (*UNIT_FACTS, *TECH_FACTS)
+}
 
 
 @frozen(cache_hash=True)
@@ -31,15 +29,30 @@ class Unit:
     hull: int = 0
     kind: str = ""
     tech: Tech = Tech()
+    armour_layers: int = 0
+    skill: int = 0
+    record: frozendict[str, Number] = frozendict()
+    """Every other fact, without its "firer." or "target.". One that is not here is 0.
 
-    def facts(self, role: str) -> dict[str, Number]:
-        """`role` is "firer" or "target"."""
-        names = _FACTS[role]
-        return dict(zip(names, self.values_of(names), strict=True))
+    A mount's own gauges are under ".name", and an angle is under its whole name.
+    """
 
-    def values_of(self, names: tuple[str, ...]) -> tuple[Number, ...]:
-        """Of facts such as "firer.mass"."""
-        return _reader(names)(self)
+    def value(self, name: str) -> Number:
+        """Of a fact as a formula writes it."""
+        if field := _FIELDS.get(name):
+            value: Number = getattr(self, field)
+            return value
+        role, _, fact = name.rpartition(".")
+        return self.record.get(name if role else f".{name}", self.record.get(fact, 0))
+
+    def values_of(self, names: Iterable[str]) -> tuple[Number, ...]:
+        return tuple(map(self.value, names))
+
+    def facts(self, names: Iterable[str]) -> dict[str, Number]:
+        return {name: self.value(name) for name in names}
+
+    def noting(self, facts: Mapping[str, Number]) -> Unit:
+        return evolve(self, record=self.record | frozendict(facts)) if facts else self
 
     warship = property(lambda self: self.kind == "warship")
     merchant = property(lambda self: self.kind == "merchant")
@@ -48,42 +61,18 @@ class Unit:
     tech_damage = property(lambda self: self.tech.damage)
 
 
-_FACTS = {
-    role: tuple(f"{role}.{name}" for name in (*UNIT_FACTS, "tech_hit", "tech_damage"))
-    for role in ("firer", "target")
-}
-
-
-@cache
-def _reader(names: tuple[str, ...]) -> Callable[[Unit], tuple[Number, ...]]:
-    facts = [name.partition(".")[2] for name in names]
-    if len(facts) > 1:
-        return attrgetter(*facts)
-    return lambda unit: (getattr(unit, facts[0]),) if facts else ()
-
-
-def first_alike(units: Iterable[Unit], names: Iterable[str]) -> dict[Unit, Unit]:
-    """For each unit, the first that is the same as a firer, as far as these facts go."""
-    read = _reader(facts_about("firer", names))
-    firsts: dict[object, Unit] = {}
-    return {unit: firsts.setdefault(read(unit), unit) for unit in units}
-
-
-def states_of(build: Build, rules: RuleSet, tech: Tech) -> list[Unit]:
-    """The design after each number of drive hits, with each number of working screens."""
-    design, hull = build.design, sum(build.rows)
-    return [
-        Unit(
-            mass=design.mass,
-            thrust=thrust,
-            rated_thrust=design.thrust,
-            screens=level,
-            armour=build.armour_levels,
-            armour_boxes=build.armour_boxes,
-            hull=hull,
-            kind=design.kind,
-            tech=tech,
-        )
-        for thrust in build.thrusts
-        for level in range(min(design.screens, rules.damage.most_screens) + 1)
-    ]
+def unit_of(build: Build, tech: Tech, drive_hits: int = 0, screens: int | None = None) -> Unit:
+    """With all its screens up, unless told otherwise."""
+    design = build.design
+    return Unit(
+        mass=design.mass,
+        thrust=build.thrusts[drive_hits],
+        rated_thrust=design.thrust,
+        screens=build.screens if screens is None else screens,
+        armour=build.armour_levels,
+        armour_boxes=build.armour_boxes,
+        hull=sum(build.rows),
+        kind=design.kind,
+        tech=tech,
+        armour_layers=sum(map(bool, design.layers)) * bool(build.armour_boxes),
+    )

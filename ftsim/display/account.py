@@ -27,6 +27,12 @@ _PHASES = {
     "following": "Screens",
     "barring": "Attack runs",
     "core": "Core systems",
+    "turn-start": "Start of the turn",
+    "after-movement": "Movement",
+    "bursts": "Strikes",
+    "after-strikes": "Checks after the strikes",
+    "after-fire": "Checks after the fire",
+    "turn-end": "End of the turn",
 }
 _DEPARTURES = {
     "left-the-table": "leaves the table",
@@ -39,6 +45,7 @@ _DEPARTURES = {
     "wrecked": "is wrecked on an asteroid",
 }
 _HARMS = {"mine": "the mine", "dust": "the dust", "meteors": "meteors", "jump": "a jump"}
+_HARMS["explosion"] = "the explosion"
 _REASONS = {
     "score": "it scored more, {scores}",
     "no-ships": "{loser} has no ships left",
@@ -60,7 +67,7 @@ _DRAWS = {
 }
 _CONSEQUENCES = (
     *("damaged", "threshold", "loses", "loses-parties", "destroyed", "shot-down"),
-    *("lost", "harmed", "dodges", "core-hit"),
+    *("lost", "harmed", "dodges", "core-hit", "soaks", "reacts", "system-hits"),
 )
 
 
@@ -146,6 +153,8 @@ def _condition(ship: Facts, state: Facts) -> str:
     hull = sum(ship["rows"])
     lost = [ship["systems"][number]["name"] for number in state["lost"]]
     text = f"{hull - state['damage']} of {hull} hull"
+    for gauge, value in zip(ship["gauges"], state["gauges"], strict=True):
+        text += f", {gauge['name']} {value} of {gauge['most']}" * (not gauge["is_order"])
     return f"{text}; lost {_listed(lost)}" if lost else text
 
 
@@ -161,7 +170,7 @@ def _sentences(events: list[Facts]) -> list[list[Facts]]:
 
 def _continues(first: Facts, event: Facts) -> bool:
     """One ship's fire on one target is told as a whole, with the harm that it did."""
-    if first["type"] == "fires" and event["type"] in ("damaged", "shot-down"):
+    if first["type"] == "fires" and event["type"] in ("damaged", "shot-down", "soaks"):
         return bool(event["id"] == first["target_id"] and event["phase"] == first["phase"])
     keys = ("turn", "phase", "type", "id", "target_id")
     can_join = event["type"] in ("fires", "loses", "loses-parties")
@@ -197,6 +206,8 @@ def _deed(events: list[Facts], replay: Replay) -> str:
             return _fire(events, replay)
         case "damaged":
             return f"takes {event['damage']}, with {event['hull_left']} hull left"
+        case "threshold" if "system" in event:
+            return f"checks its {event['system']}, which fails on {event['lost_on']}+"
         case "threshold":
             return f"makes a threshold check, failing on {min(6, event['lost_on'])}+"
         case "loses":
@@ -209,6 +220,14 @@ def _deed(events: list[Facts], replay: Replay) -> str:
         case "repairs":
             crew = _count(event["parties"], "party", "parties")
             return f"repairs its {event['system']} with {crew}"
+        case "orders" | "spends" | "changes" | "soaks":
+            return _gauge_deed(events)
+        case "bursts" if event["length"]:
+            return f"sweeps a strip {2 * event['radius']:g} wide with its {event['weapon']}"
+        case "bursts" if "target" in event:
+            return f"catches all within {event['radius']:g} of {event['target']} with its {event['weapon']}"
+        case "bursts":
+            return f"bursts at {at}, at strength {event['strength']}, on all within {event['radius']:g}"
         case _ if event["id"] < len(replay.ships):
             return _optional_deed(event, at)
         case _:
@@ -220,8 +239,29 @@ def _heading(event: Facts, replay: Replay) -> str:
     return f"{text}, facing {event['facing']}" if replay.is_vector else text
 
 
+def _gauge_deed(events: list[Facts]) -> str:
+    event = events[0]
+    of = f" of its {event['system']}" * bool(event["system"])
+    match event["type"]:
+        case "orders":
+            return f"orders {event['gauge']} {event['amount']}{of.replace(' of', ' for', 1)}"
+        case "spends":
+            return f"fires its {event['system']} with {event['gauge']} {event['amount']}"
+        case "soaks":
+            return f"takes {sum(each['damage'] for each in events)} on the {event['gauge']}{of}"
+        case _:
+            way = "rise" if event["value"] > event["was"] else "fall"
+            return f"has the {event['gauge']}{of} {way} from {event['was']} to {event['value']}"
+
+
 def _optional_deed(event: Facts, at: str) -> str:
     match event["type"]:
+        case "reacts":
+            return f"has its {event['system']} explode" if event["system"] else "is rocked by an explosion"
+        case "regrows":
+            return f"regrows {_count(event['boxes'], 'box', 'boxes')} of armour"
+        case "system-hits":
+            return f"rolls for {_count(event['hits'], 'hit', 'hits')} on its systems, failing on {event['lost_on']}+"
         case "harmed":
             return f"suffers {event['damage'] or 'no'} damage from {_HARMS[event['cause']]}"
         case "dodges":
@@ -295,11 +335,16 @@ def _fire(events: list[Facts], replay: Replay) -> str:
     shots = [event for event in events if event["type"] == "fires"]
     target = f"{first['target_side']} {first['target']} at range {first['range']:.1f}"
     if "damage" in first:
-        total = sum(shot["damage"] for shot in shots)
+        jolts = sum(shot["damage"] for shot in shots if shot.get("on_systems"))
+        total = sum(shot["damage"] for shot in shots) - jolts
         result = f"{total or 'no'} damage"
         through = sum(event["damage"] for event in events if event["type"] == "damaged")
-        if through != total:
+        soaked = sum(event["damage"] for event in events if event["type"] == "soaks")
+        if soaked:
+            result += f" ({soaked} soaked, {through or 'none'} to the hull)"
+        elif through != total:
             result += f" ({through or 'none'} to the hull)"
+        result += f", {_count(jolts, 'hit', 'hits')} on its systems" * bool(jolts)
         if last.get("hull_left"):
             result += f", {last['hull_left']} hull left"
     else:

@@ -44,8 +44,8 @@ def _remarks(file: Checked) -> Iterator[tuple[str, str]]:
         yield from ((f"{name} is illegal: {fault}.", "red") for fault in built.price.faults)
     for name, why in file.refused.items():
         yield f"{name} is refused: {why}", "red"
-    for name, built in file.designs.items():
-        yield from ((f"{name}: {note}", "yellow") for note in built.design.notes)
+    for note in dict.fromkeys(note for built in file.designs.values() for note in built.notes):
+        yield note, "yellow"
 
 
 def _row(name: str, built: Build) -> dict[str, object]:

@@ -8,7 +8,7 @@ from ftsim.display.charts import Series, line_chart, save_chart
 from ftsim.display.terminal import print_table, print_text
 from ftsim.model.reading.formula import Number
 from ftsim.output.files import Output
-from ftsim.tools.odds_result import Curve, Defence, Odds
+from ftsim.tools.odds_result import Curve, Odds
 
 _BAR = 40
 _MOST_AMOUNTS = 40
@@ -81,7 +81,10 @@ def _print_shot(curve: Curve) -> None:
         return
     exactly = f" ({shot.hit})" if 1 < shot.hit.denominator < 10**5 else ""
     print_text(f"Hits {_percent(shot.hit)}{exactly}. Mean {_unit(curve)} {float(shot.mean):.3f}.")
-    if curve.defence.armour_boxes:
+    if shot.by_layer:
+        layers = ", ".join(f"{float(mean):.3f}" for mean in shot.by_layer)
+        print_text(f"The layers of armour take {layers}, from the outermost, while they last.")
+    if curve.defence.armour_boxes or shot.by_layer:
         print_text(f"Of that, {figures['mean_to_hull']:.3f} reaches the hull.")
     if curve.mass and curve.points:
         print_text(
@@ -126,7 +129,8 @@ def _print_by_range(curves: list[Curve]) -> None:
     headings = [" or\n".join(map(_defence, same)) for same in alike.values()]
     if len(alike) == 1 and len(curves) > 1:
         headings = ["any defence" if first.against == "ships" else headings[0]]
-    boxes = ["to hull"] * (first.defence != Defence(*first.defence[:2]))
+    has_layers = any(shot.by_layer for shot in first.shots.values())
+    boxes = ["to hull"] * (has_layers or bool(first.defence.armour_boxes))
     rows = [
         [
             label,

@@ -22,6 +22,8 @@ from ftsim.doctrine.defaults.gunnery import (
 )
 from ftsim.doctrine.defaults.missiles import default_fly_missile, default_launch_missiles
 from ftsim.doctrine.defaults.options import default_lay_mines, default_roll_over
+from ftsim.doctrine.defaults.orders import default_give_orders, weigh_orders
+from ftsim.doctrine.defaults.spending import spend_wisely
 from ftsim.doctrine.defaults.strikes import default_attack
 from ftsim.doctrine.toolkit.duties import can_fight, dash, should_hide, should_run
 from ftsim.doctrine.toolkit.edges import EDGES, LOST, beyond, edge_risk, turn_to_edge
@@ -36,6 +38,7 @@ from ftsim.doctrine.toolkit.forecast import (
     nearest_enemy,
     target_value,
 )
+from ftsim.doctrine.toolkit.gauges import can_give, give, level, most_to_give, named, spend
 from ftsim.doctrine.toolkit.hazards import exposure, hazards_of, move_risk, overspeed
 from ftsim.doctrine.toolkit.helmsman import (
     Stance,
@@ -132,7 +135,7 @@ from ftsim.engine.rules.movement import (
 )
 from ftsim.engine.rules.notation import vector_order
 from ftsim.engine.rules.vector import then_rotate, then_thrust
-from ftsim.engine.state import Feature, Flight, Goal, Mine, Odds, Ship, System, View
+from ftsim.engine.state import Feature, Flight, Gauge, Goal, Mine, Odds, Ship, System, View
 from ftsim.engine.terms import (
     BY_FTL,
     EAST,
@@ -165,6 +168,7 @@ __all__ = [
     "Covers",
     "Feature",
     "Flight",
+    "Gauge",
     "Goal",
     "Kind",
     "Located",
@@ -193,6 +197,7 @@ __all__ = [
     "can_defend",
     "can_fight",
     "can_fire",
+    "can_give",
     "can_launch",
     "can_lay",
     "can_pivot",
@@ -208,6 +213,7 @@ __all__ = [
     "default_fire",
     "default_fly_fighters",
     "default_fly_missile",
+    "default_give_orders",
     "default_launch_fighters",
     "default_launch_missiles",
     "default_lay_mines",
@@ -229,6 +235,7 @@ __all__ = [
     "flight_of",
     "fly_to",
     "fly_towards",
+    "give",
     "go_home",
     "goal_weight",
     "has_control_for",
@@ -247,12 +254,15 @@ __all__ = [
     "launch",
     "lay",
     "legal_moves",
+    "level",
     "likely_move",
     "likely_moves",
     "manoeuvre",
+    "most_to_give",
     "move_after",
     "move_of",
     "move_risk",
+    "named",
     "nearest_enemy",
     "nearest_order",
     "needle_target",
@@ -280,6 +290,8 @@ __all__ = [
     "snipe",
     "spare_thrust",
     "speed_to_hold",
+    "spend",
+    "spend_wisely",
     "stand_off_range",
     "standing",
     "steer",
@@ -300,5 +312,6 @@ __all__ = [
     "turn_to_edge",
     "value",
     "vector_order",
+    "weigh_orders",
     "widest_turn",
 ]

@@ -18,11 +18,13 @@ from ftsim.engine.results.columns import NAMES, Integers
 from ftsim.engine.results.rows import write_up
 from ftsim.engine.results.tallies import Tallies, read_tallies
 from ftsim.engine.rules import (
+    areas,
     deployment,
     fighters,
     gunnery,
     helm,
     missiles,
+    reactions,
     repairs,
     screens,
     strikes,
@@ -45,9 +47,12 @@ MOST_TURNS_A_STEP = 16
 """Python sees Ctrl-C only between steps."""
 
 _WITH_OPTIONS = {
-    "orders": ["terrain", "orders"],
-    "targets": ["following", "targets", "barring"],
-    "repairs": ["repairs", "core"],
+    "orders": ["terrain", "turn-start", "orders"],
+    "movement": ["movement", "after-movement"],
+    "targets": ["following", "targets", "barring", "arming"],
+    "strikes": ["bursts", "strikes", "after-strikes"],
+    "fire": ["fire", "after-fire"],
+    "repairs": ["repairs", "core", "turn-end"],
 }
 """Phases that go with others. No `sequence` names them, so that every rule set has them."""
 
@@ -100,6 +105,9 @@ def needs_of(setup: Setup) -> list[Need]:
         Need.ROLLING: movement.rolling,
         Need.JUMP_DANGER: movement.jump_danger,
         Need.CORE_SYSTEMS: setup.rules.damage.core_systems,
+        Need.ANGLES: setup.reads_angles,
+        Need.INTRICACY: setup.is_intricate,
+        Need.AREAS: setup.has_areas,
         Need.SCORES: setup.forces[0].side.score,
     }
     return [need for need, is_needed in needs.items() if is_needed]
@@ -123,9 +131,9 @@ class Arena:
         batch = Batch(battles=list(addresses), active=list(addresses))
         self._batch_memory = Memory(batch)
         self._batch: Batch = self._batch_memory.handle_of(batch)
+        link(needs_of(setup))
         deployment.fit_out(self._batch.battles[0])
         self._memory.remember()
-        link(needs_of(setup))
         self._phases = self._sequence(setup)
         self._addresses = np.array([*self._phases.values()], np.int64)
         self._begin = _bind(deployment.begin, (self._batch,), 0, 0, 0)
@@ -221,12 +229,20 @@ class Arena:
             rules.fire.order == "random",
             has_fighters and rules.fighters.screening,
         )
+        is_intricate, has_blasts = setup.is_intricate, setup.has_areas and has_missiles
         phases: dict[str, tuple[bool, Phase]] = {
             "terrain": (any(not piece.is_still for piece in setup.terrain), terrain_phase),
             "following": (has_screens, screens.following_phase),
             "barring": (has_screens, screens.barring_phase),
             "core": (rules.damage.core_systems, core_phase),
-            "orders": (True, helm.orders_phase),
+            "turn-start": (is_intricate, reactions.turn_start_phase),
+            "after-movement": (is_intricate, reactions.after_movement_phase),
+            "after-strikes": (is_intricate and has_flights, reactions.checks_phase),
+            "after-fire": (is_intricate, reactions.checks_phase),
+            "turn-end": (is_intricate, reactions.turn_end_phase),
+            "arming": (has_blasts, areas.arming_phase),
+            "bursts": (has_blasts, areas.bursts_phase),
+            "orders": (True, helm.full_orders_phase if is_intricate else helm.orders_phase),
             "missiles": (has_missiles, missiles.missiles_phase),
             "movement": (True, passage_phase if setup.has_eventful_moves else helm.movement_phase),
             "fighters": (has_fighters, fighters.fighters_phase),

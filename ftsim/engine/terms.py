@@ -7,6 +7,10 @@ NOBODY = -1
 """In place of the id of a ship or flight, or the number of a system."""
 NEVER = 1_000_000
 UNLIMITED = -1
+USUAL, HOLD = -1, 0
+"""To spend on a shot: as much as may be, and nothing, which is not to fire."""
+BY_THRUST, BY_SHOTS = -2, -3
+"""In place of the number of the gauge that pays for an order."""
 NORTH, EAST, SOUTH, WEST, BY_FTL = 1, 2, 4, 8, 16
 
 
@@ -48,6 +52,8 @@ class Role(Term):
     POWER_CORE = 11
     BRIDGE = 12
     LIFE_SUPPORT = 13
+    TURRET = 14
+    DEVICE = 15
 
 
 CORE_SYSTEMS = (Role.POWER_CORE, Role.BRIDGE, Role.LIFE_SUPPORT)
@@ -75,6 +81,63 @@ class Cause(Term):
     METEORS = 3
     JUMP = 4
     CORE_SYSTEMS = 5
+    EXPLOSION = 6
+
+
+class Reading(Term):
+    """How to find a number that formulas read of a ship."""
+
+    DRIVE_HITS = 0
+    GENERATORS = 1
+    SPEED = 2
+    TURNED = 3
+    DAMAGE = 4
+    ARMOUR = 5
+    FIRE_CONTROLS = 6
+    TURN = 7
+    TAKEN = 8
+    OVERFLOW = 9
+    SHOTS = 10
+    WORKING = 11
+    NEARBY = 12
+    OWN = 13
+    GAUGE = 14
+
+
+class Moment(Term):
+    TURN_START = 1
+    ORDERS = 2
+    FIRING = 4
+    HIT = 8
+    THRESHOLD = 16
+    FAILED_CHECK = 32
+    KNOCKED_OUT = 64
+    REPAIR = 128
+    DESTROYED = 256
+    TURN_END = 512
+
+
+class Deed(Term):
+    ADD = 0
+    TAKE = 1
+    SET = 2
+    DAMAGE = 3
+    CHECK = 4
+
+
+class Route(Term):
+    """Of the damage that the first layer of armour may not stop."""
+
+    NONE = 0
+    NEXT = 1
+    EACH = 2
+    SYSTEMS = 3
+
+
+class Regrowth(Term):
+    LOST = 0
+    NOTHING = 1
+    RESTORED = 2
 
 
 class Standing(Term):
@@ -154,6 +217,9 @@ class Need(Enum):
     JUMP_DANGER = auto()
     CORE_SYSTEMS = auto()
     SCORES = auto()
+    ANGLES = auto()
+    INTRICACY = auto()
+    AREAS = auto()
 
 
 class Hook(IntEnum):
@@ -172,6 +238,7 @@ class Hook(IntEnum):
     DEFEND = 10
     ROLL_OVER = 11
     LAY_MINES = 12
+    GIVE_ORDERS = 13
 
 
 class Fault(IntEnum):
@@ -196,6 +263,7 @@ class Fault(IntEnum):
     CANNOT_ROLL = 18
     NOT_A_FRIEND = 19
     CORE_SYSTEM = 20
+    CANNOT_GIVE = 21
 
 
 class Act(IntEnum):
@@ -215,6 +283,7 @@ class Act(IntEnum):
     SCREEN = 11
     PRESS_ON = 12
     SNIPE = 13
+    GIVE = 14
 
 
 class Happening(Term):
@@ -252,3 +321,11 @@ class Happening(Term):
     SCREENS = 29
     PRESSES_ON = 30
     SNIPES = 31
+    ORDERS = 32
+    CHANGES = 33
+    SOAKS = 34
+    REACTS = 35
+    BURSTS = 36
+    REGROWS = 37
+    SYSTEM_HITS = 38
+    SPENDS = 39

@@ -34,6 +34,7 @@ _ILLEGAL = {
     Fault.NOT_IN_THE_RULES: "an order of an optional rule that is switched off",
     Fault.CANNOT_ROLL: "a roll that it has no thrust for",
     Fault.NOT_A_FRIEND: "a screen for something that is not a friendly ship in play",
+    Fault.CANNOT_GIVE: "an amount that the rules do not allow, or that it cannot pay for",
     Fault.CORE_SYSTEM: "an aimed shot at a core system",
 }
 _CRASHED = (

@@ -4,6 +4,7 @@ import io
 import math
 from typing import Any
 
+from ftsim.dice.armoury import arms_of
 from ftsim.engine.state import Entry, Feature, Flight, Mine, Ship
 from ftsim.engine.stepping import Phase, SteppedBattle
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role, Terrain
@@ -27,6 +28,14 @@ _EXTRA_FIELDS = {
     Happening.HARMED: {"damage": "amount"},
     Happening.DODGES: {"terrain": "detail", "needed": "amount"},
     Happening.CORE_HIT: {"turns": "amount"},
+    Happening.ORDERS: {"amount": "amount"},
+    Happening.SPENDS: {"amount": "amount"},
+    Happening.SOAKS: {"damage": "amount"},
+    Happening.CHANGES: {"value": "amount", "was": "count"},
+    Happening.REACTS: {"radius": "distance"},
+    Happening.BURSTS: {"radius": "distance", "strength": "count"},
+    Happening.REGROWS: {"boxes": "amount"},
+    Happening.SYSTEM_HITS: {"hits": "detail", "lost_on": "amount"},
 }
 _FLAGS = {
     Happening.ARRIVES: "by_jump",
@@ -55,6 +64,13 @@ class Narrator:
         self._places: dict[int, list[float]] = {}
         self._frames: dict[int, Facts] = {}
         self._has_begun = False
+        rules = stepped.setup.rules
+        self._on_systems = {
+            rule.label(*arm)
+            for name, rule in rules.weapons.items()
+            if rule.harms == "systems"
+            for arm in arms_of(name, rules)
+        }
         self.events: list[Facts] = []
         self.printed = io.StringIO()
 
@@ -91,6 +107,15 @@ class Narrator:
                 "points": placed.build.price.points_with_fighters,
                 "rows": list(placed.build.rows),
                 "armour": placed.build.armour_boxes,
+                "plates": [
+                    {"layer": plate.layer, "arcs": list(plate.arcs), "boxes": plate.boxes}
+                    for plate in placed.build.plates
+                ],
+                "gauges": [
+                    {"name": gauge.name, "most": gauge.most}
+                    | {"system": self._system(ship_id, kept.system), "is_order": kept.is_order}
+                    for gauge, kept in zip(placed.build.gauges, self._battle.ships[ship_id].gauges, strict=True)
+                ],
                 "systems": [
                     {
                         "name": part.label,
@@ -106,7 +131,9 @@ class Narrator:
 
     def flights(self) -> list[Facts]:
         return [
-            self._who(flight.id) | {"kind": Kind(flight.craft.kind).word, "ace": flight.has_ace}
+            self._who(flight.id)
+            | {"kind": Kind(flight.craft.kind).word, "ace": flight.has_ace}
+            | {"blast_radius": flight.craft.area.radius}
             for flight in self._battle.flights
         ]
 
@@ -129,6 +156,9 @@ class Narrator:
             "name": name,
             "side": self._sides[self._stepped.unit(unit_id).side.number],
         }
+
+    def _system(self, ship_id: int, number: int) -> str | None:
+        return None if number == NOBODY else self._stepped.parts[ship_id][number].label
 
     def _other(self, role: str, unit_id: int) -> Facts:
         known = self._who(unit_id) | {"at": _place(self._stepped.unit(unit_id))}
@@ -154,6 +184,8 @@ class Narrator:
                 result = "damage" if entry.target < len(self._battle.ships) else "kills"
                 event |= {"weapon": self._stepped.weapons[entry.detail], result: entry.amount}
                 event["range"] = round(entry.distance, 3)
+                if result == "damage" and event["weapon"] in self._on_systems:
+                    event["on_systems"] = True
             case Happening.LOSES | Happening.REPAIRS | Happening.CORE_HIT | Happening.RECOVERS:
                 part = self._stepped.parts[unit.id][entry.detail]
                 event |= {"system": part.label, "system_number": entry.detail}
@@ -165,6 +197,15 @@ class Narrator:
                 event["cause"] = self._stepped.weapons[entry.detail]
             case Happening.LAYS | Happening.SWEEPS | Happening.SETS_OFF:
                 event |= {"mine": entry.detail, "mine_at": _place(self._battle.mines[entry.detail])}
+            case Happening.ORDERS | Happening.SPENDS | Happening.SOAKS | Happening.CHANGES:
+                event["gauge"] = self._stepped.placed[unit.id].build.gauges[entry.detail].name
+                event["system"] = self._system(unit.id, self._battle.ships[unit.id].gauges[entry.detail].system)
+            case Happening.REACTS:
+                event["system"] = self._system(unit.id, entry.detail)
+            case Happening.THRESHOLD if entry.detail:
+                event["system"] = self._system(unit.id, entry.detail - 1)
+            case Happening.BURSTS:
+                event |= {"weapon": self._stepped.weapons[entry.detail], "length": entry.amount / 1000}
             case Happening.SNIPES:
                 event["system"] = self._stepped.parts[entry.target][entry.detail].label
         if happening in (Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
@@ -210,6 +251,8 @@ class Narrator:
             "fate": "in-play" if ship.in_play else Fate(ship.fate).word,
             "damage": min(ship.damage, ship.design.hull),
             "armour": ship.armour,
+            "plates": [plate.boxes for plate in ship.record.plates],
+            "gauges": [gauge.value for gauge in ship.gauges],
             "thrust": ship.thrust,
             "parties": ship.parties,
             "lost": [system.number for system in systems if not system.working],

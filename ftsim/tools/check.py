@@ -7,8 +7,7 @@ from typing import Any
 
 from attrs import Factory, asdict, frozen
 
-from ftsim.dice.armoury import Armoury
-from ftsim.dice.unit import Unit
+from ftsim.dice.armoury import TARGETS, Arm, Armoury, arm_of, arms_of
 from ftsim.errors import InputError
 from ftsim.model.reading.files import locate, read_toml, stand_in_note
 from ftsim.model.reading.names import counted, find, nearest, suggest
@@ -38,6 +37,7 @@ from ftsim.model.ships.catalogue import (
 )
 from ftsim.model.ships.design import Design
 from ftsim.model.ships.shipyard import Build, checked_build
+from ftsim.tools.samples import sample_ship
 lazy from ftsim.doctrine.loader.describing import describe
 lazy from ftsim.doctrine.loader.finding import (
     ABOUT_BEST,
@@ -100,7 +100,7 @@ def _design_json(built: Build) -> dict[str, Any]:
         "points": price.points,
         "legal": price.legal,
         "faults": list(price.faults),
-        "notes": list(built.design.notes),
+        "notes": [*built.design.notes, *built.remarks],
         "points_with_fighters": price.points_with_fighters,
         **built.other_prices,
         "mass": built.design.mass,
@@ -190,7 +190,7 @@ def _scenario(name: str, options: _Options) -> Checked:
     match = draft_of(Request(name, changes_of(options.rules, None, options.changes)))
     match.check_parameters()
     setup = match.setup
-    _try_dice(setup.rules, {(m.type, m.class_) for m in setup.mounts if m.role == "weapon"})
+    _try_dice(setup.rules, {arm_of(m) for m in setup.mounts if m.role == "weapon"})
     sides = [
         f"{force.name}: {counted(round(force.size, 2), 'ship')}, {force.points:,} points, "
         f"doctrine {match.doctrine_names[force.name]}"
@@ -208,12 +208,13 @@ def _scenario(name: str, options: _Options) -> Checked:
 
 def _design_file(name: str, options: _Options) -> Checked:
     path = locate(name, {}, "design file")
-    file = read_designs(path)
+    written_for = read_designs(path).rules
+    rules = rules_for(path, written_for or DEFAULT_RULES, options.for_rules)
+    check_edition(written_for, path, rules)
+    file = read_designs(path, rules)
     if not file.designs:
         reasons = "".join(f"\n  {ship}: {why}" for ship, why in file.refused.items())
         raise InputError(f"{path}: has no design that ftsim can play.{reasons}")
-    rules = rules_for(path, file.rules or DEFAULT_RULES, options.for_rules)
-    check_edition(file.rules, path, rules)
     designs = _built(file.designs, rules)
     fleets = [
         f"{title}: {counted(len(ships), 'ship')}, "
@@ -276,8 +277,7 @@ def _rule_set(name: str, options: _Options) -> Checked:
     for base in bases:
         try:
             rules = load_rules(name, settings, layers_of(str(base)) if base else ())
-            classes = {gun: rule.classes or 1 for gun, rule in rules.weapons.items()}
-            _try_dice(rules, [(gun, at + 1) for gun in classes for at in range(classes[gun])])
+            _try_dice(rules, [arm for gun in rules.weapons for arm in arms_of(gun, rules)])
         except InputError as error:
             errors.append(error)
             lines.append(f"does not work on {base}: {error}")
@@ -330,11 +330,10 @@ def _built(designs: Mapping[str, Design], rules: RuleSet) -> dict[str, Build]:
     return {name: checked_build(name, design, rules) for name, design in designs.items()}
 
 
-def _try_dice(rules: RuleSet, weapons: Iterable[tuple[str, int]]) -> None:
+def _try_dice(rules: RuleSet, arms: Iterable[Arm]) -> None:
     """Some faults in a weapon's dice show only when its tables are worked out."""
     armoury = Armoury(rules)
-    ship = Unit(mass=50, thrust=4, rated_thrust=4, hull=25, kind="warship")
-    for (weapon, class_), against in product(weapons, ("ships", "fighters", "missiles", "salvos")):
-        if gun := armoury.gun(weapon, class_, against, ship):
-            for edge in gun.edges:
-                gun.table(edge, ship, ship)
+    for arm, against in product(arms, TARGETS):
+        firer = sample_ship(rules, arm)
+        if gun := armoury.gun(arm, against, firer):
+            [*gun.tables(gun.edges, firer, sample_ship(rules))]

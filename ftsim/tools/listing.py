@@ -1,6 +1,5 @@
 """`list`: what ftsim ships with, a resolved rule set, and how two rule sets differ."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from ftsim.dice.armoury import Armoury
+from ftsim.dice.armoury import Arm, Armoury, arms_of
 from ftsim.dice.unit import Unit
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.reading.files import Raw, stand_in_note
@@ -29,10 +28,8 @@ from ftsim.model.scenario.changes import Settings, rule_settings
 from ftsim.model.scenario.loading import load_setup, shipped_battles
 from ftsim.model.scenario.written import DEFAULT_RULES
 from ftsim.model.ships.catalogue import stock_designs
-from ftsim.model.ships.design import Design, Fitting
-from ftsim.model.ships.mounts import mount_of
-from ftsim.model.ships.pricing import mount_facts
-from ftsim.model.ships.shipyard import checked_build, design_facts
+from ftsim.model.ships.shipyard import checked_build
+from ftsim.tools.samples import USUAL, usual_price
 lazy from ftsim.doctrine.loader.describing import Description, describe
 lazy from ftsim.doctrine.loader.finding import (
     ABOUT_BEST,
@@ -180,7 +177,8 @@ def _designs(request: _Request) -> Listing:
             {
                 "name": name,
                 "kind": design.kind,
-                **{key: getattr(design, key) for key in ("mass", "thrust", "screens", "armour")},
+                **{key: getattr(design, key) for key in ("mass", "thrust", "screens")},
+                "armour": sum(design.layers),
                 "points": built.price.points,
                 "legal": built.price.legal,
                 "systems": dict(Counter(mount.label for mount in built.mounts)),
@@ -193,30 +191,26 @@ def _designs(request: _Request) -> Listing:
 def _weapons(request: _Request) -> Listing:
     rules = request.rules
     names = request.chosen(rules.weapons, f"{rules.name} weapon")
-    rows = [
-        _weapon(rules, name, class_ + 1)
-        for name in names
-        for class_ in range(max(1, rules.weapons[name].classes))
-    ]
+    rows = [_weapon(rules, arm) for name in names for arm in arms_of(name, rules)]
     shown = {"weapons": {name: unstructure(rules.weapons[name]) for name in names}}
     return Listing({"weapons": rows}, shown if request.names else None, (rules.name,))
 
 
-def _weapon(rules: RuleSet, name: str, class_: int) -> Row:
-    rule, armoury = rules.weapons[name], Armoury(rules)
+def _weapon(rules: RuleSet, arm: Arm) -> Row:
+    rule, armoury = rules.weapons[arm.weapon], Armoury(rules)
     guns = {
         against: gun
         for against in ("ships", *rule.defences)
-        if (gun := armoury.gun(name, class_, against, Unit(kind="warship")))
+        if (gun := armoury.gun(arm, against, Unit(kind="warship")))
     }
     reach = float(max((gun.reach for gun in guns.values()), default=0))
     if rule.flight:
         reach = rule.flight.move * rule.flight.turns
     elif rule.salvo:
         reach = rule.salvo.reach
-    mass, points = usual_price(rules, name, class_, Design(mass=50, thrust=4))
+    mass, points = usual_price(rules, arm, USUAL)
     return {
-        "name": f"{name}-{class_}" if rule.classes else name,
+        "name": rule.label(*arm),
         "mass": mass,
         "points": points,
         "range": reach,
@@ -232,21 +226,6 @@ def _systems(request: _Request) -> Listing:
         for name in request.chosen(rules.systems, f"{rules.name} system")
     ]
     return Listing({"systems": rows}, rules=(rules.name,))
-
-
-def usual_price(
-    rules: RuleSet, name: str, class_: int, ship: Design, arcs: int | None = None
-) -> tuple[float, int]:
-    """The mass and points of one mount, with its usual arcs or with this many."""
-    rule = rules.weapons[name]
-    if not rule.is_mounted:
-        return 0, 0
-    covered = rules.arcs[:arcs] if arcs else None
-    mount = mount_of(
-        Fitting(type=name, class_=class_ if rule.classes else None, arcs=covered), rules
-    )
-    facts = mount_facts(mount, design_facts(ship, rules), rules)
-    return float(facts["mass"]), math.ceil(rule.points(facts))
 
 
 def _doctrines(request: _Request) -> Listing:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -10,32 +11,40 @@ from typing import Annotated, Any, Literal
 
 from attrs import evolve, frozen
 
-from ftsim.dice.armoury import Armoury
+from ftsim.dice.armoury import Arm, Armoury
 from ftsim.dice.gun import Gun
+from ftsim.dice.layers import mean_by_depth
 from ftsim.dice.outcome import NO_SHOT, Table
 from ftsim.dice.pools import MOST_DICE, TooLargeError
-from ftsim.dice.unit import Unit, states_of
+from ftsim.dice.unit import Unit
 from ftsim.dice.volley import volleys_of
 from ftsim.errors import InputError
 from ftsim.model.reading.formula import Number, exact
-from ftsim.model.reading.names import find, nearest, plain
+from ftsim.model.reading.names import nearest, plain, some_of
 from ftsim.model.reading.place import Place
-from ftsim.model.reading.schema import Between, structure
+from ftsim.model.reading.schema import Between, Name, names_read, structure
 from ftsim.model.rules.bands import FINEST
+from ftsim.model.rules.facts import TECH_FACTS, UNIT_FACTS, spelt
 from ftsim.model.rules.rule_set import Mass, RuleSet
-from ftsim.model.rules.stacking import editions, layers_of, load_rules, rule_stand_ins
-from ftsim.model.rules.weapons import by_any_name
+from ftsim.model.rules.stacking import (
+    edition_of,
+    editions,
+    layers_of,
+    load_rules,
+    rule_stand_ins,
+    shipped_rules,
+)
+from ftsim.model.rules.weapons import Weapon, by_any_name
 from ftsim.model.scenario.changes import Change, Settings, rule_settings
 from ftsim.model.scenario.effect import dice_in_play
 from ftsim.model.scenario.starts import EPSILON
 from ftsim.model.scenario.written import DEFAULT_RULES, Tech
-from ftsim.model.ships.design import MOST_THRUST, Design
-from ftsim.model.ships.shipyard import build
+from ftsim.model.ships.design import MOST_LAYERS, MOST_THRUST, Design
 from ftsim.output.files import Output, check_outputs
-from ftsim.tools.listing import usual_price
 from ftsim.tools.odds_result import Curve, Defence, Odds, Shot
+from ftsim.tools.samples import sample_ship, usual_price
 
-Against = Literal["ships", "fighters", "missiles", "salvos"]
+Against = Literal["ships", "fighters", "missiles", "salvos", "blasts"]
 Kind = Literal["warship", "merchant", "station"]
 _Thrust = Annotated[int, Between(0, MOST_THRUST)]
 _ARMOUR_LEVELS_SHOWN = 2
@@ -51,6 +60,9 @@ class _Question:
     thrust: _Thrust
     screens: Annotated[int, Between(0, 10)] | None = None
     armour: Annotated[int, Between(0, 10_000)] | None = None
+    layers: Annotated[int, Between(1, MOST_LAYERS)] | None = None
+    setting: Name | None = None
+    given: frozendict[str, Annotated[int, Between(0, 10_000)]] = frozendict()
     kind: Kind
     station: bool
     firer_mass: Mass
@@ -72,6 +84,9 @@ def odds(
     thrust: int = 4,
     screens: int | None = None,
     armour: int | None = None,
+    layers: int | None = None,
+    setting: str | None = None,
+    given: Mapping[str, int] | Sequence[str] | None = None,
     kind: Kind = "warship",
     station: bool = False,
     firer_mass: int = 50,
@@ -88,10 +103,11 @@ def odds(
 
     `mass`, `thrust`, `screens`, `armour` and `kind` describe the target; `station` is the firer.
     Without `range`, the result covers every range and, unless one is named, every defence.
+    `given` holds any other facts that the dice read, such as {"target.speed": 18}.
     `outputs` are files that the caller will write.
     """
-    given = {key: value for key, value in locals().items() if value is not None}
-    question = _read_question(given)
+    given = _facts_in(given or {})
+    question = _read_question({key: value for key, value in locals().items() if value is not None})
     names = [weapon] if isinstance(weapon, str) else list(dict.fromkeys(weapon))
     if not names:
         raise InputError("name a weapon, as in: ftsim odds a-battery. See ftsim list weapons.")
@@ -104,15 +120,20 @@ def odds(
         matches = [(each, _look_up(name, each)) for each in rule_sets]
         if not any(match for _, match in matches):
             raise _no_such_weapon(name, rule_sets)
-        found += [(each, *match) for each, match in matches if match]
+        found += [(each, match) for each, match in matches if match]
         notes += [f"{each.name} has no {name}." for each, match in matches if not match]
-    if (question.class_ or 1) > 1 and not any(r.weapons[name].classes for r, name, _ in found):
+    if (question.class_ or 1) > 1 and not any(r.weapons[arm.weapon].classes for r, arm in found):
         raise InputError(f"--class: {names[0]} does not come in classes. Leave it out.")
+    if question.setting and not any(r.weapons[arm.weapon].settings for r, arm in found):
+        raise InputError(f"--setting: {names[0]} has no settings. Leave it out.")
     mounts = [_Mounted.of(*entry, question) for entry in found]
+    readable = {name: None for mount in mounts for name in mount.open_facts}
+    for name in question.given:
+        Place("--given").choose(name, readable, "fact", " that these dice read")
     ranges = _ranges(mounts) if question.range is None else [_snapped(question.range)]
     notes += [note for mount in mounts for note in mount.notes()]
     curves = tuple(curve for mount in mounts for curve in mount.curves(ranges))
-    notes += _idle_changes(specs, changes, {name for _, name, _ in found})
+    notes += _idle_changes(specs, changes, {arm.weapon for _, arm in found})
     caption = _caption(question, mounts[0].against)
     return Odds(curves, caption, question.range, tuple(dict.fromkeys(notes)))
 
@@ -134,6 +155,18 @@ def _idle_changes(specs: Sequence[str], changes: list[Change], weapons: set[str]
                 yield f"{change} touches nothing in these odds."
 
 
+def _facts_in(given: Mapping[str, int] | Sequence[str]) -> dict[str, Any]:
+    """With each name spelt as a formula spells it."""
+    if isinstance(given, Mapping):
+        return {spelt(plain(name)): value for name, value in given.items()}
+    pairs = (text.partition("=") for text in ([given] if isinstance(given, str) else given))
+    found: dict[str, Any] = {}
+    for name, has_value, value in pairs:
+        number = {"true": "1", "false": "0"}.get(plain(value), value.strip()) if has_value else "1"
+        found[spelt(plain(name))] = int(number) if re.fullmatch("[0-9]{1,9}", number) else value
+    return found
+
+
 def _read_question(given: dict[str, Any]) -> _Question:
     options = {
         key.rstrip("_"): value
@@ -147,14 +180,14 @@ def _read_question(given: dict[str, Any]) -> _Question:
         raise InputError(f"--{option.replace('_', '-')}:{problem}") from None
 
 
-def _look_up(name: str, rules: RuleSet) -> tuple[str, int | None] | None:
-    """A weapon by any of its names. "beam-3" is the beam of class 3."""
-    names = by_any_name(rules.weapons)
-    if known := find(name, names):
-        return names[known], None
-    parts = re.fullmatch(r"(.+?)-?([0-9]{1,2})", plain(name))
-    if parts and parts[1] in names and rules.weapons[names[parts[1]]].classes:
-        return names[parts[1]], int(parts[2])
+def _look_up(name: str, rules: RuleSet) -> Arm | None:
+    """By any of its names, with class -1 if none is named. "beam-3" and "pulser-long" name more."""
+    for alias, weapon in sorted(by_any_name(rules.weapons).items(), key=lambda each: -len(each[0])):
+        rule = rules.weapons[weapon]
+        class_ = "(?:-?([0-9]{1,2}))?" if rule.classes else "()"
+        settings = "|".join(map(re.escape, rule.setting_names)) or "(?!)"
+        if parts := re.fullmatch(f"{re.escape(alias)}{class_}(?:-({settings}))?", plain(name)):
+            return Arm(weapon, int(parts[1] or -1), rule.setting_names.get(parts[2], ""))
     return None
 
 
@@ -162,8 +195,8 @@ def _no_such_weapon(name: str, rule_sets: list[RuleSet]) -> InputError:
     rules = rule_sets[0]
     if nearest(name, rules.not_played, 0.85):
         return InputError(f'ftsim does not play "{name}" yet. See ftsim list weapons.')
-    for edition in editions():
-        if edition != rules.edition and _look_up(name, load_rules(edition)):
+    for edition in (*editions(), *(e for e in shipped_rules() if edition_of(layers_of(e)))):
+        if edition != rules.name and _look_up(name, load_rules(edition)):
             return InputError(f'no weapon "{name}" under {rules.name}. Try --rules {edition}.')
     known = dict.fromkeys(key for each in rule_sets for key in each.weapons)
     return Place().no_such(name, known, "weapon", f" under {rules.name}")
@@ -189,14 +222,25 @@ def _caption(question: _Question, against: str) -> str:
     return f"At a {question.kind} of mass {question.mass}{thrust}{firer and ','}{firer}"
 
 
-def _design(rules: RuleSet, mass: int, thrust: int, kind: Kind) -> Design:
-    """Where a design states its hull boxes, it gets the books' average."""
-    hull = math.ceil(mass * 3 / 10) if rules.designs_state_hull else None
-    return Design(mass=mass, thrust=0 if kind == "station" else thrust, kind=kind, hull=hull)
+def _design(mass: int, thrust: int, kind: Kind) -> Design:
+    return Design(mass=mass, thrust=0 if kind == "station" else thrust, kind=kind)
 
 
-def _unit(design: Design, rules: RuleSet) -> Unit:
-    return states_of(build("", design, rules), rules, Tech())[0]
+def _about(role: str, given: Mapping[str, int], rules: RuleSet) -> dict[str, Number]:
+    """As a Unit keeps them. The turn and the angles go with the target, and start dead ahead."""
+    shared = rules.angles | {"turn"}
+    own = {name: value for name, value in given.items() if name not in shared}
+    facts: dict[str, Number] = {
+        name.removeprefix(f"{role}.") if "." in name else f".{name}": value
+        for name, value in own.items()
+        if name.startswith(f"{role}.") or (role == "firer" and "." not in name)
+    }
+    if role == "target":
+        for end in ("firer", "target"):
+            arcs = [f"{end}.{spelt(arc)}" for arc in rules.arcs]
+            facts[arcs[0]] = not any(map(given.get, arcs))
+        facts |= {name: value for name, value in given.items() if name in shared}
+    return facts
 
 
 @frozen
@@ -204,8 +248,7 @@ class _Mounted:
     """One weapon under one rule set, on the firer that the question describes."""
 
     rules: RuleSet
-    name: str
-    class_: int
+    arm: Arm
     question: _Question
     against: str
     design: Design
@@ -213,57 +256,104 @@ class _Mounted:
     gun: Gun | None
 
     @classmethod
-    def of(cls, rules: RuleSet, name: str, class_: int | None, question: _Question) -> _Mounted:
-        rule = rules.weapons[name]
-        class_ = (question.class_ or 1 if class_ is None else class_) if rule.classes else 1
+    def of(cls, rules: RuleSet, arm: Arm, question: _Question) -> _Mounted:
+        name, rule = arm.weapon, rules.weapons[arm.weapon]
+        class_ = (question.class_ or 1 if arm.class_ < 0 else arm.class_) if rule.classes else 1
         if not 1 <= class_ <= max(1, rule.classes):
             raise InputError(f"--class: {name} comes in classes 1 to {rule.classes}.")
-        kind: Kind = "station" if question.station else "warship"
-        design = _design(rules, question.firer_mass, question.firer_thrust, kind)
-        firer = _unit(design, rules) if rule.is_mounted else Unit()
-        firer = evolve(firer, tech=Tech(hit=question.tech_hit, damage=question.tech_damage))
-        can_hit = [*["ships"] * bool(rule.damage), *(k for k, a in rule.defences.items() if a)]
+        setting, names = arm.setting, rule.setting_names
+        if question.setting and names and not setting:
+            setting = names[Place("--setting").choose(question.setting, names, "setting")]
+        arm = Arm(name, class_, setting)
+        design = _design(
+            question.firer_mass, question.firer_thrust, "station" if question.station else "warship"
+        )
+        tech = Tech(hit=question.tech_hit, damage=question.tech_damage)
+        firer = sample_ship(rules, arm, design, _about("firer", question.given, rules), tech)
+        can_hit = [*["ships"] * bool(rule.damage and not rule.is_sidearm)]
+        can_hit += [kind for kind, attack in rule.defences.items() if attack]
         against = question.against or can_hit[0]
-        gun = Armoury(rules).gun(name, class_, against, firer)
-        return cls(rules, name, class_, question, against, design, firer, gun)
+        gun = Armoury(rules, bool(question.layers)).gun(arm, against, firer)
+        return cls(rules, arm, question, against, design, firer, gun)
+
+    @property
+    def rule(self) -> Weapon:
+        return self.rules.weapons[self.arm.weapon]
 
     @property
     def label(self) -> str:
-        return f"{self.name}-{self.class_}" if self.rules.weapons[self.name].classes else self.name
+        return self.rule.label(*self.arm)
+
+    @property
+    def open_facts(self) -> list[str]:
+        """Those that its dice read, or that lie behind them, and that no other option gives."""
+        reading = self.gun.reading if self.gun else None
+        names = [*reading.firer, *reading.target] if reading else []
+        behind = sorted(
+            names_read(self.rules.facts, self.rules.effects) - self.rules.switch_facts.keys()
+        )
+        for role in {name.partition(".")[0] for name in names} & {"firer", "target"}:
+            names += [f"{role}.{name.rpartition('.')[2]}" for name in behind]
+        derived = {*UNIT_FACTS, *TECH_FACTS, *map(spelt, self.rules.facts)} - {"skill"}
+        return [name for name in dict.fromkeys(names) if name.rpartition(".")[2] not in derived]
+
+    def _target(self, defence: Defence) -> Unit:
+        question, rules = self.question, self.rules
+        screens = min(defence.screens, rules.damage.most_screens)
+        if self.against != "ships":
+            return Unit(screens=screens)
+        facts = _about("target", question.given, rules)
+        boxes = [defence.armour + defence.armour_boxes, *[1] * ((question.layers or 1) - 1)]
+        design = evolve(
+            _design(question.mass, question.thrust, question.kind),
+            screens=screens,
+            armour=tuple(max(1, each) for each in boxes) if question.layers else boxes[0],
+        )
+        return sample_ship(rules, None, design, facts)
 
     def notes(self) -> Iterator[str]:
-        rules, rule, question = self.rules, self.rules.weapons[self.name], self.question
+        rules, rule, question = self.rules, self.rule, self.question
         if self.gun is None:
             yield f"{self.label} cannot fire at {self.against} under {rules.name}."
         elif self.against != "ships":
             yield "Against fighters and missiles, damage is kills, with targets to spare."
+        elif rule.blast or rule.strip:
+            yield "These figures are for each ship that is caught, with no point defence."
+        elif rule.harms == "systems":
+            yield f"For {self.label}, damage is hits on systems, and the hull takes none."
+        elif rule.salvo and rule.salvo.aimed:
+            yield "These figures are for a salvo whose missiles all hit, with no point defence."
         elif rule.salvo:
             yield "A salvo's figures are for the whole salvo, on target and with no point defence."
         elif rule.flight:
             yield "A missile's figures are for one that reaches its target."
         elif rule.fighters_only and question.count == 1:
             yield f"These are one fighter's odds. For a group, add --count {rules.fighters.group}."
+        if rule.set_before_battle and not self.arm.setting:
+            yield f"For another setting, add --setting: {', '.join(rule.each_setting)}."
+        if self.gun and (facts := self.open_facts):
+            reading, target = self.gun.reading, self._target(Defence())
+            taken = self.firer.facts(reading.firer) | target.facts(reading.target)
+            shown = [
+                f"{n}={int(taken[n])}" for n in facts if taken.get(n) and n not in question.given
+            ]
+            yield (
+                f"{self.label} also reads {some_of(facts, 8)}. They are 0 here"
+                f"{f', but for {", ".join(shown)}' * bool(shown)}. Use --given NAME=VALUE."
+            )
         if (question.screens or 0) > rules.damage.most_screens:
             yield f"Screens count {rules.damage.most_screens} levels at most under {rules.name}."
 
     def curves(self, ranges: list[Number]) -> Iterator[Curve]:
         question, rules = self.question, self.rules
-        bare = Unit()
-        if self.against == "ships":
-            bare = _unit(_design(rules, question.mass, question.thrust, question.kind), rules)
         if (question.arcs or 0) > len(rules.arcs):
             raise InputError(f"--arcs: must be at most {len(rules.arcs)} under {rules.name}.")
-        mass, points = usual_price(rules, self.name, self.class_, self.design, question.arcs)
+        mass, points = usual_price(rules, self.arm, self.design, question.arcs)
         seen: set[Table] = set()
         for defence in self._defences():
-            target = evolve(
-                bare,
-                screens=min(defence.screens, rules.damage.most_screens),
-                armour=defence.armour,
-                armour_boxes=defence.armour_boxes,
-            )
-            tables = [self._table(at, target, seen) for at in ranges]
-            shots = {table: self._shot(table, defence) for table in dict.fromkeys(tables)}
+            target = self._target(defence)
+            shots = {at: (self._table(at, target, seen), self._strength(at)) for at in ranges}
+            known = {each: self._shot(*each, defence) for each in dict.fromkeys(shots.values())}
             yield Curve(
                 weapon=self.label,
                 rules=rules.name,
@@ -272,9 +362,29 @@ class _Mounted:
                 defence=defence,
                 mass=mass * question.count,
                 points=points * question.count,
-                edges=() if not self.gun or "range" in self.gun.reads else self.gun.edges,
-                shots={at: shots[table] for at, table in zip(ranges, tables, strict=True)},
+                edges=self._edges([*shots.values()], ranges),
+                shots={at: known[each] for at, each in shots.items()},
             )
+
+    def _edges(self, shots: list[tuple[Table, int]], ranges: list[Number]) -> tuple[Number, ...]:
+        """None, if the odds change within a band."""
+        if not self.gun:
+            return ()
+        edges = self.gun.edges
+        bands = {(bisect_left(edges, at), shot) for at, shot in zip(ranges, shots, strict=True)}
+        return edges if len(bands) == len({band for band, _ in bands}) else ()
+
+    def _strength(self, distance: Number) -> int:
+        """Of a blast, at this distance from its centre if it is a marker's."""
+        blast = self.rule.blast if self.against == "ships" else None
+        if not blast:
+            return 1
+        facts = self.rule.facts(self.arm.class_, self.arm.setting) | self.rules.switch_facts
+        apart = distance if self.rule.flies_as else 0
+        faded = math.ceil(apart / exact(blast.fades)) - 1 if blast.fades else 0
+        return max(0, blast.strength.whole(facts, 1, 100) - max(0, faded)) * (
+            apart <= blast.radius(facts)
+        )
 
     def _table(self, distance: Number, target: Unit, seen: set[Table]) -> Table:
         table = self.gun.table(distance, self.firer, target) if self.gun else NO_SHOT
@@ -299,13 +409,14 @@ class _Mounted:
             *(Defence(armour=level + 1) for level in range(levels)),
         ]
 
-    def _shot(self, table: Table, defence: Defence) -> Shot:
-        rule, count = self.rules.weapons[self.name], self.question.count
-        sizes, volleys = range(count, count + 1), 1
+    def _shot(self, table: Table, strength: int, defence: Defence) -> Shot:
+        rule, count, layers = self.rule, self.question.count, self.question.layers
+        sizes, volleys = range(count * strength, count * strength + 1), 1
         if rule.salvo and self.against == "ships":
-            sizes, volleys = range(1, rule.salvo.missiles + 1), count
+            most = strength if rule.blast else rule.salvo.missiles
+            sizes, volleys = range(most if rule.blast or rule.salvo.aimed else 1, most + 1), count
         elif rule.flight:
-            sizes, volleys = range(1, 2), count
+            sizes, volleys = range(strength, strength + 1), count
         try:
             distribution, stoppable = volleys_of(table, sizes, volleys)
         except TooLargeError:
@@ -318,4 +429,14 @@ class _Mounted:
             return 1 - Fraction(sum((1 - chance) ** size for size in sizes), len(sizes)) ** volleys
 
         effects = {effect: ever(chance) for effect, chance in table.effects.items()}
-        return Shot(ever(table.hit), distribution, Fraction(stopped), effects)
+        shot = Shot(ever(table.hit), distribution, Fraction(stopped), effects)
+        if not layers:
+            return shot
+        if table.steps:
+            shots = Fraction(sum(sizes), len(sizes)) * volleys
+            means = [shots * each for each in mean_by_depth(table.steps, table.route, layers)]
+        else:
+            outer = Fraction(sum(n * chance for n, chance in stoppable.items()))
+            means = [outer, *[Fraction(0)] * layers]
+            means[1 if table.route == "next" else layers] += shot.mean - outer
+        return evolve(shot, stopped=sum(means[:-1], Fraction(0)), by_layer=tuple(means[:-1]))

@@ -33,6 +33,8 @@ class Shot:
     stopped: Fraction
     """The mean damage that armour boxes take."""
     effects: Mapping[str, Fraction]
+    by_layer: tuple[Fraction, ...] = ()
+    """The mean on each layer of armour from the outermost, if none runs out."""
 
     @cached_property
     def mean(self) -> Fraction:
@@ -66,6 +68,7 @@ class Curve:
             "hit": float(shot.hit),
             "mean": _rounded(shot.mean),
             "mean_to_hull": _rounded(shot.mean - shot.stopped),
+            **({"mean_by_layer": [*map(_rounded, shot.by_layer)]} if shot.by_layer else {}),
             "mass": float(self.mass),
             "points": self.points,
             "mean_per_mass": _rounded(shot.mean / self.mass) if self.mass else None,

@@ -51,7 +51,9 @@ def default_defend(view: View, ship: Ship) -> None:
     for is_gun in (False, True):
         for weapon in ship.defences:
             # Guns that could fire at ships choose last.
-            if (weapon.fit.reach > 0) != is_gun or not is_ready(view, weapon):
+            if (weapon.fit.reach > 0 and not weapon.fit.is_sidearm) != is_gun or not is_ready(
+                view, weapon
+            ):
                 continue
             chosen, most = NOBODY, 0.0
             for flight in view.threats:

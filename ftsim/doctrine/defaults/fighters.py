@@ -47,7 +47,7 @@ def _is_now_or_never(view: View, ship: Ship, enemy: Ship) -> bool:
 def default_launch_fighters(view: View, ship: Ship) -> None:
     """Launch once the enemy is a few moves away, and hold steady for a group that can land."""
     is_awaited, enemy = False, nearest_enemy(view, ship)
-    must_steer = view.rules.carrier_holds_steady and move_risk(view, ship, coast(ship)) >= LOST
+    must_steer = ship.design.holds_steady and move_risk(view, ship, coast(ship)) >= LOST
     if must_steer and not _is_now_or_never(view, ship, enemy):
         return
     for bay in ship.bays:
@@ -60,7 +60,7 @@ def default_launch_fighters(view: View, ship: Ship) -> None:
                 launch(view, bay)
         elif group.in_play and bay.working and (group.homing or _must_rearm(group, enemy)):
             is_awaited |= is_within(group, coast(ship), group.craft.move)
-    if is_awaited and view.rules.carrier_holds_steady and not must_steer:
+    if is_awaited and ship.design.holds_steady and not must_steer:
         hold_steady(view)
 
 

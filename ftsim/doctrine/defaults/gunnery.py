@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from numba.extending import register_jitable
 
+from ftsim.doctrine.defaults.spending import USUAL_THRIFT, spend_wisely
 from ftsim.doctrine.toolkit.forecast import boxes_left, target_value
 from ftsim.doctrine.toolkit.orders import aim, assign, has_control_for
 from ftsim.engine.native.compiler import entry, kernel
@@ -47,7 +48,8 @@ def system_worth(ship: Ship, system: System) -> float:
         return 300.0 if role == Role.POWER_CORE else 200.0 if role == Role.BRIDGE else 100.0
     if role == Role.FTL:
         return 99.0 if goal == BY_FTL else 0.01
-    return 0.25 * guns if role == Role.SCREEN else 0.02 if role == Role.IDLE else 1.0
+    is_defence = role == Role.SCREEN or role == Role.DEVICE
+    return 0.25 * guns if is_defence else 0.02 if role == Role.IDLE else 1.0
 
 
 @entry
@@ -66,7 +68,7 @@ def _damage(view: View, ship: Ship, weapon: System, target: Ship, line: Sight) -
     if not is_ready(view, weapon):
         return 0.0
     worth = shot_odds(view.rules, weapon, target, line).worth
-    can_wait = weapon.shots > 0 and 2 * ship.damage < ship.design.hull
+    can_wait = weapon.fit.is_rationed and 2 * ship.damage < ship.design.hull
     can_wait = can_wait and not (target.side.goal.exit or view.turn == view.turns)
     if can_wait and worth < _GOOD_SHOT * weapon.fit.best_worth:
         return 0.0
@@ -153,6 +155,7 @@ def _share_fire(view: View, ship: Ship, targets: list[Prospect]) -> None:
             if chosen != NOBODY:
                 planned[chosen] += expected
                 aim(view, weapon, view.ships[targets[chosen].id], named)
+    spend_wisely(view, ship, USUAL_THRIFT)
 
 
 @entry

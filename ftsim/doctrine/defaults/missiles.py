@@ -1,5 +1,6 @@
 """How missiles and salvos are launched and flown if their doctrine does not say."""
 
+from ftsim.doctrine.defaults.spending import place_marker
 from ftsim.doctrine.defaults.strikes import best_prey
 from ftsim.doctrine.toolkit.forecast import boxes_left, target_value
 from ftsim.doctrine.toolkit.orders import can_launch, launch, steer_towards
@@ -106,7 +107,9 @@ def default_launch_missiles(view: View, ship: Ship) -> None:
     for launcher in ship.launchers:
         if is_loaded(view, ship, launcher) and can_launch(view, ship, launcher):
             flight = flight_of(view, launcher.flight)
-            if flight.craft.kind == Kind.SALVOS:
+            if len(flight.craft.aimed) or not flight.craft.homes:
+                place_marker(view, ship, launcher, flight)
+            elif flight.craft.kind == Kind.SALVOS:
                 _place_salvo(view, ship, launcher, flight)
             else:
                 launched += _launch_missile(view, ship, launcher, flight, launched)

@@ -43,6 +43,7 @@ def hooks_needed(setup: Setup) -> list[Hook]:
     hooks += [Hook.LAUNCH_FIGHTERS, Hook.FLY_FIGHTERS] * setup.has_fighters
     hooks += [Hook.LAUNCH_MISSILES, Hook.FLY_MISSILE] * setup.has_missiles
     hooks += [Hook.ROLL_OVER] * setup.rules.movement.rolling
+    hooks += [Hook.GIVE_ORDERS] * setup.has_orders
     hooks += [Hook.LAY_MINES] * any(force.mines_aboard for force in setup.forces)
     return hooks + [Hook.ATTACK, Hook.DEFEND] * (setup.has_fighters or setup.has_missiles)
 

@@ -89,7 +89,7 @@ def _has_yet_to_launch(view: View, ship: Ship) -> bool:
     waits = False
     for bay in ship.bays:
         waits |= is_loaded(view, ship, bay)
-    return waits and view.rules.carrier_holds_steady
+    return waits and ship.design.holds_steady
 
 
 @entry

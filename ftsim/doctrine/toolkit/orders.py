@@ -13,12 +13,12 @@ from ftsim.engine.referee.legal import (
 )
 from ftsim.engine.referee.odds import defence_odds, shot_odds
 from ftsim.engine.state import Flight, Line, Ship, System, View
-from ftsim.engine.terms import NOBODY, Act, Order, Role
+from ftsim.engine.terms import NOBODY, USUAL, Act, Order, Role
 from ftsim.model.scenario.starts import EPSILON
 
 
 @entry
-def _write(view: View, act: Act) -> Line:
+def write(view: View, act: Act) -> Line:
     """A sheet has a line to spare, so an order that overwrites the last is illegal anyway."""
     sheet = view.sheet
     sheet.written = min(sheet.written + 1, len(sheet.lines))
@@ -29,8 +29,8 @@ def _write(view: View, act: Act) -> Line:
 
 @entry
 def _write_for(view: View, act: Act, system: System) -> Line:
-    line = _write(view, act)
-    line.owner, line.system = system.owner, system.number
+    line = write(view, act)
+    line.owner, line.system, line.amount = system.owner, system.number, USUAL
     return line
 
 
@@ -108,14 +108,14 @@ def defend_against(view: View, ship: Ship, weapon: System, flight: Flight) -> No
 @entry
 def jump(view: View) -> Order:
     """In `helm`, as `return jump(view)`: a turn with no thrust or fire, and gone on the next."""
-    _write(view, Act.JUMP)
+    write(view, Act.JUMP)
     return Order(0, 0)
 
 
 @entry
 def invert(view: View) -> None:
     """In `roll_over`: roll, so that port and starboard change places until it rolls again."""
-    _write(view, Act.ROLL)
+    write(view, Act.ROLL)
 
 
 @entry
@@ -165,13 +165,13 @@ def launch(view: View, system: System, x: float = 0.0, y: float = 0.0) -> None:
 @entry
 def hold_steady(view: View) -> None:
     """In `launch_fighters`: keep course and speed, so that fighters can land."""
-    _write(view, Act.HOLD_STEADY)
+    write(view, Act.HOLD_STEADY)
 
 
 @entry
 def fly_to(view: View, place: Located) -> None:
     """In `fly_fighters`. The place must be within group.allowance."""
-    line = _write(view, Act.FLY)
+    line = write(view, Act.FLY)
     line.x, line.y = place.x, place.y
 
 
@@ -184,19 +184,19 @@ def fly_towards(view: View, group: Flight, place: Located, short: float = 0.0) -
 @entry
 def go_home(view: View) -> None:
     """In `fly_fighters`: make for the carrier, and land if it can take the group."""
-    _write(view, Act.GO_HOME)
+    write(view, Act.GO_HOME)
 
 
 @entry
 def screen(view: View, ship: Ship) -> None:
     """In `fly_fighters`: join a friend and travel with it, until the group is flown elsewhere."""
-    _write(view, Act.SCREEN).target = ship.id
+    write(view, Act.SCREEN).target = ship.id
 
 
 @entry
 def steer(view: View, turn: int, length: float) -> None:
     """In `fly_missile`: go this far, turning this many points to starboard halfway."""
-    line = _write(view, Act.STEER)
+    line = write(view, Act.STEER)
     line.number, line.x = turn, length
 
 
@@ -223,18 +223,18 @@ def steer_towards(view: View, missile: Flight, place: Located, short: float = 0.
 @entry
 def strike(view: View, target: Ship | Flight, system: int = NOBODY) -> None:
     """In `attack`. A needle may name one of a ship's systems by its number."""
-    line = _write(view, Act.STRIKE)
+    line = write(view, Act.STRIKE)
     line.target, line.number = target.id, system
 
 
 @entry
 def snipe(view: View, target: Ship, system: int) -> None:
     """In `attack`, in place of `strike`: the group's ace takes a needle die at this system."""
-    line = _write(view, Act.SNIPE)
+    line = write(view, Act.SNIPE)
     line.target, line.number = target.id, system
 
 
 @entry
 def press_on(view: View) -> None:
     """In `attack`, beside `strike`: if fighters catch the group, it strikes and does not reply."""
-    _write(view, Act.PRESS_ON)
+    write(view, Act.PRESS_ON)

@@ -7,7 +7,7 @@ from ftsim.engine.referee.legal import flight_of, is_loaded
 from ftsim.engine.referee.odds import odds_at
 from ftsim.engine.rules.movement import coast, travel
 from ftsim.engine.state import Flight, Ship, View
-from ftsim.engine.terms import Covers, Kind
+from ftsim.engine.terms import Covers
 
 FAST = 18
 """At this speed a small swerve takes a ship out of reach of where it would have coasted to."""
@@ -55,7 +55,7 @@ def meeting(view: View, start: Located, flight: Flight, ship: Ship) -> tuple[Poi
 def punch(flight: Flight, target: Ship) -> float:
     """The damage expected of a whole fresh flight that meets no point defence."""
     craft = flight.craft
-    on_target = (craft.size + 1) / 2 if craft.kind == Kind.SALVOS else float(craft.size)
+    on_target = (craft.size + 1) / 2 if craft.locks_on else float(craft.size)
     return on_target * odds_at(craft.fresh, target.profile, 0).worth
 
 
@@ -75,7 +75,8 @@ def flak(flight: Flight, target: Ship) -> float:
                 guards = covers != Covers.OWN_SHIP and not lacks_control
                 if is_armed(weapon) and (ship is target or guards):
                     # A gun that can fire at ships seldom gives that up.
-                    share = 0.3 if weapon.fit.reach and weapon.shots < 0 else 1.0
+                    is_gun = weapon.fit.reach and weapon.shots < 0 and not weapon.fit.is_sidearm
+                    share = 0.3 if is_gun else 1.0
                     kills += share * odds_at(weapon.odds, flight.profile, 0).mean
     return kills
 

@@ -1,26 +1,33 @@
 """A Setup as the engine's structs, ready for its first turn."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import Any
 
 from attrs import frozen
 
 from ftsim.engine import state
-from ftsim.engine.build.designs import DesignBuilder, Part, key_of
+from ftsim.engine.build.designs import DesignBuilder
 from ftsim.engine.build.goals import goal_of, weights_of
 from ftsim.engine.build.layout import course_step, layout_of, most_speed
+from ftsim.engine.build.parts import Part, key_of
 from ftsim.engine.build.rules import rules_of
-from ftsim.engine.state import Battle, Craft, Flight, Ship, ShipTally, Side, System, View
-from ftsim.engine.terms import NEVER, NOBODY, Fate, Hook, Role
+from ftsim.engine.state import Battle, Craft, Flight, Record, Ship, ShipTally, Side, System, View
+from ftsim.engine.terms import NEVER, NOBODY, Fate, Hook, Moment, Role
 from ftsim.model.scenario.setup import Force, PlacedShip, Setup
 from ftsim.model.scenario.starts import spot_of
 from ftsim.model.scenario.written import Event, Squadron
 from ftsim.model.scenario.written import Side as WrittenSide
+from ftsim.model.ships.shipyard import Build
 
 NOTES, NOTES_ON_A_SHIP = 48, 16
 _LATER: Any = None
 """For the fields of structs that point at each other."""
+_NONE: list[Any] = []
+_NO_RECORD = Record(plates=_NONE, struck=_NONE, watches=_NONE)
+_WATCHED = sum(
+    (Moment.THRESHOLD, Moment.FAILED_CHECK, Moment.KNOCKED_OUT, Moment.REPAIR, Moment.DESTROYED)
+)
 
 
 @frozen
@@ -126,7 +133,7 @@ class BattleBuilder:
         for placed in force.ships:
             self._ship(placed, side, views[id(placed.squadron)], *designs[placed.build])
         for at, (group, fighter) in enumerate(force.fighters):
-            craft = self.design_builder.fighters(fighter, self.setup.rules.fighters.group, force)
+            craft = self.design_builder.fighters(fighter, fighter.group, force)
             own = self._views(side, self._commission(force.side, None))
             flight = self._flight(craft, side, own[0], key_of(number, "group", at), NOBODY, NOBODY)
             flight.commands = own
@@ -215,6 +222,7 @@ class BattleBuilder:
         start, is_vector = placed.start, self.setup.rules.movement.vector is not None
         course = start.entries[0].course.least
         course_x, course_y = course_step(course) if is_vector else (0, 0)
+        builder = self.design_builder.workings.get((self.setup.forces[side.number], build))
         ship = Ship(
             id=ship_id,
             x=placed.x,
@@ -224,6 +232,7 @@ class BattleBuilder:
             course_x=course_x,
             course_y=course_y,
             is_vector=is_vector,
+            short_first_leg=self.setup.rules.movement.short_first_leg,
             speed=min(most_speed(self.setup), int(start.speed.least)),
             drive=design.drives[0],
             goal_weight=self._weights[placed],
@@ -243,6 +252,8 @@ class BattleBuilder:
             scatter=squadron.scatter,
             tally=ShipTally(fates=[0] * len(Fate), destroyed_by=[]),
             systems=list(systems),
+            gauges=builder.gauges_for(ship_id) if builder else _NONE,
+            record=self._record(build, design, systems) if builder else _NO_RECORD,
             weapons=[system for system, part in systems.items() if part.fires_at_ships],
             defences=[system for system, part in systems.items() if part.defends],
             launchers=[s for s, p in systems.items() if p.craft and p.fit.role == Role.WEAPON],
@@ -252,6 +263,16 @@ class BattleBuilder:
         self._ships.append(ship)
         side.ships.append(ship)
 
+    def _record(self, build: Build, design: state.Design, systems: Iterable[System]) -> Record:
+        mask = self.setup.rules.arc_mask
+        plates = [
+            state.Plate(arcs=mask(each.arcs), boxes=each.boxes, regenerating=each.regenerating)
+            for each in build.plates
+        ]
+        is_watched = design.workings.moments & _WATCHED
+        watches = [state.Watch(hits=s.hits, shots=s.shots) for s in systems if is_watched]
+        return Record(plates=plates, struck=[*plates], watches=watches)
+
     def _flight(
         self, craft: Craft, side: Side, view: View, key: int, carrier: int, bay: int
     ) -> Flight:
@@ -259,7 +280,7 @@ class BattleBuilder:
             id=len(self.names),
             size=craft.size,
             profile=craft.profile,
-            veiled_profile=craft.profile,
+            has_ace=craft.has_ace,
             craft=craft,
             odds=craft.fresh,
             side=side,
@@ -296,7 +317,7 @@ class BattleBuilder:
         no_shot, tally = self._rules.no_shot, state.WeaponTally(number=NOBODY, ranges=[])
         guns = sum(bool(system.odds) for ship in self._ships for system in ship.systems)
         shots = [
-            state.Shot(odds=no_shot, tally=tally) for _ in range(guns + len(self._flights) + 1)
+            state.Shot(odds=no_shot, tally=tally) for _ in range(guns + len(self._flights) + 3)
         ]
         hulls = sum(2 * len(ship.design.row_ends) + ship.parties + 4 for ship in self._ships)
         entries = 8 * systems + 50 * len(self._flights) + hulls
@@ -305,13 +326,30 @@ class BattleBuilder:
             # Each blast of a jump that is logged costs a ship two boxes or more.
             entries += sum(ship.design.hull + 6 for ship in self._ships)
             entries += 3 * len(ships) * (len(self.setup.terrain) + len(self._mines))
+        if self.setup.is_intricate and logging:
+            entries += self._intricate_entries()
         return state.Workspace(
+            scrap=state.Entry(),
             wakes=[state.Wake() for _ in ships if is_eventful],
             line_up=[*ships] if self.setup.rules.fire.order == "random" else [],
             shots=shots,
-            failed=[0] * max((len(ship.systems) for ship in self._ships), default=0),
+            failed=[0] * (1 + max((len(ship.systems) for ship in self._ships), default=0)),
             log=[state.Entry() for _ in range(entries * logging)],
         )
+
+    def _intricate_entries(self) -> int:
+        """The most that one phase can add to the log."""
+        ships, reactions = (
+            self._ships,
+            [r for s in self._ships for r in s.design.workings.reactions],
+        )
+        areas = sum(bool(m.area.radius) for s in ships for m in s.design.workings.mountings)
+        areas += sum(bool(each.radius) for each in reactions)
+        busiest = max(1 + len(s.design.workings.reactions) + len(s.gauges) for s in ships)
+        shots = sum(len(ship.systems) for ship in ships) + len(self._flights)
+        victims = areas * (len(ships) + len(self._flights))
+        soaked = sum(gauge.most for ship in ships for gauge in ship.gauges if gauge.soaks)
+        return 3 * (shots * busiest + victims) + soaked + 1000 * bool(reactions)
 
 
 def _doctrine(command: Command) -> state.Doctrine:
@@ -327,7 +365,14 @@ def _doctrine(command: Command) -> state.Doctrine:
 
 def _most_orders(ship: Ship) -> int:
     layers = [system for system in ship.systems if system.fit.role == Role.MINELAYER]
-    lists = (ship.weapons, ship.defences, ship.launchers, ship.bays, layers)
+    lists: tuple[Sized, ...] = (
+        ship.weapons,
+        ship.defences,
+        ship.launchers,
+        ship.bays,
+        ship.gauges,
+        layers,
+    )
     return max(*map(len, lists), min(ship.parties, len(ship.systems)), 1) + bool(ship.bays)
 
 

@@ -1,16 +1,20 @@
 """A design as the engine's structs: its systems, their odds, and the craft that it launches."""
 
-import hashlib
 import math
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, product
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from ftsim.dice.unit import Unit, states_of
+from ftsim.dice.armoury import Arm, arm_of
+from ftsim.dice.unit import Unit, unit_of
 from ftsim.engine.build.drives import drives_of
+from ftsim.engine.build.parts import Part, key_of
+from ftsim.engine.build.slants import Slants
 from ftsim.engine.build.tables import Combatant, Tables
+from ftsim.engine.build.workings import NO_AREA, NO_MOUNTING, NO_WORKINGS, WorkingsBuilder
 from ftsim.engine.state import (
     Craft,
     Design,
@@ -27,30 +31,10 @@ from ftsim.model.rules.weapons import Weapon
 from ftsim.model.scenario.setup import Force, Setup
 from ftsim.model.scenario.written import Tech
 from ftsim.model.ships.mounts import Fighter, Mount
-from ftsim.model.ships.shipyard import Build
+from ftsim.model.ships.pricing import mount_facts
+from ftsim.model.ships.shipyard import Build, design_facts
 
 _ORDNANCE = Unit()
-
-
-@lru_cache(maxsize=4096)
-def key_of(*names: object) -> int:
-    """A key for the dice that depends only on who rolls, so that rule sets share their luck."""
-    return int.from_bytes(hashlib.sha256(repr(names).encode()).digest()[:8], signed=True)
-
-
-@frozen(eq=False)
-class Part:
-    """One system of a design, as every ship of the design starts with it."""
-
-    name: str
-    label: str
-    fit: Fit
-    odds: OddsTable = ()
-    arcs: int = 0
-    shots: int = UNLIMITED
-    craft: Craft | None = None
-    fires_at_ships: bool = False
-    defends: bool = False
 
 
 @frozen
@@ -58,38 +42,38 @@ class _Gunnery:
     """What all mounts of one weapon have in common, on ships that fire alike."""
 
     table: OddsTable
-    by_state: tuple[OddsTable, ...]
     in_flight: OddsTable
     """Of the missile or salvo that it launches."""
     reach: float
     cover: float
-    flak: bool
+    covers: Covers
     names_a_system: bool
     best_worth: float
 
 
 class DesignBuilder:
     def __init__(self, setup: Setup, surveying: bool = False) -> None:
-        self.setup, self._surveying = setup, surveying
-        self._states = {
-            force: {b: states_of(b, setup.rules, force.side.tech) for b in force.builds}
-            for force in setup.forces
+        self.setup, rules = setup, setup.rules
+        builds = [(force, build) for force in setup.forces for build in force.builds]
+        self.workings = {
+            pair: WorkingsBuilder(setup, *pair) for pair in builds if setup.is_intricate
         }
-        combatants = [each for pair in self._states.items() for each in _combatants(*pair)]
+        self._states = {pair: self._basic_states(*pair) for pair in builds}
+        combatants = [each for force in setup.forces for each in self._combatants(force)]
+        combatants += [each for own in self.workings.values() for each in own.combatants()]
         self._has_dust = any(piece.kind == DUST for piece in setup.terrain)
-        hazards = [(MINE, 1)] * setup.has_mines + [(DUST, 1)] * self._has_dust
-        by_build = [states for own in self._states.values() for states in own.values()]
-        imagined = [unit for states in by_build for unit in self._unarmoured(states)]
-        imagined += [self._veiled(unit) for states in by_build for unit in states if self._has_dust]
-        combatants += [Combatant("hazards", [_ORDNANCE], hazards)] * bool(hazards)
-        self.tables = Tables(setup.rules, combatants, imagined)
+        hazards = [Arm(MINE)] * setup.has_mines + [Arm(DUST)] * self._has_dust
+        combatants += [Combatant("", [_ORDNANCE], hazards)] * bool(hazards)
+        formulas = setup.formulas if setup.is_intricate else ()
+        self.slants = Slants(rules, formulas, self._has_dust, surveying)
+        self.tables = Tables(rules, combatants, self.slants)
         self._reach = self.tables.armoury.reach
         self.weapon_tallies: dict[tuple[str, str], WeaponTally] = {}
         self.flight_tallies: dict[tuple[str, str], FlightTally] = {}
         """Both by side and label."""
         self.craft_names: dict[Craft, str] = {}
         self._idle = WeaponTally(number=NOBODY, ranges=[])
-        self._types = {name: number for number, name in enumerate(setup.rules.weapons, start=1)}
+        self._types = {name: number for number, name in enumerate(rules.weapons, start=1)}
         self._arc_mask = cache(setup.rules.arc_mask)
         self._blind_arcs = self._arc_mask(setup.rules.fire.blind_arcs)
         self._gunneries: dict[object, _Gunnery] = {}
@@ -106,19 +90,23 @@ class DesignBuilder:
         return self._hazard(MINE, force) if force.mines or force.mines_aboard else self._no_hazard
 
     def _hazard(self, name: str, force: Force | None) -> Hazard:
-        reach = self._reach(name, 1, "ships", _ORDNANCE)
-        tally = self._tally(force, name, reach) if force else WeaponTally(number=NOBODY, ranges=[0])
-        return Hazard(odds=self.tables.table(name, None, 1, _ORDNANCE), reach=reach, tally=tally)
+        reach = self._reach(Arm(name), "ships", _ORDNANCE)
+        tally = (
+            self._tally(force, name, name, reach)
+            if force
+            else WeaponTally(number=NOBODY, ranges=[0])
+        )
+        return Hazard(odds=self.tables.table(Arm(name), None, _ORDNANCE), reach=reach, tally=tally)
 
     def design(self, build: Build, force: Force) -> tuple[Design, list[Part]]:
-        design, states = build.design, self._states[force][build]
-        firers = tuple(self.tables.firer_of[state] for state in states)
-        whole = firers[states[-1].screens]  # no drive hits, and every screen up
-        mounts = {
-            self._part(mount, at, build, force, firers, whole): mount
+        design, states = build.design, self._states[force, build]
+        whole = self.tables.firer_for(states[build.screens])  # no drive hits, and every screen up
+        by_mount = {
+            at: self._part(mount, at, build, force, whole)
             for at, mount in enumerate(build.mounts)
-            if mount.role not in ("structure", "repair-party")
+            if mount.is_a_system
         }
+        mounts = {part: build.mounts[at] for at, part in by_mount.items()}
         parts = sorted([*self._built_in(build), *mounts], key=_repair_order)
         for part, mount in mounts.items():
             if isinstance(mount.rule, Weapon) and mount.rule.salvo:
@@ -129,8 +117,10 @@ class DesignBuilder:
         drives, turn_limits = drives_of(build, movement, False), build.turn_limits
         if movement.vector:
             turn_limits = tuple(6 * (drive.rotations > 0) for drive in drives)
-        profiles = tuple(self.tables.profile_of["ships", state] for state in states)
-        veiled = (self.tables.imagined[self._veiled(state)] for state in states)
+        workings, odds_vary = NO_WORKINGS, False
+        if builder := self.workings.get((force, build)):
+            workings = builder.finish(self.tables, parts, by_mount)
+            odds_vary = builder.varies
         fitted = Design(
             mass=design.mass,
             points=build.price.points_with_fighters,
@@ -150,20 +140,26 @@ class DesignBuilder:
             drives=drives,
             rolling_drives=drives_of(build, movement, True) if movement.rolling else drives,
             roll_cost=movement.vector.roll_cost if movement.vector else 1,
-            screens=states[-1].screens,
-            profiles=profiles,
-            veiled_profiles=tuple(veiled) if self._has_dust else profiles,
-            unarmoured=tuple(self.tables.imagined[unit] for unit in self._unarmoured(states)),
+            screens=build.screens,
+            profiles=tuple(self.tables.profile_of["ships", state] for state in states),
+            workings=workings,
+            holds_steady=build.holds_steady,
             launches=build.launches,
             recoveries=build.recoveries,
-            odds_vary=any(part.fit.tables for part in parts),
+            odds_vary=odds_vary,
         )
         return fitted, parts
 
     def fighters(self, fighter: Fighter, size: int, force: Force) -> Craft:
-        firer, guns = _fighter_unit(fighter, force.side.tech), fighter.weapon
-        first = fighter.ordnance or guns
+        firer, guns = _fighter_unit(fighter, force.side.tech), Arm(fighter.weapon)
+        first, spent = (
+            Arm(name or guns.weapon) for name in (fighter.ordnance, fighter.spent_weapon)
+        )
         label = f"{fighter.name} fighters"
+        guns_tally, ordnance_tally = (
+            self._tally(force, arm.weapon, arm.weapon, self._reach(arm, "ships", firer))
+            for arm in (guns, first)
+        )
         craft = Craft(
             kind=Kind.FIGHTERS,
             size=size,
@@ -171,20 +167,23 @@ class DesignBuilder:
             turn=0,
             endurance=fighter.endurance,
             reach=max(
-                self._reach(weapon, 1, kind, firer)
-                for weapon in (first, guns)
+                self._reach(arm, kind, firer)
+                for arm in (first, guns)
                 for kind in ("ships", "fighters")
             ),
             profile=self.tables.profile_of["fighters", firer],
             blind_arcs=0,
-            type=self._types[guns],
+            type=self._types[guns.weapon],
             has_ordnance=fighter.ordnance is not None,
-            fresh=self.tables.table(first, guns, 1, firer),
-            guns=self.tables.table(guns, guns, 1, firer),
-            spent=self.tables.table(None, fighter.spent_weapon or guns, 1, firer),
+            has_ace=fighter.ace,
+            effort=self.setup.rules.weapons[first.weapon].endurance,
+            area=NO_AREA,
+            fresh=self.tables.table(first, guns, firer),
+            guns=self.tables.table(guns, guns, firer),
+            spent=self.tables.table(None, spent, firer),
             tally=self._flight_tally(force, label),
-            guns_tally=self._tally(force, guns, self._reach(guns, 1, "ships", firer)),
-            ordnance_tally=self._tally(force, first, self._reach(first, 1, "ships", firer)),
+            guns_tally=guns_tally,
+            ordnance_tally=ordnance_tally,
         )
         self.craft_names[craft] = label
         return craft
@@ -200,11 +199,25 @@ class DesignBuilder:
         tallies = {tally for craft in groups for tally in (craft.guns_tally, craft.ordnance_tally)}
         options.fighter_weapons = tuple(sorted(tally.number for tally in tallies))
 
-    def _veiled(self, unit: Unit) -> Unit:
-        return evolve(unit, screens=min(unit.screens + 1, self.setup.rules.damage.most_screens))
+    def _basic_states(self, force: Force, build: Build) -> list[Unit]:
+        """The design after each number of drive hits, with each number of working screens."""
+        pairs = product(range(len(build.thrusts)), range(build.screens + 1))
+        if builder := self.workings.get((force, build)):
+            return [builder.states.unit({"drive-hits": hits, "generators": n}) for hits, n in pairs]
+        return [unit_of(build, force.side.tech, *pair) for pair in pairs]
 
-    def _unarmoured(self, states: list[Unit]) -> list[Unit]:
-        return [evolve(unit, armour=0) for unit in states if self._surveying and not unit.screens]
+    def _combatants(self, force: Force) -> Iterator[Combatant]:
+        """All that the force can fire with, or present as a target."""
+        fighters = [fighter for _, fighter in force.fighters]
+        for build in force.builds:
+            armed = {arm_of(m): m.rule.flies_as for m in build.mounts if isinstance(m.rule, Weapon)}
+            yield Combatant("ships", self._states[force, build], [*armed])
+            yield from (Combatant(kind, [_ORDNANCE]) for kind in armed.values() if kind)
+            fighters += (mount.fighter for mount in build.mounts if mount.fighter)
+        for fighter in fighters:
+            names = (fighter.weapon, fighter.spent_weapon, fighter.ordnance)
+            unit = _fighter_unit(fighter, force.side.tech)
+            yield Combatant("fighters", [unit], [Arm(name) for name in names if name])
 
     def _built_in(self, build: Build) -> Iterator[Part]:
         for role, count in (
@@ -216,89 +229,90 @@ class DesignBuilder:
         ):
             for at in range(count):
                 if (role, at) not in self._standard_parts:
-                    fit = Fit(role=role, key=key_of(role.word, at), tally=self._idle)
+                    fit = self._fit(role, key_of(role.word, at), {role.word})
                     fit.is_core = role in CORE_SYSTEMS
+                    fit.check_modifier = -fit.is_core
                     self._standard_parts[role, at] = Part(role.word, role.word, fit)
                 yield self._standard_parts[role, at]
 
-    def _part(
-        self,
-        mount: Mount,
-        at: int,
-        build: Build,
-        force: Force,
-        firers: tuple[Unit, ...],
-        whole: Unit,
-    ) -> Part:
-        if isinstance(mount.rule, Weapon):
-            key = (mount.type, mount.class_, firers, whole)
+    def _fit(self, role: Role, key: int, labels: set[str]) -> Fit:
+        is_frail = not labels.isdisjoint(self.setup.rules.damage.system_hits.systems)
+        return Fit(
+            role=role, key=key, tally=self._idle, mounting=NO_MOUNTING, takes_system_hits=is_frail
+        )
+
+    def _part(self, mount: Mount, at: int, build: Build, force: Force, whole: Unit) -> Part:
+        rules, rule, role = self.setup.rules, mount.rule, Role.of(mount.role)
+        fit = self._fit(role, key_of(at), {mount.role, *rules.labels(mount.type)})
+        fit.loses_its_shots = role == Role.MAGAZINE or (rule.lost_for_good and bool(mount.shots))
+        if rule.check_modifier:
+            facts = defaultdict(int, mount_facts(mount, design_facts(build.design, rules), rules))
+            fit.check_modifier = rule.check_modifier.whole(facts, -100, 100)
+        shots = UNLIMITED if mount.shots is None else mount.shots
+        if isinstance(rule, Weapon):
+            key = (arm_of(mount), whole)
             if not (gunnery := self._gunneries.get(key)):
-                gunnery = self._gunneries[key] = self._gunnery(mount, mount.rule, firers, whole)
-            return self._weapon(mount, mount.rule, key_of(at), build, force, gunnery)
-        role = Role.of(mount.role)
-        fit = Fit(role=role, key=key_of(at), tally=self._idle)
+                gunnery = self._gunneries[key] = self._gunnery(*key, rule)
+            return self._weapon(mount, rule, fit, build, force, gunnery, shots)
+        fit.counts_as, fit.lends_within = rule.counts_as, rule.reach
+        fit.type = len(rules.weapons) + 1 + [*rules.systems].index(mount.type)
         if mount.fighter and mount.size:
             fit.flights = 1
             craft = self.fighters(mount.fighter, mount.size, force)
             return Part(mount.type, mount.label, fit, craft=craft)
-        shots = mount.size if role in (Role.MAGAZINE, Role.MINELAYER) else UNLIMITED
         return Part(mount.type, mount.label, fit, shots=shots)
 
-    def _gunnery(
-        self, mount: Mount, rule: Weapon, firers: tuple[Unit, ...], whole: Unit
-    ) -> _Gunnery:
-        name, size, flies = mount.type, mount.class_, rule.flight or rule.salvo
-        by_firer = {
-            by: self.tables.table(None if flies else name, name, size, by)
-            for by in dict.fromkeys(firers)
-        }
-        first = by_firer[firers[0]]
-        varies = any(table is not first for table in by_firer.values())
+    def _gunnery(self, arm: Arm, whole: Unit, rule: Weapon) -> _Gunnery:
+        table = self.tables.table(None if rule.flies_as else arm, arm, whole)
+        covers = Covers.of(rule.covers)
+        if not rule.covers_when(self.tables.armoury.facts(arm)):
+            covers = Covers.OWN_SHIP
         return _Gunnery(
-            table=first,
-            by_state=tuple(by_firer[by] for by in firers) if varies else (),
-            in_flight=self.tables.table(name, None, size, whole) if flies else (),
-            reach=self._reach(name, size, "ships", whole),
-            cover=max(self._reach(name, size, kind, whole) for kind in rule.defences),
-            flak=self.tables.armoury.fires_flak(name, size, whole),
+            table=table,
+            in_flight=self.tables.table(arm, None, whole) if rule.flies_as else (),
+            reach=self._reach(arm, "ships", whole),
+            cover=max(self._reach(arm, kind, whole) for kind in rule.defences),
+            covers=Covers.FLAK if self.tables.armoury.fires_flak(arm, whole) else covers,
             names_a_system=any(
                 r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
             ),
-            best_worth=self.tables.best_worth(first),
+            best_worth=self.tables.best_worth(table),
         )
 
     def _weapon(
-        self, mount: Mount, rule: Weapon, key: int, build: Build, force: Force, gunnery: _Gunnery
+        self,
+        mount: Mount,
+        rule: Weapon,
+        fit: Fit,
+        build: Build,
+        force: Force,
+        gunnery: _Gunnery,
+        shots: int,
     ) -> Part:
-        name, flies = mount.type, rule.flight or rule.salvo
-        reach, cover = gunnery.reach, gunnery.cover
-        fit = Fit(
-            role=Role.WEAPON,
-            key=key,
-            type=self._types[name],
-            reach=reach,
-            best_worth=gunnery.best_worth,
-            tables=gunnery.by_state,
-            channel={"none": NOBODY, "shared": 0, "own": self._types[name]}[rule.fire_control],
-            names_a_system=gunnery.names_a_system,
-            covers=Covers.FLAK if gunnery.flak else Covers.of(rule.covers),
-            cover_range=cover,
-            defence_needs_fire_control=rule.defence_needs_fire_control,
-            flights=_most_in_flight(rule),
-            uses_magazine=bool(rule.salvo and rule.salvo.magazine),
-            tally=self._tally(force, mount.label, reach),
-        )
         blind = 0 if rule.fires_aft or build.fires_aft else self._blind_arcs
+        arcs = self._arc_mask(mount.arcs)
+        fit.type = self._types[mount.type]
+        fit.reach, fit.best_worth = gunnery.reach, gunnery.best_worth
+        fit.channel = {"none": NOBODY, "shared": 0, "own": fit.type}[rule.fire_control]
+        fit.names_a_system, fit.is_rationed = gunnery.names_a_system, shots > 0
+        fit.covers, fit.cover_range = gunnery.covers, gunnery.cover
+        fit.defence_needs_fire_control = rule.defence_needs_fire_control
+        fit.defends_in_arcs, fit.spare_arcs = rule.defends_in_arcs, arcs & blind * rule.defends_aft
+        fit.is_sidearm, fit.flights = rule.is_sidearm, _most_in_flight(rule)
+        fit.uses_magazine = bool(rule.salvo and rule.salvo.magazine)
+        fit.tally = self._tally(force, mount.type, mount.label, fit.reach)
         return Part(
-            name,
+            mount.type,
             mount.label,
             fit,
             odds=gunnery.table,
-            arcs=self._arc_mask(mount.arcs) & ~blind,
-            shots=UNLIMITED if fit.uses_magazine else rule.shots or UNLIMITED,
-            craft=self._ordnance(mount, rule, fit, force, gunnery.in_flight) if flies else None,
-            fires_at_ships=reach > 0 and not flies,
-            defends=cover > 0,
+            arcs=arcs & ~blind,
+            shots=shots,
+            craft=self._ordnance(mount, rule, fit, force, gunnery.in_flight)
+            if fit.flights
+            else None,
+            fires_at_ships=fit.reach > 0 and not fit.flights,
+            defends=gunnery.cover > 0,
         )
 
     def _ordnance(
@@ -306,17 +320,24 @@ class DesignBuilder:
     ) -> Craft:
         flight, salvo, rules = rule.flight, rule.salvo, self.setup.rules
         blind, vector = flight is not None and not flight.attacks_astern, rules.movement.vector
+        homes, aimed = not salvo or salvo.homes, salvo.aimed if salvo else ()
+        tests = (rule.fires_when, *(each.fires_when for each in rules.modifiers_of(mount.type)))
         craft = Craft(
             kind=Kind.SALVOS if salvo else Kind.MISSILES,
             size=salvo.missiles if salvo else 1,
             move=salvo.reach if salvo else flight.move if flight else 0,
             turn=flight.turn if flight else 0,
             endurance=flight.turns if flight else 1,
-            reach=min(fit.reach, vector.salvo_reach) if salvo and vector else fit.reach,
-            profile=self.tables.profile_of["salvos" if salvo else "missiles", _ORDNANCE],
+            reach=min(fit.reach, vector.salvo_reach) if salvo and vector and homes else fit.reach,
+            profile=self.tables.profile_of[str(rule.flies_as), _ORDNANCE],
             blind_arcs=blind << len(rules.arcs) // 2,
             type=fit.type,
             has_ordnance=False,
+            locks_on=bool(salvo and not (aimed or rule.blast)),
+            homes=homes,
+            is_picky=any(tests),
+            aimed=aimed,
+            area=NO_AREA,
             fresh=table,
             guns=table,
             spent=table,
@@ -324,13 +345,14 @@ class DesignBuilder:
             guns_tally=fit.tally,
             ordnance_tally=fit.tally,
         )
-        self.craft_names[craft] = "salvo" if salvo else mount.label
+        self.craft_names[craft] = "salvo" if craft.locks_on and craft.size > 1 else mount.label
         return craft
 
-    def _tally(self, force: Force, label: str, reach: float) -> WeaponTally:
+    def _tally(self, force: Force, weapon: str, label: str, reach: float) -> WeaponTally:
         tallies, key = self.weapon_tallies, (force.name, label)
         if key not in tallies:
-            tallies[key] = WeaponTally(number=len(tallies), ranges=[0] * (math.ceil(reach) + 2))
+            ranges = [0] * (math.ceil(reach) + 2)
+            tallies[key] = WeaponTally(number=len(tallies), type=self._types[weapon], ranges=ranges)
         return tallies[key]
 
     def _flight_tally(self, force: Force, label: str) -> FlightTally:
@@ -341,7 +363,7 @@ def _repair_order(part: Part) -> int:
     """Core systems, drive, fire controls, screens, weapons as listed, the rest, the FTL drive."""
     role = part.fit.role
     if role == Role.WEAPON:
-        return Role.WEAPON if part.fit.reach else Role.IDLE
+        return Role.WEAPON if part.fit.reach and not part.fit.is_sidearm else Role.IDLE
     return -1 if part.fit.is_core else role if role < Role.WEAPON or role == Role.FTL else Role.IDLE
 
 
@@ -353,19 +375,4 @@ def _most_in_flight(rule: Weapon) -> int:
 
 
 def _fighter_unit(fighter: Fighter, tech: Tech) -> Unit:
-    return Unit(screens=fighter.screens, tech=tech)
-
-
-def _combatants(force: Force, states: dict[Build, list[Unit]]) -> Iterator[Combatant]:
-    """All that the force can fire with, or present as a target."""
-    fighters = [fighter for _, fighter in force.fighters]
-    for build in force.builds:
-        armed = [(m.type, m.class_, m.rule) for m in build.mounts if isinstance(m.rule, Weapon)]
-        yield Combatant("ships", states[build], [(name, class_) for name, class_, _ in armed])
-        yield from (Combatant("missiles", [_ORDNANCE]) for *_, rule in armed if rule.flight)
-        yield from (Combatant("salvos", [_ORDNANCE]) for *_, rule in armed if rule.salvo)
-        fighters += (mount.fighter for mount in build.mounts if mount.fighter)
-    for fighter in fighters:
-        names = (fighter.weapon, fighter.spent_weapon, fighter.ordnance)
-        unit = _fighter_unit(fighter, force.side.tech)
-        yield Combatant("fighters", [unit], [(name, 1) for name in names if name])
+    return Unit(screens=fighter.screens, tech=tech, skill=fighter.skill)

@@ -1,7 +1,10 @@
 """What a design may order under vector movement."""
 
+from collections.abc import Iterable
+
 from ftsim.engine.state import Drive
 from ftsim.model.rules.rule_set import Movement, Vector
+from ftsim.model.ships.design import MOST_THRUST
 from ftsim.model.ships.shipyard import Build
 
 _UNUSED = (
@@ -15,16 +18,28 @@ _UNUSED = (
         longest_push=0,
         any_way=False,
     ),
-) * 3
+) * (MOST_THRUST + 1)
+_BY_HITS = _UNUSED[:3]
 
 
 def drives_of(build: Build, movement: Movement, rolls: bool) -> tuple[Drive, ...]:
     """By drive hits."""
-    if (vector := movement.vector) is None:
-        return _UNUSED
+    return _drives(build, movement, rolls, build.thrusts) if movement.vector else _BY_HITS
+
+
+def every_drive(build: Build, movement: Movement, rolls: bool) -> tuple[Drive, ...]:
+    """By thrust."""
+    return _drives(build, movement, rolls, range(len(_UNUSED))) if movement.vector else _UNUSED
+
+
+def _drives(
+    build: Build, movement: Movement, rolls: bool, thrusts: Iterable[int]
+) -> tuple[Drive, ...]:
+    vector = movement.vector
+    assert vector is not None
     spins = build.design.kind == "station" and movement.halted_pivot
     is_advanced, spent = build.design.advanced_drive, vector.roll_cost * rolls
-    return tuple(_drive(thrust, vector, is_advanced, spins, spent) for thrust in build.thrusts)
+    return tuple(_drive(thrust, vector, is_advanced, spins, spent) for thrust in thrusts)
 
 
 def _drive(thrust: int, vector: Vector, is_advanced: bool, spins: bool, spent: int) -> Drive:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import asdict
 
 from ftsim.engine import state
-from ftsim.engine.build.designs import key_of
+from ftsim.engine.build.parts import key_of
 from ftsim.engine.referee.geometry import COS, SIN
 from ftsim.engine.terms import NEVER
 from ftsim.model.scenario.chance import Chance

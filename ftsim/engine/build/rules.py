@@ -4,8 +4,11 @@ import math
 
 from ftsim.engine import state
 from ftsim.engine.build.designs import DesignBuilder
-from ftsim.engine.terms import Caught, Sweep, Terrain
+from ftsim.engine.terms import Caught, Regrowth, Sweep, Terrain
 from ftsim.model.scenario.setup import Setup
+
+_MOST_HITS, _MOST_ROWS = 30, 6
+"""That the roll for system hits reads."""
 
 
 def rules_of(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
@@ -21,12 +24,12 @@ def rules_of(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
         no_shot=design_builder.tables.shelf.no_shot,
         halted_pivot=rules.movement.halted_pivot and not rules.movement.vector,
         simultaneous=rules.fire.order == "simultaneous",
+        last_shots=rules.fire.order == "as-if-simultaneous",
         most_ships_first=rules.fire.first == "most-ships",
         one_harder_check=rules.damage.several_rows == "one-harder-check",
         parties_take_checks=rules.repair.parties_lost_to == "threshold-checks",
         repair_chances=(0, *(float(rules.repair.chance(switches | {"parties": n})) for n in crews)),
         launch_needs_fire_control=rules.fire.launch_needs_fire_control,
-        carrier_holds_steady=fighters.carrier_holds_steady,
         rearm=fighters.rearm,
         second_move=fighters.second_move,
         contact=fighters.contact,
@@ -45,6 +48,8 @@ def rules_of(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
             for piece in setup.terrain
         ],
         has_cover=setup.has_cover,
+        is_oblique=setup.has_cover or setup.reads_angles,
+        is_intricate=setup.is_intricate,
         has_hazards=setup.has_hazards,
     )
 
@@ -52,6 +57,7 @@ def rules_of(setup: Setup, design_builder: DesignBuilder) -> state.Rules:
 def _options(setup: Setup, design_builder: DesignBuilder) -> state.Options:
     """Its tallies are numbered once every weapon is known."""
     rules, fighters, switches = setup.rules, setup.rules.fighters, setup.rules.switch_facts
+    slants = design_builder.slants
     return state.Options(
         rolling=rules.movement.rolling,
         jump_danger=rules.movement.jump_danger,
@@ -68,6 +74,31 @@ def _options(setup: Setup, design_builder: DesignBuilder) -> state.Options:
         armour_stops_meteors=rules.hazards.armour_stops_meteors,
         mines_fire_once=rules.mines.fires_once,
         sweeping=tuple(map(Sweep.of, rules.mines.sweeping)),
+        launch_move=float(fighters.launch_move(switches)),
+        checks_each_phase=rules.damage.checks == "each-phase",
+        has_lenders=setup.is_intricate and any(getattr(m.rule, "reach", 0) for m in setup.mounts),
+        has_blasts=setup.has_areas,
+        regeneration=tuple(map(Regrowth.of, rules.damage.regeneration)),
+        system_checks=_system_checks(setup),
+        leaving=slants.leaving,
+        striking=slants.striking,
+        veiled=slants.veiled,
+        unscreened=slants.unscreened,
+        bare=slants.bare,
         fighter_weapons=(),
         first_cause=0,
+    )
+
+
+def _system_checks(setup: Setup) -> tuple[tuple[int, ...], ...]:
+    rules = setup.rules
+    if all(rules.weapons[name].harms == "hull" for name in setup.weapons):
+        return ()
+    lost_on, switches = rules.damage.system_hits.lost_on, rules.switch_facts
+    return tuple(
+        tuple(
+            max(1, min(7, lost_on.whole(switches | {"hits": max(1, hits), "rows": rows})))
+            for rows in range(_MOST_ROWS + 1)
+        )
+        for hits in range(_MOST_HITS + 1)
     )

@@ -2,14 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
 from attrs import frozen
 
-from ftsim.dice.outcome import NO_SHOT, Table
+from ftsim.dice import outcome
+from ftsim.dice.outcome import NO_SHOT, Outcome, Table
 from ftsim.engine.native.memory.packing import Packed, pack
-from ftsim.engine.state import GUIDE, Odds, Result
+from ftsim.engine.state import GUIDE, Branch, Odds, Result, Step
+from ftsim.engine.terms import Route
 
 MOST_BYTES = 32_000_000
 _PYTHON_BYTES = 500
@@ -34,7 +37,7 @@ class Shelf:
         self.bytes = 0
         self._rows: dict[Hashable, Row] = {}
         self._odds: dict[Table, tuple[Packed, float]] = {}
-        self.no_shot = self._odds_of(NO_SHOT)[0].address
+        self.no_shot = self.odds(NO_SHOT)
         self.out_of_reach = self.row(None, tuple)
 
     def row(self, key: Hashable, work_out: Callable[[], Iterable[Table]]) -> Row:
@@ -48,6 +51,10 @@ class Shelf:
         odds = [self._odds_of(table) for table in (*tables, NO_SHOT)]
         packed = self._pack(tuple(each.address for each, _ in odds), tuple[Odds, ...], 1)
         return self._rows.setdefault(key, Row(packed, cells, max(worth for _, worth in odds)))
+
+    def odds(self, table: Table) -> Any:
+        """The address of its Odds."""
+        return self._odds_of(table)[0].address
 
     def _odds_of(self, table: Table) -> tuple[Packed, float]:
         if table not in self._odds:
@@ -73,22 +80,41 @@ def current_shelf() -> Shelf:
     return _shelves[0]
 
 
+def _up_to(chances: Iterable[Fraction]) -> list[float]:
+    return [float(chance) for chance in accumulate(chances)]
+
+
+def _result(outcome: Outcome, number: int, up_to: float) -> Result:
+    has_effect = bool(outcome.knock_out or outcome.threshold_check or outcome.burn_out)
+    return Result(
+        **outcome._asdict(), number=number, up_to=up_to, harms=outcome.harms, has_effect=has_effect
+    )
+
+
+def _step(step: outcome.Step, made: dict[outcome.Step, Step]) -> Step:
+    if step not in made:
+        limits = _up_to(branch.chance for branch in step.branches)
+        branches = (
+            Branch(
+                up_to=up_to,
+                result=_result(branch.outcome, 0, up_to),
+                rest=branch.rest,
+                then=tuple(_step(each, made) for each in branch.then),
+                deeper=tuple(_step(each, made) for each in branch.deeper),
+            )
+            for branch, up_to in zip(step.branches, limits, strict=True)
+        )
+        made[step] = Step(branches=tuple(branches))
+    return made[step]
+
+
 def _odds(table: Table) -> Odds:
-    up_to = [float(chance) for chance in accumulate(chance for _, chance in table.chances)]
+    up_to = _up_to(chance for _, chance in table.chances)
     effects = sum(
         float(chance) * (o.knock_out + (7 - o.threshold_check if o.threshold_check else 0))
         for o, chance in table.chances
     )
-    results = tuple(
-        Result(
-            **o._asdict(),
-            number=at,
-            up_to=up_to[at],
-            harms=o.harms,
-            has_effect=bool(o.knock_out or o.threshold_check or o.burn_out),
-        )
-        for at, (o, _) in enumerate(table.chances)
-    )
+    results = tuple(_result(o, at, up_to[at]) for at, (o, _) in enumerate(table.chances))
     return Odds(
         hit=float(table.hit),
         mean=float(table.mean),
@@ -97,4 +123,6 @@ def _odds(table: Table) -> Odds:
         results=results,
         volley=table.volley,
         volley_armour=table.volley_armour,
+        route=Route.of(table.route),
+        steps=(_step(table.steps, {}),) if table.steps else (),
     )

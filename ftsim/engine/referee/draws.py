@@ -42,6 +42,11 @@ class For(IntEnum):
     FIRING_ORDER = 24 << 24
     ACE = 25 << 24
     JUMP = 26 << 24
+    REACTION = 27 << 24
+    STEP = 28 << 24
+    REGROWTH = 29 << 24
+    SYSTEM_HIT = 30 << 24
+    VICTIM = 31 << 24
 
 
 @kernel

@@ -47,6 +47,14 @@ class Position(NamedTuple):
     course: int
 
 
+class Pose(NamedTuple):
+    x: float
+    y: float
+    course: int
+    """The way that it faces, or 0."""
+    is_inverted: bool
+
+
 class Move(NamedTuple):
     """An order, and where it leaves the ship. The fields are as a ship's."""
 
@@ -69,9 +77,14 @@ class Sight(NamedTuple):
     """None, if a rock is in the way."""
     is_veiled: bool
     """By dust."""
+    slant: int
+    """What dust and the shot's angles add to the target's profile."""
 
 
 _own_facing, _is_a_ship = field_or("facing", 0), has_field("design")
+_own_course, _is_inverted = field_or("course", 0), field_or("is_inverted", False)
+POINTS_OFF = 7
+"""A place lies from 0 to 6 points off the bow."""
 
 
 @kernel
@@ -199,10 +212,8 @@ def step_of(rules: Rules, apart: float) -> int:
     return 2 * near + ((apart - EPSILON) * rules.steps_per_unit > near)
 
 
-@entry
-def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
-    """The range to the other, and the arcs of the origin that it lies in."""
-    ahead, right = offset(origin, other)
+@kernel
+def _arcs_holding(rules: Rules, ahead: float, right: float) -> int:
     half = len(rules.arc_sines)
     past, short = 0, 0
     for line in range(half):
@@ -210,10 +221,51 @@ def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
         side = right * rules.arc_cosines[line] - ahead * rules.arc_sines[line]
         past |= (side >= -EPSILON) << line
         short |= (side <= EPSILON) << line
-    arcs = (past | short << half) & (short | past << half | (short & 1) << 2 * half) >> 1
-    apart = distance(origin, other)
+    return (past | short << half) & (short | past << half | (short & 1) << 2 * half) >> 1
+
+
+@kernel
+def pose_of(thing: Located) -> Pose:
+    facing = _own_facing(thing) or _own_course(thing)
+    return Pose(float(thing.x), float(thing.y), facing, _is_inverted(thing))
+
+
+@deferred(Need.ANGLES, Need.INTRICACY)
+def angle_of(rules: Rules, origin: Pose, other: Pose) -> int:
+    """The arc that the other lies in, times POINTS_OFF, plus its points off the bow.
+
+    Of two arcs it is the one nearer the bow. From a thing that faces no way, all is dead ahead.
+    """
+    ahead, right = offset(origin, other)
+    count, arc = 2 * len(rules.arc_sines), 0
+    arcs = _arcs_holding(rules, ahead, -right if origin.is_inverted else right)
+    for step in range(count // 2, -1, -1):
+        for each in (step, (count - step) % count):
+            arc = each if arcs >> each & 1 else arc
+    return (arc * POINTS_OFF + abs(bearing(origin, other))) * (origin.course != 0)
+
+
+@deferred(Need.ANGLES, Need.COVER)
+def _slant(rules: Rules, origin: Pose, other: Pose) -> tuple[bool, bool, int]:
+    options = rules.options
     is_blocked, is_veiled = cover_between(rules, origin, other)
-    return Sight(apart, step_of(rules, apart), 0 if is_blocked else arcs, is_veiled)
+    slant = options.veiled * is_veiled
+    if len(options.leaving):
+        slant += options.leaving[angle_of(rules, origin, other)]
+    if len(options.striking):
+        slant += options.striking[angle_of(rules, other, origin)]
+    return is_blocked, is_veiled, slant
+
+
+@entry
+def sight(rules: Rules, origin: Facing, other: Located) -> Sight:
+    """The range to the other, and the arcs of the origin that it lies in."""
+    ahead, right = offset(origin, other)
+    arcs, apart = _arcs_holding(rules, ahead, right), distance(origin, other)
+    if not rules.is_oblique:
+        return Sight(apart, step_of(rules, apart), arcs, False, 0)
+    is_blocked, is_veiled, slant = _slant(rules, pose_of(origin), pose_of(other))
+    return Sight(apart, step_of(rules, apart), 0 if is_blocked else arcs, is_veiled, slant)
 
 
 @entry

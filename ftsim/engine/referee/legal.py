@@ -76,7 +76,8 @@ def magazine_for(ship: Ship, launcher: System) -> int:
 @entry
 def is_loaded(view: View, ship: Ship, system: System) -> bool:
     """Whether a bay has a group ready, or a launcher a missile or salvo."""
-    if system.flight == NOBODY or ship.out_of_control or not is_ready(view, system):
+    is_held = ship.out_of_control or system.is_barred
+    if system.flight == NOBODY or is_held or not is_ready(view, system):
         return False
     if system.fit.role == Role.BAY:
         group = flight_of(view, system.flight)

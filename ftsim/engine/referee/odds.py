@@ -1,9 +1,21 @@
 """Which odds a shot has. The engine rolls on these, and doctrines plan with them."""
 
-from ftsim.engine.native.compiler import either, entry, kernel
-from ftsim.engine.referee.geometry import Sight, cover_between, distance, is_within, sight, step_of
-from ftsim.engine.state import Flight, Odds, OddsTable, Rules, Ship, System, View
-from ftsim.engine.terms import NOBODY, Covers
+from ftsim.engine.native.compiler import entry, kernel
+from ftsim.engine.native.deferred import deferred
+from ftsim.engine.referee.draws import For, draw, roll
+from ftsim.engine.referee.geometry import (
+    Pose,
+    Position,
+    Sight,
+    cover_between,
+    distance,
+    is_within,
+    pose_of,
+    sight,
+    step_of,
+)
+from ftsim.engine.state import GUIDE, Flight, Odds, OddsTable, Result, Rules, Ship, System, View
+from ftsim.engine.terms import NOBODY, Covers, Need
 
 
 @entry
@@ -14,14 +26,18 @@ def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
 
 
 @kernel
-def has_any_shot(table: OddsTable, profile: int) -> bool:
-    """At any range."""
-    return len(table[profile]) > 1
+def draw_result(odds: Odds, key: int, number: int) -> Result:
+    chance = draw(key, For.SHOT + number)
+    result = odds.guide[roll(key, For.SHOT + number, GUIDE) - 1]
+    while result.up_to <= chance:
+        result = odds.results[result.number + 1]
+    return result
 
 
 @kernel
-def _profile_seen(target: Ship | Flight, line: Sight) -> int:
-    return either(line.is_veiled, target.veiled_profile, target.profile)
+def has_any_shot(table: OddsTable, profile: int) -> bool:
+    """At any range."""
+    return len(table[profile]) > 1
 
 
 @entry
@@ -33,7 +49,7 @@ def lock_on_chance(rules: Rules, line: Sight) -> float:
 @entry
 def shot_odds(rules: Rules, weapon: System, target: Ship, line: Sight) -> Odds:
     """The weapon's odds along a line of sight, whether or not it is ready."""
-    profile = _profile_seen(target, line)
+    profile = target.profile + line.slant
     if weapon.arcs & line.arcs:
         return odds_at(weapon.odds, profile, line.step)
     return rules.no_shot
@@ -44,7 +60,7 @@ def strike_odds(rules: Rules, flight: Flight, target: Ship | Flight) -> Odds:
     """The odds of each fighter or missile of a flight."""
     line = sight(rules, flight, target)
     if line.arcs & ~flight.craft.blind_arcs:
-        return odds_at(flight.odds, _profile_seen(target, line), line.step)
+        return odds_at(flight.odds, target.profile + line.slant, line.step)
     return rules.no_shot
 
 
@@ -52,6 +68,12 @@ def strike_odds(rules: Rules, flight: Flight, target: Ship | Flight) -> Odds:
 def guards_friend(view: View, ship: Ship, flight: Flight) -> bool:
     """Whether firing at this flight would defend a ship other than `ship`."""
     return flight.target != ship.id and 0 <= flight.target < len(view.ships)
+
+
+@deferred(Need.INTRICACY)
+def _bears(rules: Rules, weapon: System, ship: Pose, flight: Pose) -> bool:
+    arcs = sight(rules, Position(ship.x, ship.y, ship.course), flight).arcs
+    return (weapon.arcs | weapon.fit.spare_arcs) & arcs != 0
 
 
 @entry
@@ -72,5 +94,7 @@ def defence_odds(view: View, ship: Ship, weapon: System, flight: Flight) -> Odds
     if not covered or (fit.defence_needs_fire_control and ship.fire_controls == 0):
         return rules.no_shot
     if cover_between(rules, ship, flight)[0]:
+        return rules.no_shot
+    if fit.defends_in_arcs and not _bears(rules, weapon, pose_of(ship), pose_of(flight)):
         return rules.no_shot
     return odds_at(weapon.odds, flight.profile, step_of(rules, apart))

@@ -6,14 +6,16 @@ from ftsim.engine.referee.draws import For, roll
 from ftsim.engine.referee.legal import flight_of, needs_repair
 from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import remove_ship
+from ftsim.engine.rules.armour import Blow, absorb, face, take
+from ftsim.engine.rules.review import review
 from ftsim.engine.state import Battle, Ship, System
-from ftsim.engine.terms import NEVER, NOBODY, Cause, Fate, Happening, Need, Role
+from ftsim.engine.terms import NEVER, NOBODY, Cause, Fate, Happening, Need, Role, Route
 
 
 @kernel
 def count_system(ship: Ship, system: System, sign: int) -> None:
     """Add a system to its ship's totals, or with a sign of -1 take it out before it changes."""
-    role, working = system.fit.role, sign * system.working
+    role, working = system.fit.role, sign * system.working * system.fit.counts_as
     ship.repair_jobs += sign * needs_repair(system)
     ship.fire_controls += working * (role == Role.FIRE_CONTROL)
     ship.area_fire_controls += working * (role == Role.AREA_FIRE_CONTROL)
@@ -30,12 +32,9 @@ def take_stock(ship: Ship) -> None:
     hits = either(ship.out_of_control, 2, ship.drive_hits)
     ship.thrust, ship.turn_limit = design.thrusts[hits], design.turn_limits[hits]
     ship.drive = design.drives[hits]
-    state = ship.drive_hits * (design.screens + 1) + ship.screens
-    ship.profile, ship.veiled_profile = design.profiles[state], design.veiled_profiles[state]
+    ship.profile = design.profiles[ship.drive_hits * (design.screens + 1) + ship.screens]
     if design.odds_vary:
-        for system in ship.systems:
-            if len(system.fit.tables):
-                system.odds = system.fit.tables[state]
+        review(ship)
 
 
 @kernel
@@ -48,7 +47,7 @@ def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     system.working = (system.fit.role == Role.DRIVE) & (system.hits < 2)
     system.ready_on = NEVER
     note(battle, Happening.LOSES, system.owner, system.number, system.hits)
-    if system.fit.role == Role.MAGAZINE:
+    if system.fit.loses_its_shots:
         system.shots = 0
     elif system.fit.role == Role.BAY and system.flight != NOBODY:
         group = flight_of(battle, system.flight)
@@ -92,7 +91,8 @@ def check_threshold(battle: Battle, ship: Ship, lost_on: int) -> None:
     ship.checks += 1
     failed, failures = battle.workspace.failed, 0
     for system in ship.systems:
-        fails = roll(key ^ system.fit.key, For.CHECK + check, 6) - system.fit.is_core >= lost_on
+        fit = system.fit
+        fails = roll(key ^ fit.key, For.CHECK + check, 6) + fit.check_modifier >= lost_on
         failed[failures] = system.number
         failures += fails & system.working & (system.shots != 0)
     for at in range(failures):
@@ -117,15 +117,6 @@ def _lose_parties(battle: Battle, ship: Ship, lost: int) -> None:
 
 
 @kernel
-def absorb(ship: Ship, on_armour: int, on_hull: int) -> int:
-    """Gives the damage that reached the hull."""
-    stopped = min(on_armour, ship.armour)
-    ship.armour -= stopped
-    ship.damage += on_armour - stopped + on_hull
-    return on_armour - stopped + on_hull
-
-
-@kernel
 def find_next_mark(ship: Ship) -> None:
     mark = ship.design.hull
     for marks in (ship.design.row_ends, ship.design.crew_marks):
@@ -147,7 +138,7 @@ def number_of(battle: Battle, cause: Cause) -> int:
 
 
 @subroutine
-def _pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
+def pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
     design = ship.design
     if ship.damage >= design.hull:
         lose_ship(battle, ship, Fate.DESTROYED, cause)
@@ -169,16 +160,39 @@ def _pass_marks(battle: Battle, ship: Ship, before: int, cause: int) -> None:
 
 
 @kernel
-def settle(battle: Battle, ship: Ship, dealt: int, cause: int) -> None:
-    """After one attack, which took `dealt` hull boxes: destruction, or a check for each row."""
+def note_damage(battle: Battle, ship: Ship, dealt: int) -> None:
     if battle.logging and dealt and ship.in_play:
         note(battle, Happening.DAMAGED, ship.id, dealt, max(0, ship.design.hull - ship.damage))
+
+
+@kernel
+def settle(battle: Battle, ship: Ship, dealt: int, cause: int) -> None:
+    """After one attack, which took `dealt` hull boxes: destruction, or a check for each row."""
+    note_damage(battle, ship, dealt)
     if ship.damage >= ship.next_mark and ship.in_play:
-        _pass_marks(battle, ship, ship.damage - dealt, cause)
+        pass_marks(battle, ship, ship.damage - dealt, cause)
+
+
+@deferred(Need.INTRICACY, writes=True)
+def _hurt_in_detail(battle: Battle, ship: Ship, on_armour: int, on_hull: int) -> int:
+    face(battle, ship, 0)
+    dealt = take(battle, ship, Blow(0, on_armour, 0, on_hull), Route.NONE.value, 0)
+    take_stock(ship)
+    return dealt
+
+
+@kernel
+def hurt(battle: Battle, ship: Ship, on_armour: int, on_hull: int, cause: int) -> None:
+    """Damage that comes from no direction, and so counts as from ahead."""
+    if battle.rules.is_intricate:
+        dealt = _hurt_in_detail(battle, ship, on_armour, on_hull)
+    else:
+        dealt = absorb(ship, on_armour, on_hull)
+    settle(battle, ship, dealt, cause)
 
 
 @subroutine
 def harm(battle: Battle, ship: Ship, on_armour: int, on_hull: int, cause: int) -> None:
     """Damage that no ship or flight did."""
     note(battle, Happening.HARMED, ship.id, cause, on_armour + on_hull)
-    settle(battle, ship, absorb(ship, on_armour, on_hull), cause)
+    hurt(battle, ship, on_armour, on_hull, cause)

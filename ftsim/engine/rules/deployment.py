@@ -9,11 +9,10 @@ from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import call_the_roll, remove_ship
 from ftsim.engine.results.columns import Integers
 from ftsim.engine.rules.damage import (
-    absorb,
     count_system,
     find_next_mark,
+    hurt,
     number_of,
-    settle,
     take_stock,
 )
 from ftsim.engine.state import Batch, Battle, Ship, Side
@@ -139,6 +138,6 @@ def befall(batch: Batch, ship_ids: Integers, damage: int, withdraw: bool, views:
             if len(views):
                 ship.command = ship.side.views[views[ship.side.way]]
             if ship.in_play:
-                settle(battle, ship, absorb(ship, damage, 0), number_of(battle, Cause.EVENT))
+                hurt(battle, ship, damage, 0, number_of(battle, Cause.EVENT))
             if withdraw and (ship.in_play or ship.fate == Fate.NOT_ARRIVED):
                 remove_ship(battle, ship, Fate.WITHDRAWN)

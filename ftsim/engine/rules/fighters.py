@@ -35,7 +35,7 @@ def _launch(battle: Battle, group: Flight) -> None:
         group.x, group.y, group.course = carrier.x, carrier.y, carrier.facing
         if battle.ships_have_moved:
             group.x, group.y, group.course = midway(carrier)
-        group.command = carrier.command
+        group.command, group.launched_on = carrier.command, battle.turn
         set_flying(group, True)
         group.craft.tally.launched += group.size
         note(battle, Happening.LAUNCHES, group.id, carrier.id, group.size)
@@ -90,7 +90,7 @@ def _head_home(battle: Battle, group: Flight) -> None:
         return
     carrier = battle.ships[group.carrier]
     fly_group_to(battle, group, towards(group, carrier, group.allowance))
-    must_wait = battle.rules.carrier_holds_steady and (carrier.turn != 0 or carrier.accelerate != 0)
+    must_wait = carrier.design.holds_steady and (carrier.turn != 0 or carrier.accelerate != 0)
     has_room = carrier.systems[group.bay].working and carrier.recovered < carrier.design.recoveries
     if group.in_play and has_room and not must_wait and distance(group, carrier) <= EPSILON:
         _land(battle, group)
@@ -123,6 +123,8 @@ def _fly(battle: Battle, group: Flight, is_second_move: bool) -> None:
         return
     group.is_second_move = is_second_move
     group.allowance = battle.rules.second_move if is_second_move else group.craft.move
+    if group.launched_on == battle.turn and not is_second_move:
+        group.allowance *= battle.rules.options.launch_move
     goal, goes_home = Point(group.x, group.y), group.homing
     for at in range(0 if group.homing else consult(battle, Hook.FLY_FIGHTERS, group)):
         line = group.command.sheet.lines[at]

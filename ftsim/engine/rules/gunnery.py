@@ -10,8 +10,10 @@ from ftsim.engine.referee.legal import control_for, takes_a_control
 from ftsim.engine.referee.log import new_entry
 from ftsim.engine.referee.odds import lock_on_chance, shot_odds
 from ftsim.engine.referee.sheets import ship_target_fault, weapon_fault
+from ftsim.engine.rules.areas import resolve_on_ships
 from ftsim.engine.rules.initiative import initiative
-from ftsim.engine.rules.shots import declare_shot, resolve_on_ships
+from ftsim.engine.rules.orders import discharge
+from ftsim.engine.rules.shots import declare_shot, keep_shot
 from ftsim.engine.state import Battle, Ship, Side
 from ftsim.engine.terms import NOBODY, Fault, Happening, Hook, Need
 
@@ -29,8 +31,7 @@ def _lock_on(battle: Battle, ship: Ship, first: int) -> None:
             shots[kept], shots[at] = shot, shots[kept]
             kept += 1
         else:
-            weapon = ship.systems[shot.system]
-            weapon.shots, weapon.ready_on = weapon.shots + (weapon.shots >= 0), battle.turn + 1
+            keep_shot(battle, ship.systems[shot.system])
             if battle.logging and told != shot.target:
                 told = new_entry(battle, Happening.NO_LOCK, ship.id, shot.target).target
     battle.workspace.declared = kept
@@ -39,10 +40,11 @@ def _lock_on(battle: Battle, ship: Ship, first: int) -> None:
 @kernel
 def _declare_fire(battle: Battle, ship: Ship) -> bool:
     """Whether the ship declared any shot."""
-    if not ship.in_play or ship.jumping or ship.out_of_control or len(ship.weapons) == 0:
+    is_there = ship.in_play or battle.rules.last_shots
+    if not is_there or ship.jumping or ship.out_of_control or len(ship.weapons) == 0:
         return False
     workspace, lines = battle.workspace, ship.command.sheet.lines
-    first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0, False)
+    first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0, False, 0)
     for at in range(consult(battle, Hook.FIRE, ship)):
         line = lines[at]
         problem = weapon_fault(battle, ship, line)
@@ -64,6 +66,8 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
     has_fired = workspace.declared > first
     if battle.rules.has_cover:
         _lock_on(battle, ship, first)
+    if ship.design.odds_vary and has_fired:
+        discharge(battle, ship, first)
     return has_fired
 
 

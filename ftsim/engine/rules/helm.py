@@ -9,9 +9,11 @@ from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import remove_ship
 from ftsim.engine.referee.sheets import system_fault
 from ftsim.engine.rules.movement import carry_out, order_fault
+from ftsim.engine.rules.orders import give_orders, hide_orders, note_gauges, reveal_orders
+from ftsim.engine.rules.reactions import follow_up
 from ftsim.engine.rules.rolling import begin_roll, hide_roll
 from ftsim.engine.rules.victory import judge_exits
-from ftsim.engine.state import Battle, Ship
+from ftsim.engine.state import Battle, Ship, Side
 from ftsim.engine.terms import BY_FTL, NEVER, NOBODY, Act, Fate, Fault, Happening, Hook, Order, Role
 
 # No legal order, so that a helm that returns nothing is caught.
@@ -37,7 +39,7 @@ def _order_launches(battle: Battle, ship: Ship) -> bool:
             fault(battle, Fault.TOO_MANY_LAUNCHES)
         else:
             flight_of(view, bay.flight).launching = True
-    return steady or (launches > 0 and battle.rules.carrier_holds_steady)
+    return steady or (launches > 0 and ship.design.holds_steady)
 
 
 @kernel
@@ -62,20 +64,44 @@ def _write_order(battle: Battle, ship: Ship) -> None:
     ship.turn, ship.accelerate = order
 
 
-@phase
-def orders_phase(battle: Battle) -> None:
+@kernel
+def _plan(battle: Battle, side: Side) -> None:
     battle.ships_have_moved = False
     battle.luck = derive(battle.key, battle.turn)
+    battle.unit_turns += len(side.in_play)
+    for view in side.views:
+        view.turn, view.ships_have_moved = battle.turn, False
+        if view.flies_in[side.way]:
+            ask(battle, Hook.PLAN, view, NOBODY, view, 0)
+        if view.sheet.written:
+            fault(battle, Fault.WRONG_ORDER)
+
+
+@phase
+def orders_phase(battle: Battle) -> None:
     for side in battle.sides:
-        battle.unit_turns += len(side.in_play)
-        for view in side.views:
-            view.turn, view.ships_have_moved = battle.turn, False
-            if view.flies_in[side.way]:
-                ask(battle, Hook.PLAN, view, NOBODY, view, 0)
-            if view.sheet.written:
-                fault(battle, Fault.WRONG_ORDER)
+        _plan(battle, side)
         for ship in side.in_play:
             _write_order(battle, ship)
+
+
+@phase
+def full_orders_phase(battle: Battle) -> None:
+    """With those that a rule file adds. All are revealed once the last has been written."""
+    for side in battle.sides:
+        _plan(battle, side)
+        for ship in side.in_play:
+            note_gauges(ship)
+            has_orders = ship.design.workings.has_orders
+            if has_orders and not (ship.jumping or ship.out_of_control):
+                give_orders(battle, ship)
+            _write_order(battle, ship)
+            if has_orders:
+                hide_orders(ship)
+    for ship in battle.ships:
+        if ship.in_play:
+            reveal_orders(battle, ship)
+    follow_up(battle, True)
 
 
 @kernel

@@ -26,6 +26,7 @@ from ftsim.engine.terms import Fault, Need, Order
 
 STEADY = Order(0, 0)
 _course_x, _course_y = field_or("course_x", 0.0), field_or("course_y", 0.0)
+_short_first_leg = field_or("short_first_leg", False)
 
 
 @entry
@@ -80,9 +81,19 @@ def travel(start: Facing, turn: int, length: float) -> Position:
 
 
 @kernel
+def _sail_ship(ship: Ship, turn: int, length: float) -> Position:
+    """A short first leg gives its odd half to the second."""
+    x, y, course = _sail(ship, turn, length)
+    if ship.short_first_leg:
+        odd, midway = length / 2 - int(length / 2), dial(ship.course + (turn + (turn < 0)) // 2)
+        x, y = x + odd * (SIN[course] - SIN[midway]), y + odd * (COS[course] - COS[midway])
+    return Position(x, y, course)
+
+
+@kernel
 def _cinematic_move(ship: Ship, order: Order) -> Move:
     speed = ship.speed + order.accelerate
-    x, y, course = _sail(ship, order.turn, float(speed))
+    x, y, course = _sail_ship(ship, order.turn, float(speed))
     return Move(order, x, y, course, speed, course)
 
 
@@ -120,7 +131,8 @@ def coast(ship: Ship) -> Move:
         return Move(
             STEADY, x, y, ship.course, ship.speed, ship.facing, ship.course_x, ship.course_y
         )
-    return _cinematic_move(ship, STEADY)
+    x, y, course = _sail(ship, 0, float(ship.speed))
+    return Move(STEADY, x, y, course, ship.speed, course)
 
 
 @entry
@@ -232,14 +244,15 @@ def carry_out(ship: Ship, share: float) -> None:
         _carry_out_drift(ship, share)
     else:
         ship.speed += ship.accelerate
-        ship.x, ship.y, ship.course = _sail(ship, ship.turn, ship.speed * share)
+        ship.x, ship.y, ship.course = _sail_ship(ship, ship.turn, ship.speed * share)
         ship.facing = ship.course
 
 
 @entry
 def midway(ship: Ship | Move) -> Position:
     """Where a ship that has just moved was halfway through its move."""
-    return travel(ship, 0, -ship.speed / 2)
+    odd = ship.speed % 2 * (_short_first_leg(ship) and not drifts(ship))
+    return travel(ship, 0, -(ship.speed + odd) / 2)
 
 
 @kernel

@@ -7,6 +7,8 @@ from ftsim.engine.referee.geometry import distance, is_within
 from ftsim.engine.referee.legal import defence_control, flight_of, takes_a_control
 from ftsim.engine.referee.odds import defence_odds, guards_friend
 from ftsim.engine.referee.sheets import is_enemy_flight, weapon_fault
+from ftsim.engine.rules.areas import point_blasts_at
+from ftsim.engine.rules.orders import discharge
 from ftsim.engine.rules.shots import declare_shot, resolve_on_flights
 from ftsim.engine.state import Battle, Ship
 from ftsim.engine.terms import NOBODY, Fault, Hook
@@ -38,6 +40,8 @@ def _allocate(battle: Battle, ship: Ship) -> Fault:
         shot.control = control
         shot.named = flight.target if guards_friend(view, ship, flight) else NOBODY
         flight.under_fire += odds.mean
+    if ship.design.odds_vary:
+        discharge(battle, ship, first)
     return Fault.NONE
 
 
@@ -62,6 +66,8 @@ def _list_threats(ship: Ship) -> int:
 def point_defence_phase(battle: Battle) -> None:
     for side in battle.sides:
         for ship in side.in_play:
+            if battle.rules.options.has_blasts:
+                point_blasts_at(battle, ship)
             if len(ship.defences) and _list_threats(ship):
                 fault(battle, _allocate(battle, ship))
     resolve_on_flights(battle)

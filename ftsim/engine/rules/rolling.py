@@ -38,6 +38,8 @@ def begin_roll(battle: Battle, ship: Ship) -> bool:
     design = ship.design
     if ship.is_vector:
         ship.drive = design.rolling_drives[ship.drive_hits]
+        if design.odds_vary:
+            ship.drive = design.workings.rolling_drives[ship.thrust]
         ship.thrust, ship.turn_limit = ship.drive.thrust, 6 * (ship.drive.rotations > 0)
     else:
         ship.thrust -= design.roll_cost

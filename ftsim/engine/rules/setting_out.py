@@ -124,7 +124,7 @@ def _set_out_flights(battle: Battle) -> None:
         group.x, group.y = _value(piece.spot.x, key, _X), _value(piece.spot.y, key, _Y)
     for group in battle.flights:
         is_lucky = draw(battle.key ^ group.key, For.ACE.value) < battle.rules.options.ace_chance
-        group.has_ace = is_lucky and group.craft.kind == Kind.FIGHTERS
+        group.has_ace |= is_lucky and group.craft.kind == Kind.FIGHTERS
 
 
 @entry

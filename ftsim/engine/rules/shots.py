@@ -3,15 +3,16 @@
 import math
 
 from ftsim.engine.native.compiler import either, kernel, subroutine
-from ftsim.engine.referee.draws import For, draw, roll
+from ftsim.engine.referee.draws import For, draw
 from ftsim.engine.referee.geometry import step_of
 from ftsim.engine.referee.legal import flight_of
 from ftsim.engine.referee.log import new_entry, note
-from ftsim.engine.referee.odds import odds_at
+from ftsim.engine.referee.odds import draw_result, odds_at
 from ftsim.engine.referee.rosters import set_flying
-from ftsim.engine.rules.damage import absorb, check_threshold, harm, knock_out, settle, take_stock
+from ftsim.engine.rules.armour import absorb
+from ftsim.engine.rules.damage import check_threshold, harm, hurt, knock_out, settle, take_stock
 from ftsim.engine.rules.survey import survey_damage, survey_kills, survey_shot
-from ftsim.engine.state import GUIDE, Battle, Flight, Hazard, Odds, Result, Ship, Shot, System
+from ftsim.engine.state import Battle, Entry, Flight, Hazard, Odds, Result, Ship, Shot, System
 from ftsim.engine.terms import NEVER, NOBODY, Happening, Kind
 from ftsim.model.scenario.starts import EPSILON
 
@@ -23,7 +24,13 @@ def use(battle: Battle, system: System) -> None:
 
 
 @kernel
-def _declare(battle: Battle, firer: int, target: int, odds: Odds, apart: float) -> Shot:
+def keep_shot(battle: Battle, system: System) -> None:
+    """For a weapon that was declared, and does not fire after all."""
+    system.shots, system.ready_on = system.shots + (system.shots >= 0), battle.turn + 1
+
+
+@kernel
+def declare(battle: Battle, firer: int, target: int, odds: Odds, apart: float) -> Shot:
     workspace = battle.workspace
     shot = workspace.shots[workspace.declared]
     workspace.declared += 1
@@ -35,7 +42,7 @@ def _declare(battle: Battle, firer: int, target: int, odds: Odds, apart: float) 
 def declare_shot(
     battle: Battle, ship: Ship, weapon: System, target: int, odds: Odds, apart: float
 ) -> Shot:
-    shot, fit = _declare(battle, ship.id, target, odds, apart), weapon.fit
+    shot, fit = declare(battle, ship.id, target, odds, apart), weapon.fit
     shot.system, shot.tally, shot.count = weapon.number, fit.tally, 1
     shot.volley = fit.type * (len(odds.volley) > 0)
     shot.key = battle.luck ^ ship.key ^ fit.key
@@ -45,7 +52,7 @@ def declare_shot(
 
 @kernel
 def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apart: float) -> Shot:
-    shot, craft = _declare(battle, flight.id, target, odds, apart), flight.craft
+    shot, craft = declare(battle, flight.id, target, odds, apart), flight.craft
     with_ordnance = flight.has_ordnance and target < len(battle.ships)
     shot.tally = craft.ordnance_tally if with_ordnance else craft.guns_tally
     shot.system, shot.count, shot.named = NOBODY, flight.size, flight.named
@@ -62,19 +69,11 @@ def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apar
 
 
 @kernel
-def _draw_result(shot: Shot, number: int) -> Result:
-    chance = draw(shot.key, For.SHOT + number)
-    result = shot.odds.guide[roll(shot.key, For.SHOT + number, GUIDE) - 1]
-    while result.up_to <= chance:
-        result = shot.odds.results[result.number + 1]
-    return result
-
-
-@kernel
-def _log_shot(battle: Battle, shot: Shot, damage: int) -> None:
+def log_shot(battle: Battle, shot: Shot, damage: int) -> Entry:
     entry = new_entry(battle, Happening.FIRES, shot.firer, shot.target)
     entry.detail, entry.amount, entry.count = shot.tally.number, damage, shot.count
     entry.distance = shot.distance
+    return entry
 
 
 @kernel
@@ -87,45 +86,49 @@ def _burn_out(battle: Battle, shot: Shot) -> None:
 
 
 @subroutine
-def _apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> None:
+def apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> None:
     if result.burn_out:
         _burn_out(battle, shot)
     if result.knock_out and target.in_play:
         # A needle that names nothing takes the first working system.
         for system in target.systems:
             is_first = shot.named == NOBODY and not system.fit.is_core
-            if system.working and (shot.named == system.number or is_first):
-                knock_out(battle, system, True)
-                take_stock(target)
+            is_there = system.working and not system.is_doomed
+            if is_there and (shot.named == system.number or is_first):
+                if battle.rules.options.checks_each_phase:
+                    system.is_doomed = target.record.has_news = True
+                else:
+                    knock_out(battle, system, True)
+                    take_stock(target)
                 break
     if result.threshold_check and target.in_play:
         check_threshold(battle, target, result.threshold_check)
 
 
 @kernel
-def _roll_at_ship(battle: Battle, shot: Shot, target: Ship) -> tuple[int, int]:
+def roll_at_ship(battle: Battle, shot: Shot, target: Ship) -> tuple[int, int]:
     tally = shot.tally
     tally.ranges[math.ceil(shot.distance - EPSILON)] += shot.count
     on_armour, on_hull, has_effect = 0, 0, False
     for number in range(shot.count):
-        result = _draw_result(shot, number)
+        result = draw_result(shot.odds, shot.key, number)
         on_armour += result.armour
         on_hull += result.hull
         has_effect |= result.has_effect
         tally.hits += result.harms
     tally.damage += on_armour + on_hull
     if battle.logging:
-        _log_shot(battle, shot, on_armour + on_hull)
+        log_shot(battle, shot, on_armour + on_hull)
     if battle.surveying:
         survey_shot(battle, shot, target)
     if has_effect:
         for number in range(shot.count):
-            _apply_effects(battle, shot, _draw_result(shot, number), target)
+            apply_effects(battle, shot, draw_result(shot.odds, shot.key, number), target)
     return on_armour, on_hull
 
 
 @kernel
-def _apply_volley_rule(shot: Shot, on_armour: int, on_hull: int) -> tuple[int, int]:
+def apply_volley_rule(shot: Shot, on_armour: int, on_hull: int) -> tuple[int, int]:
     """What pierces armour by itself still does, as far as the new total allows."""
     odds = shot.odds
     total = odds.volley[min(on_armour + on_hull, len(odds.volley) - 1)]
@@ -142,7 +145,7 @@ def _comes_before(shot: Shot, other: Shot) -> bool:
 
 
 @kernel
-def _sort_into_volleys(shots: list[Shot], last: int) -> None:
+def sort_into_volleys(shots: list[Shot], last: int) -> None:
     """Put each firer's shots at one target together, and among them those of one volley."""
     for at in range(1, last):
         shot, place = shots[at], at
@@ -152,16 +155,16 @@ def _sort_into_volleys(shots: list[Shot], last: int) -> None:
 
 
 @kernel
-def resolve_on_ships(battle: Battle) -> None:
+def resolve_plainly(battle: Battle) -> None:
     """Roll everything declared. Checks come when one firer has finished with one target."""
     workspace = battle.workspace
     shots, last = workspace.shots, workspace.declared
-    _sort_into_volleys(shots, last)
+    sort_into_volleys(shots, last)
     on_armour = on_hull = dealt = cause = 0
     for at in range(last):
         shot, following = shots[at], shots[at + 1]
         target = battle.ships[shot.target]
-        armour, hull = _roll_at_ship(battle, shot, target)
+        armour, hull = roll_at_ship(battle, shot, target)
         on_armour, on_hull = on_armour + armour, on_hull + hull
         goes_on = (
             (at + 1 < last) & (following.firer == shot.firer) & (following.target == target.id)
@@ -169,7 +172,7 @@ def resolve_on_ships(battle: Battle) -> None:
         if shot.volley:
             if goes_on and following.volley == shot.volley:
                 continue
-            on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
+            on_armour, on_hull = apply_volley_rule(shot, on_armour, on_hull)
         cause = either(target.damage < target.design.hull, shot.tally.number, cause)
         if battle.surveying:
             survey_damage(shot, target, on_armour, on_hull)
@@ -186,17 +189,17 @@ def resolve_on_ships(battle: Battle) -> None:
 def suffer(battle: Battle, ship: Ship, hazard: Hazard, apart: float, key: int) -> None:
     """One attack by a mine or by dust."""
     odds = odds_at(hazard.odds, ship.profile, step_of(battle.rules, apart))
-    shot, tally = _declare(battle, NOBODY, ship.id, odds, apart), hazard.tally
+    shot, tally = declare(battle, NOBODY, ship.id, odds, apart), hazard.tally
     shot.tally, shot.key, shot.system, shot.named = tally, key, NOBODY, NOBODY
-    battle.workspace.declared, result = 0, _draw_result(shot, 0)
+    battle.workspace.declared, result = 0, draw_result(shot.odds, shot.key, 0)
     on_armour, on_hull = result.armour, result.hull
     tally.ranges[math.ceil(apart - EPSILON)] += 1
     tally.hits += result.harms
     tally.damage += on_armour + on_hull
     if len(odds.volley):
-        on_armour, on_hull = _apply_volley_rule(shot, on_armour, on_hull)
+        on_armour, on_hull = apply_volley_rule(shot, on_armour, on_hull)
     if result.has_effect:
-        _apply_effects(battle, shot, result, ship)
+        apply_effects(battle, shot, result, ship)
     harm(battle, ship, on_armour, on_hull, tally.number)
 
 
@@ -217,11 +220,11 @@ def _roll_at_flight(battle: Battle, shot: Shot) -> None:
     flight = flight_of(battle, shot.target)
     kills, burn_out, backfire = 0, False, False
     for number in range(shot.count):
-        result = _draw_result(shot, number)
+        result = draw_result(shot.odds, shot.key, number)
         kills += result.armour + result.hull
         burn_out, backfire = burn_out or result.burn_out, backfire or result.backfire
     if battle.logging:
-        _log_shot(battle, shot, kills)
+        log_shot(battle, shot, kills)
     if battle.surveying:
         survey_kills(battle, shot, flight, kills)
     kills = shoot_down(battle, flight, kills, shot.tally.number)
@@ -231,9 +234,8 @@ def _roll_at_flight(battle: Battle, shot: Shot) -> None:
         _burn_out(battle, shot)
     if shot.firer < len(battle.ships):
         if backfire and shot.named != NOBODY:
-            friend = battle.ships[shot.named]
-            settle(battle, friend, absorb(friend, 1, 0), shot.tally.number)
-    elif flight.craft.kind != Kind.FIGHTERS:
+            hurt(battle, battle.ships[shot.named], 1, 0, shot.tally.number)
+    elif flight.craft.kind != Kind.FIGHTERS and not flight.craft.area.radius:
         lost = 0
         for kill in range(kills):
             lost += draw(shot.key, For.DEBRIS + kill) < battle.rules.lost_per_missile_killed

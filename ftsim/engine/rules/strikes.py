@@ -9,10 +9,11 @@ from ftsim.engine.referee.log import new_entry, note
 from ftsim.engine.referee.odds import strike_odds
 from ftsim.engine.referee.rosters import expire, set_flying
 from ftsim.engine.referee.sheets import is_enemy_flight, ship_target_fault
+from ftsim.engine.rules.areas import resolve_on_ships
 from ftsim.engine.rules.damage import knock_out, take_stock
 from ftsim.engine.rules.fighters import in_contact, spend_endurance
 from ftsim.engine.rules.initiative import initiative
-from ftsim.engine.rules.shots import declare_strike, resolve_on_flights, resolve_on_ships
+from ftsim.engine.rules.shots import declare_strike, resolve_on_flights
 from ftsim.engine.state import Battle, Flight, Line, Ship
 from ftsim.engine.terms import NOBODY, Act, Caught, Fault, Happening, Hook, Kind
 from ftsim.model.scenario.starts import EPSILON
@@ -38,15 +39,28 @@ def _strike_fault(battle: Battle, flight: Flight, line: Line) -> Fault:
 
 
 @kernel
+def _home(battle: Battle, salvo: Flight) -> None:
+    craft, nearest = salvo.craft, salvo.craft.reach + 2 * EPSILON
+    if len(craft.aimed):
+        quarry = battle.ships[salvo.quarry]
+        salvo.x, salvo.y = quarry.x, quarry.y
+        salvo.target = quarry.id if quarry.in_play else NOBODY
+    else:
+        for enemy in salvo.side.enemy.in_play:
+            is_nearer = distance(salvo, enemy) < nearest - EPSILON
+            if is_nearer and craft.is_picky:
+                is_nearer = strike_odds(battle.rules, salvo, enemy).hit > 0
+            if is_nearer and not cover_between(battle.rules, salvo, enemy)[0]:
+                salvo.target, nearest = enemy.id, distance(salvo, enemy)
+    if salvo.target == NOBODY:
+        expire(battle, salvo)
+
+
+@kernel
 def _choose_target(battle: Battle, flight: Flight) -> None:
     if flight.craft.kind == Kind.SALVOS:
-        nearest = flight.craft.reach + 2 * EPSILON
-        for enemy in flight.side.enemy.in_play:
-            is_nearer = distance(flight, enemy) < nearest - EPSILON
-            if is_nearer and not cover_between(battle.rules, flight, enemy)[0]:
-                flight.target, nearest = enemy.id, distance(flight, enemy)
-        if flight.target == NOBODY:
-            expire(battle, flight)
+        if flight.craft.homes:
+            _home(battle, flight)
     elif not flight.homing:
         for at in range(consult(battle, Hook.ATTACK, flight)):
             line = flight.command.sheet.lines[at]
@@ -147,7 +161,7 @@ def _strike(battle: Battle, flight: Flight, target: Ship) -> None:
     craft = flight.craft
     if craft.kind == Kind.FIGHTERS and not _presses_home(battle, flight):
         return
-    if craft.kind == Kind.SALVOS:
+    if craft.locks_on:
         on_target = roll(battle.luck ^ flight.key, For.SALVO.value, craft.size)
         hits = max(0, on_target - (craft.size - flight.size))
         craft.tally.expired += flight.size - hits
@@ -177,7 +191,8 @@ def strikes_phase(battle: Battle) -> None:
             flight.endurance -= 1
             flight.lost_on = battle.turn if flight.endurance == 0 else 0
         elif flight.fought:
-            spend_endurance(battle, flight)
+            for _ in range(flight.craft.effort if attacks_a_ship else 1):
+                spend_endurance(battle, flight)
         if flight.lost_on == battle.turn:
             is_late = attacks_a_ship and flight.craft.kind != Kind.FIGHTERS
             flight.craft.tally.too_late += flight.size * is_late

@@ -18,10 +18,11 @@ def survey_shot(battle: Battle, shot: Shot, target: Ship) -> None:
         firer = battle.ships[shot.firer]
         firer.has_fired, firer.shots_in_hand = True, 0
         table = firer.systems[shot.system].odds
-    design, step = target.design, step_of(battle.rules, shot.distance)
+        table = shot.table if firer.design.odds_vary else table
+    options, step = battle.rules.options, step_of(battle.rules, shot.distance)
     screened = odds_at(table, target.profile, step).mean
-    armoured = odds_at(table, design.profiles[target.drive_hits * (design.screens + 1)], step).mean
-    bare = odds_at(table, design.unarmoured[target.drive_hits], step).mean
+    armoured = odds_at(table, target.profile + options.unscreened, step).mean
+    bare = odds_at(table, target.profile + options.bare, step).mean
     target.side.survey.screens += shot.count * (armoured - screened)
     target.side.survey.armour += shot.count * (bare - armoured)
 

@@ -6,9 +6,11 @@ from attrs import Factory
 
 from ftsim.engine.native.memory.layout import Own, Region, Secret, Wide, struct
 from ftsim.engine.state.counts import ShipTally, SideSurvey
-from ftsim.engine.state.fixed import Craft, Design, Doctrine, Drive, Fit, Goal, OddsTable, Table
+from ftsim.engine.state.fixed import Craft, Design, Doctrine, Drive, Fit, Goal, Table
 from ftsim.engine.state.layout import Layout
+from ftsim.engine.state.odds import OddsTable
 from ftsim.engine.state.rules import Feature, Hazard, Mine, Rules
+from ftsim.engine.state.workings import Gauge, Record
 from ftsim.engine.state.workspace import Workspace
 from ftsim.engine.terms import NOBODY
 
@@ -29,6 +31,10 @@ class System:
     flight: int = NOBODY
     """The id of a bay's group or a launcher's first missile."""
     working: bool = True
+    is_barred: bool = False
+    """By a rule, for now."""
+    is_doomed: Secret[bool] = False
+    """It is knocked out at the end of the phase."""
 
 
 @struct(Region.BATTLE)
@@ -43,13 +49,13 @@ class Ship:
     course_y: float
     """Under vector movement, a step of 1 along its exact course. Otherwise both are 0."""
     is_vector: bool
+    short_first_leg: bool
     speed: int
     in_play: bool = False
     thrust: int = 0
     turn_limit: int = 0
     drive: Drive
     profile: int = 0
-    veiled_profile: int = 0
     damage: Wide = 0
     """All that it has taken, overkill too."""
     armour: int
@@ -85,7 +91,7 @@ class Ship:
     """Each is the last turn, once that core system has been hit."""
     urgency: Secret[float] = 0
     key: Secret[Wide]
-    generators: Secret[int] = 0
+    generators: int = 0
     """Working screen generators, spares included."""
     next_mark: Secret[int] = 0
     """The damage at which it next loses a row or a crew party."""
@@ -105,6 +111,8 @@ class Ship:
     defences: list[System]
     launchers: list[System]
     bays: list[System]
+    gauges: list[Gauge]
+    record: Record
 
 
 @struct(Region.BATTLE)
@@ -118,7 +126,6 @@ class Flight:
     in_play: bool = False
     size: int
     profile: int
-    veiled_profile: int
     craft: Craft
     odds: OddsTable
     side: Side
@@ -132,6 +139,7 @@ class Flight:
     ready_on: int = 0
     has_ordnance: bool
     homing: bool = False
+    launched_on: int = 0
     lost_on: int = 0
     """The turn at whose end a spent group is lost, or 0."""
     target: int = NOBODY
@@ -144,6 +152,8 @@ class Flight:
     has_ace: bool = False
     screening: int = NOBODY
     """The ship that it travels with."""
+    quarry: Secret[int] = NOBODY
+    """The ship that an aimed salvo has named."""
     presses_on: Secret[bool] = False
     snipes: Secret[bool] = False
     named: Secret[int] = NOBODY
@@ -202,6 +212,7 @@ class Line:
     target: Wide = 0
     number: Wide = 0
     control: Wide = 0
+    amount: Wide = 0
     x: float = 0
     y: float = 0
 

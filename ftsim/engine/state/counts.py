@@ -6,6 +6,7 @@ from ftsim.engine.native.memory.layout import Region, Wide, struct
 @struct(Region.BATCH)
 class WeaponTally:
     number: int
+    type: int = 0
     hits: Wide = 0
     damage: Wide = 0
     defence_shots: Wide = 0

@@ -1,44 +1,10 @@
-"""What no battle changes: odds, designs, the table and the goals."""
+"""What no battle changes: designs, the table and the goals."""
 
 from ftsim.engine.native.memory.layout import Region, Secret, Wide, struct
 from ftsim.engine.state.counts import FlightTally, WeaponTally
+from ftsim.engine.state.odds import OddsTable
+from ftsim.engine.state.workings import Area, Figure, Mounting, Reaction
 from ftsim.engine.terms import NOBODY
-
-GUIDE = 64
-
-
-@struct(Region.FIXED)
-class Result:
-    number: int
-    up_to: float
-    """The chance of this result or an earlier one."""
-    armour: int
-    hull: int
-    knock_out: bool
-    threshold_check: int
-    burn_out: bool
-    backfire: bool
-    harms: bool
-    has_effect: bool
-
-
-@struct(Region.FIXED)
-class Odds:
-    """One mount against one target at one range."""
-
-    hit: float
-    mean: float
-    worth: float
-    """The mean, plus an allowance for needle and EMP effects."""
-    guide: tuple[Result, ...]
-    """For each of GUIDE equal slices of chance, the first result in it."""
-    results: tuple[Result, ...]
-    volley: tuple[int, ...]
-    volley_armour: tuple[int, ...]
-
-
-OddsTable = tuple[tuple[Odds, ...], ...]
-"""By a target's profile, then by range step. Each row ends with no shot."""
 
 
 @struct(Region.FIXED)
@@ -57,6 +23,16 @@ class Craft:
     blind_arcs: int
     type: int
     has_ordnance: bool
+    has_ace: bool = False
+    effort: int = 1
+    """The endurance that an attack on a ship costs."""
+    locks_on: bool = False
+    """Whether a die says how many of a salvo's missiles find the target."""
+    homes: bool = True
+    is_picky: bool = False
+    """Whether a salvo passes over ships at which it has no shot."""
+    aimed: tuple[int, ...] = ()
+    area: Area
     fresh: OddsTable
     guns: OddsTable
     spent: OddsTable
@@ -75,8 +51,18 @@ class Fit:
     reach: float = 0
     best_worth: float = 0
     """The most that it can expect of one shot at an enemy ship."""
-    tables: tuple[OddsTable, ...] = ()
-    """By the state of its own ship, if that makes a difference."""
+    mounting: Mounting
+    counts_as: int = 1
+    lends_within: float = 0
+    check_modifier: int = 0
+    loses_its_shots: bool = False
+    takes_system_hits: bool = False
+    is_rationed: bool = False
+    """Whether it has few shots, and no order that says how many to fire."""
+    is_sidearm: bool = False
+    defends_in_arcs: bool = False
+    spare_arcs: int = 0
+    """Those that it covers only as point defence."""
     channel: int = NOBODY
     """Weapons share a fire control only on one channel. NOBODY needs none."""
     names_a_system: bool = False
@@ -109,6 +95,27 @@ class Drive:
 
 
 @struct(Region.FIXED)
+class Workings:
+    """What follows from a ship's state, in an intricate battle."""
+
+    profile: Figure
+    has_effects: bool
+    thrust: Figure
+    turn_limit: Figure
+    screens: Figure
+    drives: tuple[Drive, ...]
+    rolling_drives: tuple[Drive, ...]
+    """Both by thrust."""
+    mountings: tuple[Mounting, ...]
+    reactions: tuple[Reaction, ...]
+    moments: int
+    """Those at which it has a reaction."""
+    has_orders: bool
+    soaks: bool
+    lends: bool
+
+
+@struct(Region.FIXED)
 class Design:
     mass: int
     points: int
@@ -132,14 +139,12 @@ class Design:
     screens: int
     profiles: tuple[int, ...]
     """By state: drive hits * (screens + 1) + working screens."""
-    veiled_profiles: tuple[int, ...]
-    """The same, through dust."""
-    unarmoured: Secret[tuple[int, ...]]
-    """For a survey, by drive hits: its profile if it had no screens and no armour."""
+    workings: Workings
+    holds_steady: bool
     launches: int
     recoveries: int
     odds_vary: bool
-    """Whether damage to the ship can change its weapons' odds."""
+    """Whether anything depends on its state, but for its drive hits and screens as a target."""
 
 
 @struct(Region.FIXED)

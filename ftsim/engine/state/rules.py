@@ -2,7 +2,7 @@
 
 from ftsim.engine.native.memory.layout import Region, Secret, Wide, struct
 from ftsim.engine.state.counts import WeaponTally
-from ftsim.engine.state.fixed import Odds, OddsTable
+from ftsim.engine.state.odds import Odds, OddsTable
 from ftsim.engine.terms import NEVER, NOBODY
 
 
@@ -62,6 +62,20 @@ class Options:
     armour_stops_meteors: bool
     mines_fire_once: bool
     sweeping: tuple[int, ...]
+    launch_move: float
+    checks_each_phase: bool
+    has_lenders: bool
+    has_blasts: bool
+    regeneration: tuple[int, ...]
+    system_checks: tuple[tuple[int, ...], ...]
+    """By system hits and by rows lost, the roll that loses a system."""
+    leaving: tuple[int, ...]
+    striking: tuple[int, ...]
+    """What a shot's angle at each end adds to a profile. Empty if no dice read one."""
+    veiled: int
+    unscreened: int
+    bare: int
+    """What dust adds to a profile; and for a survey, having no screens, and no armour either."""
     fighter_weapons: Secret[tuple[int, ...]]
     """The numbers of their tallies."""
     first_cause: Secret[int]
@@ -79,13 +93,14 @@ class Rules:
     no_shot: Odds
     halted_pivot: bool
     simultaneous: bool
+    last_shots: bool
+    """Whether a ship that is lost in the fire phase still has its go."""
     most_ships_first: bool
     one_harder_check: bool
     parties_take_checks: bool
     repair_chances: tuple[float, ...]
     """By the number of parties on a job."""
     launch_needs_fire_control: bool
-    carrier_holds_steady: bool
     rearm: tuple[int, ...]
     second_move: float
     contact: float
@@ -102,5 +117,8 @@ class Rules:
     terrain: list[Feature]
     has_cover: bool
     """Whether any terrain blocks or veils fire."""
+    is_oblique: bool
+    """Whether there is more to a line of sight than its range and arc."""
+    is_intricate: bool
     has_hazards: bool
     """Whether anything but an edge can make a move unwise."""

@@ -2,7 +2,7 @@
 
 from ftsim.engine.native.memory.layout import Region, Wide, struct
 from ftsim.engine.state.counts import WeaponTally
-from ftsim.engine.state.fixed import Odds
+from ftsim.engine.state.odds import Odds, OddsTable
 
 
 @struct(Region.BATCH)
@@ -21,6 +21,9 @@ class Shot:
     count: int = 0
     target: int = 0
     named: int = 0
+    had_effect: bool = False
+    table: OddsTable = ()
+    """In an intricate battle, the one that its odds are from."""
 
 
 @struct(Region.BATCH)
@@ -60,3 +63,5 @@ class Workspace:
     """Ships' ids, for firing in random order."""
     log: list[Entry]
     logged: int = 0
+    scrap: Entry
+    """To write on when there is no log."""

@@ -4,13 +4,14 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from attrs import frozen
 
+from ftsim.errors import InputError
 from ftsim.model.reading.names import suggest
 from ftsim.model.reading.place import Place, place_field
 
@@ -119,12 +120,53 @@ def _interpret(node: ast.expr, names: set[str]) -> _Step:
     return lambda facts: function(*[argument(facts) for argument in arguments])
 
 
+def _tree(text: str) -> ast.expr:
+    source = " ".join(text.lower().translate(_SIGNS).replace("armor", "armour").split())
+    return ast.parse(re.sub(r"\bclass\b", "class_", source), mode="eval").body
+
+
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> tuple[_Step, frozenset[str]]:
-    source = " ".join(text.lower().translate(_SIGNS).replace("armor", "armour").split())
-    source = re.sub(r"\bclass\b", "class_", source)
     names: set[str] = set()
-    return _interpret(ast.parse(source, mode="eval").body, names), frozenset(names)
+    return _interpret(_tree(text), names), frozenset(names)
+
+
+@lru_cache(maxsize=4096)
+def _parts(text: str, scope: frozenset[str], others: frozenset[str]) -> frozenset[str]:
+    names = _parse(text)[1]
+    if not names & scope or not names & others:
+        return frozenset([text] if names & scope else [])
+    node = _tree(text)
+    inner = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+    texts = (ast.unparse(each) for each in inner if isinstance(each, ast.expr))
+    return frozenset[str]().union(*(_parts(each, scope, others) for each in texts))
+
+
+def parts_of(
+    formulas: Iterable[Formula], scope: Collection[str], fixed: Collection[str]
+) -> tuple[Formula, ...]:
+    """The largest pieces that read some of `scope`, and otherwise only `fixed` names.
+
+    Facts that give these the same values cannot be told apart by the formulas.
+    """
+    texts: set[str] = set()
+    for formula in formulas:
+        if inside := frozenset(name for name in formula.names if name in scope):
+            others = frozenset(name for name in formula.names - inside if name not in fixed)
+            texts.update(*(_parts(entry, inside, others) for entry in formula.entries))
+    return tuple(map(Formula.of, sorted(texts)))
+
+
+def values_of(parts: Iterable[Formula], facts: Facts) -> tuple[Number | None, ...]:
+    """None for a piece that has no value here, which its formula may never ask for."""
+
+    def value(part: Formula) -> Number | None:
+        try:
+            return part(facts)
+        except InputError:
+            return None
+
+    return tuple(map(value, parts))
 
 
 @frozen(cache_hash=True)
@@ -140,7 +182,7 @@ class Formula:
     def of(cls, text: str | int) -> Formula:
         return cls((str(text),))
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         listed = {self.listed_by} if self.listed_by else set()
         return frozenset(listed.union(*(_parse(entry)[1] for entry in self.entries)))

@@ -133,10 +133,14 @@ def formulas_in(value: Any, reads: Reads | None = None) -> Iterator[tuple[Formul
                 yield from formulas_in(item, inner)
 
 
-def names_read(*values: Any) -> frozenset[str]:
-    """Every name that these formulas, or the formulas inside these values, read."""
+def every_formula(*values: Any) -> frozenset[Formula]:
+    """Those that are among these values, or inside them."""
     found = formulas_in(frozendict(enumerate(values)), Reads(()))
-    return frozenset[str]().union(*(formula.names for formula, _ in found))
+    return frozenset(formula for formula, _ in found)
+
+
+def names_read(*values: Any) -> frozenset[str]:
+    return frozenset[str]().union(*(formula.names for formula in every_formula(*values)))
 
 
 @cache
@@ -196,7 +200,7 @@ def _convert(raw: Any, kind: Any, place: Place) -> Any:
 def _member_for(raw: Any, members: tuple[Any, ...]) -> Any:
     """The member of a union that `raw` is written as, or else the last."""
     options = [member for member in members if member is not NoneType]
-    written = tuple if isinstance(raw, list) else type(raw)
+    written = tuple if isinstance(raw, list) else frozendict if isinstance(raw, dict) else type(raw)
     return next((o for o in options if (get_origin(o) or o) is written), options[-1])
 
 
@@ -280,6 +284,8 @@ def _key_meant(key: str, kind: type, place: Place) -> str:
 def _table(raw: Any, kind: Any, place: Place) -> Any:
     if isinstance(raw, str) and hasattr(kind, "from_word"):
         raw = kind.from_word(raw, place)
+    elif type(raw) in (int, float) and hasattr(kind, "from_number"):
+        raw = kind.from_number(raw)
     fields = keys_of(kind)
     values: dict[str, Any] = {"place": place} if hasattr(attrs.fields(kind), "place") else {}
     for key, item in checked_table(raw, place).items():

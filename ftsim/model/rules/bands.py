@@ -50,4 +50,5 @@ def lists_by_band(attack: Attack) -> list[Formula]:
     rolls = {"hit": attack.hit, "damage": attack.damage, "second": attack.second_roll}
     formulas = [formula for formula, _ in formulas_in(rolls)]
     others = (attack.attacks, attack.per_hit, attack.armour, attack.volley, attack.volley_armour)
-    return [formula for formula in (*formulas, *others) if formula and formula.listed_by == "band"]
+    every = (*formulas, *others, attack.fires_when)
+    return [formula for formula in every if formula and formula.listed_by == "band"]

@@ -4,8 +4,10 @@ from itertools import pairwise
 from typing import get_args
 
 from ftsim.model.reading.formula import Formula
-from ftsim.model.reading.names import nearest
 from ftsim.model.reading.schema import formulas_in
+from ftsim.model.rules.arcs import arcs_named
+from ftsim.model.rules.formula_checks import check_formulas
+from ftsim.model.rules.gauge_checks import check_gauges
 from ftsim.model.rules.rule_set import HEAVIEST, HULL_VALUES, Flak, Modifier, Phase, RuleSet
 from ftsim.model.rules.weapon_checks import check_weapon, misspelling
 
@@ -17,13 +19,13 @@ _CHAINS = (
 )
 _DIE_FACES = (
     *(("fighters", "rearm"), ("fighters", "caught"), ("mines", "sweeping")),
-    *(("core", "bridge_turns"), ("core", "life_support_turns")),
+    *(("damage", "regeneration"), ("core", "bridge_turns"), ("core", "life_support_turns")),
 )
 
 
 def check_rules(rules: RuleSet, section_switches: set[str]) -> None:
     """`section_switches` are those that a [when] section depends on."""
-    _check_formulas(rules, section_switches)
+    check_formulas(rules, section_switches)
     _check_sequence(rules)
     _check_hulls(rules)
     place = rules.place
@@ -39,6 +41,8 @@ def check_rules(rules: RuleSet, section_switches: set[str]) -> None:
         raise (place / "movement" / "vector").error(
             "is only for vector movement. Add that, as in --rules ft2+vector, or remove this."
         )
+    check_gauges(rules)
+    _check_armour(rules)
     _check_modifiers(rules)
     _check_fighters(rules)
     for table, key in _DIE_FACES:
@@ -67,33 +71,6 @@ def check_repair_chances(rules: RuleSet, parties: int) -> None:
             )
 
 
-def _all_labels(rules: RuleSet) -> list[str]:
-    return sorted(set().union(*map(rules.labels, [*rules.weapons, *rules.systems])))
-
-
-def _check_formulas(rules: RuleSet, section_switches: set[str]) -> None:
-    switches = rules.switch_facts
-    labels = _all_labels(rules)
-    families = {"count.*": labels, "mass_of.*": labels, "part.*": list(rules.construction.mass)}
-    known: dict[tuple[str, ...], set[str]] = {}
-    read = {name.replace("-", "_") for name in section_switches}
-    for formula, reads in formulas_in(rules):
-        if reads.names not in known:
-            for name in switches.keys() & {*reads.names, "bonus"}:
-                raise (rules.place / "switches" / name).error("is a built-in name. Rename it.")
-            known[reads.names] = set(switches) | {
-                name.replace("*", member.replace("-", "_"))
-                for name in reads.names
-                for member in families.get(name, [""])
-            }
-        formula.check(known[reads.names])
-        read |= formula.names
-    for name in sorted(switches.keys() - read):
-        close = nearest(name, switches.keys() & read)
-        remedy = f'Did you mean "{close}"?' if close else "Use it in a formula or remove it."
-        raise (rules.place / "switches" / name).error(f"is read by no rule. {remedy}")
-
-
 def _check_sequence(rules: RuleSet) -> None:
     place = rules.place / "sequence"
     for phase in get_args(Phase):
@@ -104,6 +81,16 @@ def _check_sequence(rules: RuleSet) -> None:
         for early, late in pairwise(phase for phase in chain if phase in rules.sequence):
             if rules.sequence.index(early) > rules.sequence.index(late):
                 raise place.error(f'must have "{early}" before "{late}".')
+
+
+def _check_armour(rules: RuleSet) -> None:
+    shares, place = rules.damage.armour_arcs, rules.place / "damage" / "armour_arcs"
+    if shares and rules.damage.armour != "boxes":
+        raise place.error(f"needs armour boxes, and {rules.edition} has levels. Use fleet-book.")
+    if shares and not any(shares.values()):
+        raise place.error("gives no arc a share. Give one at least 1.")
+    for text in shares:
+        arcs_named((text,), rules, place / text)
 
 
 def _check_hulls(rules: RuleSet) -> None:

@@ -16,20 +16,23 @@ from ftsim.model.reading.schema import (
     Distance,
     Name,
     Reads,
+    every_formula,
+    names_read,
     unstructure,
 )
-from ftsim.model.rules.weapons import (
+from ftsim.model.rules.facts import (
     DESIGN_FACTS,
-    FIRER_FACTS,
-    SAYS_THE_TEST,
     SHOT_FACTS,
+    TARGET_FACTS,
     ZERO,
+    ByFirer,
+    ByShip,
     ByShot,
     ByTotal,
-    Equipment,
-    MountLimit,
-    Weapon,
+    spelt,
 )
+from ftsim.model.rules.gauges import Effect, Remembering
+from ftsim.model.rules.weapons import SAYS_THE_TEST, Equipment, MountLimit, Weapon
 
 Phase = Literal[
     "orders",
@@ -75,6 +78,8 @@ class Vector:
     advanced_any_way: bool = True
     """Whether an advanced drive may thrust towards any clock point without rotating."""
     salvo_reach: Annotated[float, Between(1, 500)] = 3
+    blast_radius: Annotated[float, Between(1, 500)] = 4
+    """The most, for a marker that does not home."""
 
 
 @frozen(kw_only=True)
@@ -82,6 +87,8 @@ class Movement:
     turn: Annotated[Formula, Reads(("thrust", "advanced_drive"))]
     damaged_thrust: Annotated[Formula, Reads(("thrust",))]
     halted_pivot: bool = True
+    short_first_leg: bool = False
+    """Whether the first half of a turning move is rounded down."""
     vector: Vector | None = None
     rolling: bool = False
     jump_danger: bool = False
@@ -90,10 +97,18 @@ class Movement:
 
 @frozen(kw_only=True)
 class Fire:
-    order: Literal["alternate", "simultaneous", "random"] = "alternate"
+    order: Literal["alternate", "simultaneous", "as-if-simultaneous", "random"] = "alternate"
     first: Literal["die", "most-ships"] = "die"
     blind_arcs: tuple[Name, ...] = ()
     launch_needs_fire_control: bool = False
+
+
+@frozen(kw_only=True)
+class SystemHits:
+    """What comes of a phase's hits by weapons that harm systems."""
+
+    lost_on: Annotated[Formula, Reads(("hits", "rows"))] = Formula.of("7 - min(3, hits) - rows")
+    systems: tuple[Name, ...] = ("drive", "fire-control", "screen", "ftl")
 
 
 @frozen(kw_only=True)
@@ -102,6 +117,14 @@ class Damage:
     most_screens: Annotated[int, Between(0, 10)]
     spare_boxes: Literal["top", "bottom"]
     several_rows: Literal["check-each", "one-harder-check"]
+    checks: Literal["each-attack", "each-phase"] = "each-attack"
+    armour_arcs: frozendict[Name, Annotated[int, Between(0, 1000)]] = frozendict()
+    """The shares in which a design's boxes go to arcs, unless it says itself."""
+    regeneration: tuple[Literal["lost", "nothing", "restored"], ...] = (
+        *("lost", "nothing", "nothing", "nothing"),
+        *("restored", "restored"),
+    )
+    system_hits: SystemHits = SystemHits()
     core_systems: bool = False
     striking_colours: bool = False
 
@@ -182,7 +205,10 @@ class FighterType:
 
     move: Distance | None = None
     endurance: Count | None = None
-    screens: Annotated[int, Between(0, 3)] | None = None
+    screens: Annotated[int, Between(-3, 3)] | None = None
+    group: Annotated[int, Between(1, 20)] | None = None
+    skill: Annotated[int, Between(-10, 10)] | None = None
+    ace: bool | None = None
     weapon: Name | None = None
     spent_weapon: Name | None = None
     ordnance: Name | None = None
@@ -201,6 +227,9 @@ class Fighters:
     launch: ByDesign
     recover: ByDesign
     carrier_holds_steady: bool = True
+    catapults: ByDesign = ZERO
+    """A test for the designs that need not."""
+    launch_move: Share = Formula.of(1)
     rearm: tuple[Count, ...] = (1,)
     """Turns aboard, by a die with this many faces. 0 is for good."""
     second_move: Distance = 0
@@ -224,6 +253,9 @@ class Modifier:
     """A change to several weapons' shots at ships."""
 
     weapons: tuple[Name, ...]
+    fires_when: ByShot | None = None
+    range: Annotated[Formula, Reads(("range", *TARGET_FACTS))] | None = None
+    """What the range counts as. It is never less."""
     hit: ByShot | None = None
     dice: ByShot | None = None
     damage: Annotated[Formula, Reads((*SHOT_FACTS, "first", "natural"), "band")] | None = None
@@ -237,7 +269,7 @@ class Flak:
     """Lets ship guns fire at fighters and missiles, at full range. A hit kills one."""
 
     weapons: tuple[Name, ...]
-    when: Annotated[Formula, Reads(("class", *FIRER_FACTS))]
+    when: ByFirer
     fighters: ByShot
     missiles: ByShot
     place: Place = place_field()
@@ -254,15 +286,19 @@ class Construction:
     capacity: ByHull
     mass: frozendict[Name, ByDesign] = frozendict()
     points: frozendict[Name, ByFit] = frozendict()
+    adjustment: Annotated[Formula, Reads((*_BUILT, "total"))] | None = None
+    """Added to the total of all other points."""
     limits: frozendict[Name, DesignLimit] = frozendict()
     weapon_limits: frozendict[Name, MountLimit] = frozendict()
     fighters_in_price: bool = True
     other_prices: tuple[Name, ...] = ()
     """Switches under which `check` prices a design again."""
+    builder: Literal["fleet-book", "continuum"] = "fleet-book"
+    """How the ship builder's files are read."""
 
 
 @frozen(kw_only=True)
-class RuleSet:
+class RuleSet(Remembering):
     name: str
     about: str = ""
     edition: Name
@@ -285,6 +321,8 @@ class RuleSet:
     weapons: frozendict[Name, Weapon]
     systems: frozendict[Name, Equipment]
     modifiers: frozendict[Name, Modifier] = frozendict()
+    facts: frozendict[Name, ByShip] = frozendict()
+    effects: frozendict[Name, Effect] = frozendict()
     flak: Flak | None = None
     construction: Construction
     not_played: tuple[Name, ...] = ()
@@ -299,9 +337,9 @@ class RuleSet:
 
     @property
     def switch_facts(self) -> dict[str, Number]:
-        return {name.replace("-", "_"): exact(value) for name, value in self.switches.items()}
+        return {spelt(name): exact(value) for name, value in self.switches.items()}
 
-    @property
+    @cached_property
     def fittings(self) -> dict[str, Weapon | Equipment]:
         """What a design may list, by name."""
         mounted = {name: item for name, item in self.weapons.items() if item.is_mounted}
@@ -317,6 +355,41 @@ class RuleSet:
         if weapon := self.weapons.get(name):
             return {name, *["all"] * (not weapon.hazard), *weapon.tags}
         return {name, *self.systems[name].tags}
+
+    def modifiers_of(self, weapon: str) -> tuple[Modifier, ...]:
+        labels = self.labels(weapon)
+        return tuple(each for each in self.modifiers.values() if labels.intersection(each.weapons))
+
+    @cached_property
+    def angles(self) -> frozenset[str]:
+        """The facts that tell how a shot leaves one ship and strikes another."""
+        names = ("bearing", *map(spelt, self.arcs))
+        return frozenset(f"{role}.{name}" for role in ("firer", "target") for name in names)
+
+    @cached_property
+    def weapon_formulas(self) -> dict[str, frozenset[Formula]]:
+        """By weapon, all that can bear on its shots."""
+        return {
+            name: every_formula(
+                *weapon.attacks_made, weapon.defends_when, *self.modifiers_of(name), self.flak
+            )
+            for name, weapon in self.weapons.items()
+        }
+
+    @cached_property
+    def read_in_play(self) -> frozenset[str]:
+        """The facts of ships that any formula reads during a battle."""
+        read = names_read(
+            self.fittings,
+            self.weapons,
+            self.modifiers,
+            self.flak,
+            self.orders,
+            self.facts,
+            self.effects,
+            self.reactions,
+        )
+        return frozenset(name for name in read if name.startswith(("ship.", "firer.", "target.")))
 
     def arc_mask(self, arcs: tuple[str, ...]) -> int:
         """One bit for each arc, the bow's lowest."""

@@ -1,23 +1,24 @@
 """The checks on a weapon that involve more than one key."""
 
+from typing import Any
+
 import attrs
 
 from ftsim.model.reading.names import counted, nearest
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import names_read
 from ftsim.model.rules.bands import band_edges, lists_by_band
-from ftsim.model.rules.rule_set import RuleSet
-from ftsim.model.rules.weapons import (
+from ftsim.model.rules.rolls import (
     MOST_SIDES,
-    Attack,
     DamageRoll,
     Dice,
     Faces,
     HitRoll,
     SecondRoll,
-    Weapon,
     rows_of,
 )
+from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.rules.weapons import Attack, Weapon
 
 
 def misspelling(name: str, names: list[str]) -> str:
@@ -53,21 +54,40 @@ def check_weapon(rules: RuleSet, name: str, weapon: Weapon) -> None:
         )
     if weapon.flight and weapon.salvo:
         raise weapon.place.error("cannot have both flight and salvo. Remove one.")
+    _check_area(weapon)
     if weapon.salvo and weapon.salvo.magazine:
         magazines = [key for key, item in rules.systems.items() if item.role == "magazine"]
         (weapon.place / "salvo" / "magazine").choose(weapon.salvo.magazine, magazines, "magazine")
     for attack in attacks:
         if attack.damage:
-            _check_attack(rules, attack, weapon.classes)
+            _check_attack(rules, attack, weapon)
         elif attack is not weapon or attack.hit or attack.flight or attack.salvo:
             raise (attack.place / "damage").error("is missing. Add damage = { dice = 1 }.")
 
 
-def _check_attack(rules: RuleSet, attack: Attack, classes: int) -> None:
+def _check_area(weapon: Weapon) -> None:
+    if weapon.strip and (weapon.blast or weapon.flies_as):
+        raise (weapon.place / "strip").error("cannot go with blast, flight or salvo. Remove one.")
+    if (weapon.strip or weapon.blast) and not (weapon.is_mounted and weapon.damage):
+        raise weapon.place.error(
+            "can have a blast or a strip only if a ship fires it at ships. Remove it."
+        )
+    if weapon.salvo and not weapon.salvo.homes and (weapon.salvo.aimed or not weapon.blast):
+        raise (weapon.place / "salvo" / "homes").error(
+            "can be false only for a blast that is not aimed. Add blast.radius, or remove this."
+        )
+    if not weapon.fighters_only:
+        refuse_keys(weapon, ("endurance",), "without fighters_only. Remove it")
+    for attack in filter(None, weapon.defences.values()):
+        refuse_keys(attack, ("harms", "inner_layers"), "against flights. Remove it")
+
+
+def _check_attack(rules: RuleSet, attack: Attack, weapon: Weapon) -> None:
     switches = rules.switch_facts
     bands = max(
-        len(band_edges(attack, {**switches, "class": size}))
-        for size in range(1, max(1, classes) + 1)
+        len(band_edges(attack, weapon.facts(size, setting) | switches))
+        for size in range(1, max(1, weapon.classes) + 1)
+        for setting in weapon.each_setting
     )
     for formula in lists_by_band(attack):
         if len(formula.entries) != bands:
@@ -79,7 +99,7 @@ def _check_attack(rules: RuleSet, attack: Attack, classes: int) -> None:
     if attack.hit:
         _check_hit(attack.hit)
     for roll in filter(None, (attack.damage, attack.second_roll)):
-        _check_damage(roll)
+        check_damage(roll)
     _check_facts_exist(attack)
 
 
@@ -106,7 +126,7 @@ def _check_facts_exist(attack: Attack) -> None:
         )
 
 
-def _refuse(roll: Dice, keys: tuple[str, ...], reason: str) -> None:
+def refuse_keys(roll: Any, keys: tuple[str, ...], reason: str) -> None:
     """Keys that would do nothing are an error, so that no rule is silently left out."""
     for key in keys:
         if getattr(roll, key) != attrs.fields_dict(type(roll))[key].default:
@@ -138,21 +158,24 @@ def _check_hit(roll: HitRoll) -> None:
         )
     if roll.percent:
         of_dice = ("dice", "best", "worst", "retry_on", "reroll_on", "reroll_when")
-        _refuse(roll, (*of_dice, "row", "burn_out"), "with percent. Remove it, or use need")
+        of_hits = ("row", "rerolls_pierce", "burn_out")
+        refuse_keys(roll, (*of_dice, *of_hits), "with percent. Remove it, or use need")
     elif roll.hits:
-        _refuse(roll, ("burn_out",), "with hits. Remove it, or use need")
+        refuse_keys(roll, ("burn_out",), "with hits. Remove it, or use need")
+        if roll.rerolls_pierce:
+            refuse_keys(roll, ("best", "worst", "tries"), "with rerolls_pierce. Remove one")
         _check_faces(roll.hits, 1, _sides(roll), roll.place / "hits", "change sides")
     else:
-        _refuse(roll, ("row",), "without hits. Remove it")
+        refuse_keys(roll, ("row", "rerolls_pierce"), "without hits. Remove it")
     if not roll.need and "need" in names_read(roll):
         raise (roll.place / "need").error("is missing, but a formula reads it. Add need = ...")
 
 
-def _check_damage(roll: DamageRoll) -> None:
+def check_damage(roll: DamageRoll) -> None:
     _check_dice(roll)
     highest = _sides(roll) if roll.highest is None else roll.highest
     if roll.add_up:
-        _refuse(roll, ("rerolls_pierce",), "with add_up. Set it to false")
+        refuse_keys(roll, ("rerolls_pierce",), "with add_up. Set it to false")
         if roll.faces and roll.highest is None:
             raise (roll.place / "highest").error(
                 "is missing. Say which totals faces covers, as lowest = 2 and highest = 12."
@@ -161,7 +184,7 @@ def _check_damage(roll: DamageRoll) -> None:
         remedy = "change sides, lowest or highest"
         _check_faces(roll.faces, roll.lowest, highest, roll.place / "faces", remedy)
     else:
-        _refuse(roll, ("row", "lowest", "highest"), "without faces. Remove it, or add faces")
+        refuse_keys(roll, ("row", "lowest", "highest"), "without faces. Remove it, or add faces")
 
 
 def _check_faces(faces: Faces, lowest: int, highest: int | None, place: Place, remedy: str) -> None:

@@ -1,127 +1,39 @@
 """What a rule file says about a weapon or any other system."""
 
-import math
-import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from functools import cached_property
+from typing import Annotated, Literal
 
 from attrs import Factory, frozen
 
-from ftsim.model.reading.formula import Formula
+from ftsim.model.reading.formula import Formula, Number
 from ftsim.model.reading.place import Place, place_field
-from ftsim.model.reading.schema import NOT_NEGATIVE, Between, Count, Distance, Name, Reads
-
-KINDS = ("warship", "merchant", "station")
-UNIT_FACTS = ("mass", "thrust", "rated_thrust", "screens", "armour", "armour_boxes", "hull", *KINDS)
-FIRER_FACTS = tuple(f"firer.{name}" for name in (*UNIT_FACTS, "tech_hit", "tech_damage"))
-SHOT_FACTS = ("range", "band", "class", *FIRER_FACTS, *(f"target.{name}" for name in UNIT_FACTS))
-THROW_FACTS = ("margin", "hit_roll", "hit_doubles")
-HIT_FACTS = (*SHOT_FACTS, *THROW_FACTS)
-DIE_FACTS = (*HIT_FACTS, "damage", "first", "natural", "doubles")
-DESIGN_FACTS = ("mass", "thrust", "screens", "armour", "hull", "ftl", "advanced_drive", *KINDS)
-MOUNT_FACTS = (
-    *("class", "size", "arcs", "adjacent", "fore", "aft"),
-    *(f"ship.{name}" for name in DESIGN_FACTS),
+from ftsim.model.reading.schema import NOT_NEGATIVE, Between, Count, Distance, Name, Reads, keys_of
+from ftsim.model.rules.facts import (
+    DESIGN_FACTS,
+    HALF,
+    HIT_FACTS,
+    JUST_ONE,
+    MOUNT_FACTS,
+    ONE,
+    ZERO,
+    AsBuilt,
+    ByClass,
+    ByFirer,
+    ByMount,
+    ByShip,
+    ByShot,
+    ByTotal,
+    HitShare,
+    VolleyShare,
+    spelt,
 )
-_SHARES = (("all", "damage"), ("half", "ceil(damage / 2)"), ("one", "1"), ("none", "0"))
+from ftsim.model.rules.gauges import Remembering
+from ftsim.model.rules.rolls import DamageRoll, HitRoll, SecondRoll
 
-ByClass = Annotated[Formula, Reads(("class",), "class")]
-ByShot = Annotated[Formula, Reads(SHOT_FACTS, "band")]
-ByThrow = Annotated[Formula, Reads((*SHOT_FACTS, "natural", "doubles", "roll", "need"), "band")]
-ByHit = Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band")]
-ByDie = Annotated[Formula, Reads(DIE_FACTS, "band")]
-ByRoll = Annotated[Formula, Reads((*DIE_FACTS, "roll", "face"), "band")]
-ByTotal = Annotated[Formula, Reads((*SHOT_FACTS, "total"), "band")]
-HitShare = Annotated[Formula, Reads((*HIT_FACTS, "damage"), "band", _SHARES)]
-VolleyShare = Annotated[Formula, Reads((*SHOT_FACTS, "damage"), "band", _SHARES)]
-ByMount = Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class")]
-
-ZERO, ONE = Formula.of(0), Formula.of(1)
 SAYS_THE_TEST = Factory(lambda limit: f"needs {limit.ok.as_written()}", takes_self=True)
-MOST_SIDES = 100
-Sides = Annotated[int, Between(1, MOST_SIDES)]
-Faces = tuple[tuple[Count, ...] | Count, ...]
-
-
-def rows_of(faces: Faces) -> tuple[tuple[int, ...], ...]:
-    flat = tuple(face for face in faces if isinstance(face, int))
-    return (flat,) * bool(flat) + tuple(row for row in faces if isinstance(row, tuple))
-
-
-@frozen(kw_only=True)
-class Dice:
-    sides: ByShot = Formula.of(6)
-    best: ByShot | None = None
-    """Keep only this many of the dice, the highest."""
-    worst: ByShot | None = None
-    retry_on: tuple[Sides, ...] = ()
-    """Natural faces that do not count: the die is thrown once more, and that stands."""
-    reroll_on: tuple[Sides, ...] = ()
-    """Natural faces that count and earn another die."""
-    reroll_when: Annotated[Formula, Reads((*SHOT_FACTS, "natural", "sides"), "band")] | None = None
-    """A test for further such faces."""
-    rerolls: ByShot | None = None
-    """The most re-rolls that one die can earn. There is no limit if this is not given."""
-    place: Place = place_field()
-
-
-@frozen(kw_only=True)
-class HitRoll(Dice):
-    """The dice's total against `need` or `when`, each die by its `hits`, or a plain `percent`."""
-
-    dice: ByShot = ONE
-    modifier: ByShot = ZERO
-    need: ByShot | None = None
-    when: ByThrow | None = None
-    percent: (
-        Annotated[Formula, Reads(SHOT_FACTS, "band", limits=Between(-math.inf, 100))] | None
-    ) = None
-    hits: Faces = ()
-    """How many hits each face scores, or several such rows."""
-    row: Annotated[Formula, Reads((*SHOT_FACTS, "first"), "band")] = ZERO
-    tries: ByShot = ONE
-    burn_out: ByThrow | None = None
-
-
-@frozen(kw_only=True)
-class DamageRoll(Dice):
-    """Each die is scored by itself, unless they `add_up` to one roll."""
-
-    dice: ByHit = ONE
-    add_up: bool = False
-    modifier: ByDie = ZERO
-    faces: Faces = ()
-    """The score for each modified roll, or several such rows."""
-    row: ByDie = ZERO
-    lowest: Annotated[int, Between(-100, 100)] = 1
-    highest: Annotated[int, Between(-100, 200)] | None = None
-    score: ByRoll = Formula.of("face")
-    pierce: ByRoll | None = None
-    rerolls_pierce: bool = False
-    knock_out: ByRoll = ZERO
-    threshold_check: ByRoll | None = None
-    backfire: ByRoll | None = None
-    burn_out: ByRoll | None = None
-    burn_out_dice: Annotated[int, Between(1, 100)] = 1
-
-    @staticmethod
-    def from_word(word: str, place: Place) -> dict[str, Any]:
-        if not (dice := re.fullmatch(r"([0-9]{0,4})d([0-9]{1,4})", word.strip().lower())):
-            raise place.error(
-                'must be plain dice, as "2d6", or a table, as '
-                '{ dice = 2, sides = 6, modifier = 1 } or { score = "2 * class" }.'
-            )
-        return {"dice": int(dice[1] or 1), "sides": int(dice[2])}
-
-
-@frozen(kw_only=True)
-class SecondRoll(DamageRoll):
-    """Its formulas read the first roll's total as `damage`."""
-
-    after: ByRoll | None = None
-    """It is made once for each die of the first roll that passes this test, or else once."""
-    instead: bool = False
-    """Its score replaces the first roll's."""
+_ROUTES: dict[tuple[str, ...], str] = {(HALF,): "next", (JUST_ONE,): "each"}
+FlightKind = Literal["missiles", "salvos", "blasts"]
 
 
 @frozen(kw_only=True)
@@ -132,6 +44,7 @@ class Attack:
     band: ByClass | None = None
     bands: tuple[Distance, ...] = ()
     """The far edge of each band, where they are not all one width."""
+    fires_when: ByShot | None = None
     attacks: ByShot = ONE
     """How many times one mount rolls to hit and for damage."""
     hit: HitRoll | None = None
@@ -142,7 +55,17 @@ class Attack:
     """How much of each hit armour boxes may stop."""
     volley: ByTotal | None = None
     volley_armour: VolleyShare | None = None
+    inner_layers: Literal["next", "each", "none"] | None = None
+    harms: Literal["hull", "systems"] = "hull"
     place: Place = place_field()
+
+    @property
+    def route(self) -> str:
+        """Where the damage goes that the outer layer of armour may not stop."""
+        if self.harms == "systems":
+            return "systems"
+        share = (self.volley_armour or self.armour).entries
+        return self.inner_layers or _ROUTES.get(share, "none")
 
 
 @frozen(kw_only=True)
@@ -152,17 +75,51 @@ class MountLimit:
 
 
 @frozen(kw_only=True, slots=False)
-class Fitted:
+class Fitted(Remembering):
     """What shipbuilding needs to know about anything that a design can list."""
 
     about: str = ""
+    note: str = ""
+    """A caution that goes with every result of a ship that carries it."""
     also_called: tuple[Name, ...] = ()
     tags: tuple[Name, ...] = ()
     mass: Annotated[Formula, Reads(MOUNT_FACTS, "class", limits=NOT_NEGATIVE)] = ZERO
     points: Annotated[Formula, Reads((*MOUNT_FACTS, "mass"), "class", limits=NOT_NEGATIVE)] = ZERO
     classes: Annotated[int, Between(0, 12)] = 0
     """The highest class, if it comes in classes."""
+    usual_class: Annotated[int, Between(1, 12)] | None = None
+    settings: tuple[Name, ...] = ()
+    """The first is the usual one. Other names for one follow it, after a slash."""
+    set_before_battle: bool = False
     limits: frozendict[Name, MountLimit] = frozendict()
+    standard: Annotated[Formula, Reads(DESIGN_FACTS)] | None = None
+    """How many every ship has for nothing or, if it comes in classes, one of which class."""
+    check_modifier: AsBuilt | None = None
+    lost_for_good: bool = False
+
+    @property
+    def setting_names(self) -> dict[str, str]:
+        """Each setting, by any of its names."""
+        names = [[name.strip("-") for name in entry.split("/")] for entry in self.settings]
+        return {alias: own[0] for own in names for alias in own}
+
+    @property
+    def each_setting(self) -> list[str]:
+        return [*dict.fromkeys(self.setting_names.values())] or [""]
+
+    def facts(self, class_: int, setting: str = "") -> dict[str, Number]:
+        """With no setting, the usual one."""
+        if not self.settings:
+            return {"class": class_}
+        known = self.each_setting
+        chosen = setting or known[0]
+        tests = {f"setting.{spelt(name)}": int(name == chosen) for name in known}
+        return {"class": class_, "setting": known.index(chosen) + 1, **tests}
+
+    def label(self, name: str, class_: int | None, setting: str = "") -> str:
+        usual = self.each_setting[0] if self.settings else ""
+        is_shown = self.set_before_battle or setting not in ("", usual)
+        return name + f"-{class_}" * bool(self.classes) + f"-{setting or usual}" * is_shown
 
 
 def by_any_name(rules: Mapping[str, Fitted]) -> dict[str, str]:
@@ -180,10 +137,17 @@ class Equipment(Fitted):
         "repair-party",
         "minelayer",
         "minesweeper",
+        "screen",
+        "turret",
+        "device",
         "idle",
         "structure",
-    ]
-    """An idle system takes threshold checks and does nothing. Structure does neither."""
+    ] = "device"
+    """A device works through formulas alone. An idle system only takes threshold checks."""
+    counts_as: Annotated[int, Between(1, 100)] = 1
+    """So many fire controls."""
+    reach: Distance = 0
+    """Friends this near count it as their own, in formulas."""
     holds: Count | None = None
     """A minelayer's mines, unless each design gives its `size`."""
     place: Place = place_field()
@@ -206,6 +170,31 @@ class Salvo:
     reach: Distance
     missiles: Annotated[int, Between(1, 20)] = 6
     magazine: Name = ""
+    homes: bool = True
+    aimed: tuple[Annotated[int, Between(1, 7)], ...] = ()
+    """It names a ship at launch, and each missile needs this roll, by equal bands of `reach`."""
+    counts_as: FlightKind | None = None
+    """To point defence."""
+
+
+@frozen(kw_only=True, slots=False)
+class Area:
+    spares_friends: bool = False
+    hits_flights: bool = True
+
+
+@frozen(kw_only=True)
+class Blast(Area):
+    radius: ByClass
+    strength: ByClass = ONE
+    """How many times each victim is attacked. Point defence takes it off a marker."""
+    fades: Distance = 0
+    """It loses 1 strength for each such distance, after the first."""
+
+
+@frozen(kw_only=True)
+class Strip(Area):
+    width: ByClass
 
 
 @frozen(kw_only=True)
@@ -221,11 +210,20 @@ class Weapon(Attack, Fitted):
     """It lies on the table, as a mine does, and no design can list it."""
     flight: Flight | None = None
     salvo: Salvo | None = None
+    blast: Blast | None = None
+    strip: Strip | None = None
+    ready_when: ByShip | None = None
+    endurance: Annotated[int, Between(1, 100)] = 1
+    """What a fighter group spends to attack a ship with it."""
     against_fighters: Attack | None = None
     against_missiles: Attack | None = None
     against_salvos: Attack | None = None
+    against_blasts: Attack | None = None
     covers: Literal["own-ship", "with-area-fire-control", "friends", "area"] = "own-ship"
-    defends_when: Annotated[Formula, Reads(("class", *FIRER_FACTS))] = ONE
+    covers_when: ByClass = ONE
+    defends_when: ByFirer = ONE
+    defends_in_arcs: bool = False
+    defends_aft: bool = True
     defence_needs_fire_control: bool = False
 
     @property
@@ -237,9 +235,32 @@ class Weapon(Attack, Fitted):
         return "weapon"
 
     @property
+    def flies_as(self) -> str | None:
+        """The kind of target that it launches."""
+        if self.salvo:
+            return self.salvo.counts_as or ("blasts" if self.blast else "salvos")
+        return "missiles" if self.flight else None
+
+    @property
+    def is_sidearm(self) -> bool:
+        """Point defence that can also be turned on ships."""
+        is_free = self.fire_control == "none" and not self.shots
+        return is_free and self.covers != "own-ship" and self.against_fighters is not None
+
+    @cached_property
+    def at_ships(self) -> Attack:
+        """Without its price, arcs and the like, which make no difference to its dice."""
+        return Attack(**{key: getattr(self, key) for key in keys_of(Attack)}, place=self.place)
+
+    @property
+    def attacks_made(self) -> list[Attack]:
+        return [self.at_ships, *filter(None, self.defences.values())]
+
+    @property
     def defences(self) -> dict[str, Attack | None]:
         return {
             "fighters": self.against_fighters,
             "missiles": self.against_missiles,
             "salvos": self.against_salvos,
+            "blasts": self.against_blasts,
         }

@@ -8,7 +8,7 @@ from attrs import astuple, evolve
 
 from ftsim.model.reading.names import find, plain
 from ftsim.model.reading.schema import names_read
-from ftsim.model.rules.rule_set import DUST, MINE, RuleSet
+from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.scenario.changes import Change
 from ftsim.model.scenario.setup import Setup
 from ftsim.model.scenario.written import Event, Side, Squadron
@@ -30,7 +30,10 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
     scenario, rules = setup.scenario, setup.rules
     fighters = evolve(rules.fighters, types=frozendict()) if setup.has_fighters else None
     general = (rules.movement, rules.fire, rules.damage, rules.repair, rules.victory, fighters)
+    remembered = (rules.reactions, rules.effects, rules.facts) if setup.is_intricate else ()
     on_table = (
+        *remembered,
+        *({mount.type: mount.rule for mount in setup.mounts if mount.rule.remembers}.values()),
         rules.core if rules.damage.core_systems else None,
         rules.hazards if setup.terrain else None,
         rules.mines if setup.has_mines else None,
@@ -62,7 +65,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
     events = [(e, _flying(setup, setup.ships_in(e)[0].side, e)) for e in scenario.events]
     return (
         (scenario.name, scenario.about, scenario.notes, scenario.turns, scenario.table),
-        (rules.arcs, rules.sequence, dice_in_play(rules, _weapons_in(setup), *general, *on_table)),
+        (rules.arcs, rules.sequence, dice_in_play(rules, setup.weapons, *general, *on_table)),
         (setup.terrain, scenario.entry_speed_limit),
         forces,
         events,
@@ -81,20 +84,11 @@ def _flying(setup: Setup, side: Side, holder: Squadron | Event | None) -> tuple[
     return plain(name), {key: value for given, _ in layers for key, value in given.items()}
 
 
-def _weapons_in(setup: Setup) -> set[str]:
-    fighters = [mount.fighter for mount in setup.mounts if mount.fighter]
-    fighters += [fighter for force in setup.forces for _, fighter in force.fighters]
-    flown = {name for f in fighters for name in (f.weapon, f.spent_weapon, f.ordnance) if name}
-    hazards = {MINE} if setup.has_mines else set()
-    hazards |= {piece.kind for piece in setup.terrain} & {DUST}
-    return flown | hazards | {mount.type for mount in setup.mounts if mount.role == "weapon"}
-
-
 def why_idle(change: Change, setup: Setup) -> str:
     """In a player's words, for a change that leaves `in_play` as it was."""
     _, section, name, part, *_ = (*change.address, "", "")
     typed = change.path[1] if name else ""
-    carried = {mount.type for mount in setup.mounts} | _weapons_in(setup)
+    carried = {mount.type for mount in setup.mounts} | setup.weapons
     if section == "designs" and name and not find(name, (built.name for built in setup.builds)):
         return f"no {typed} takes part"
     if section in ("weapons", "systems") and name and name not in carried:

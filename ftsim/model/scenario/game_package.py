@@ -9,7 +9,7 @@ from ftsim.model.reading.names import counted, plain, some_of
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import keys_of, unstructure
 from ftsim.model.scenario.written import Scenario
-from ftsim.model.ships.builder.fleets import RULES
+from ftsim.model.ships.builder.fleets import CONTINUUM, RULES
 from ftsim.model.ships.builder.game_fleets import by_owner, fleets_of
 from ftsim.model.ships.builder.game_log import (
     MOST_NAMED,
@@ -28,16 +28,24 @@ _UNREAD_STATE = (
     *("systems", "coreState", "dmgArmour", "ammo", "boarders"),
     *("hangars", "deployedSquadrons"),
 )
-_OTHER_RULES = "The game viewer plays Continuum. Its ships fight here under the Fleet Book rules."
+_OTHER_RULES = (
+    "The game viewer plays Continuum. Its ships fight here under the Fleet Book rules, unless you "
+    "add --rules continuum."
+)
 
 
-def scenario_of(path: Path) -> Raw:
-    """The table that a scenario file would hold for the same ships in the same places."""
+def scenario_of(path: Path, dialect: str | None) -> Raw:
+    """The table that a scenario file would hold for the same ships in the same places.
+
+    With no dialect, they are Fleet Book ships unless one of them needs Continuum.
+    """
     raw, place = read_json(path), Place(str(path))
     game = game_in(raw, place)
     owners = by_owner(game)
     _check_two_sides(owners, path)
-    file = fleets_of(owners, path)
+    file = fleets_of(owners, path, dialect or RULES)
+    if file.refused and not dialect and not (later := fleets_of(owners, path, CONTINUUM)).refused:
+        file = later
     sides = {
         owner: {
             "ships": [_squadron(*ship, file, game.map) for ship in zip(ships, names, strict=True)]
@@ -50,9 +58,9 @@ def scenario_of(path: Path) -> Raw:
     table = {"table": {"width": game.map.width, "height": game.map.height}}
     return {
         "name": text_of(raw, "name", place),
-        "rules": RULES + "+vector" * _is_vector(game),
+        "rules": str(file.rules) + "+vector" * _is_vector(game),
         "turns": min(MOST_TURNS, last_arrival - 1 + usual_turns),
-        "notes": [_OTHER_RULES, *game.notes, *_unread_state(game)],
+        "notes": [*[_OTHER_RULES] * (file.rules == RULES), *game.notes, *_unread_state(game)],
         **(table if game.map.mode == "fixed" else {}),
         "designs": unstructure(file.designs),
         "sides": sides,

@@ -48,9 +48,12 @@ def locate_scenario(name: str | Path, beside: Path = Path()) -> Path:
     return locate(str(name), shipped_scenarios(), "scenario", beside)
 
 
-def read_scenario(path: Path) -> Raw:
-    """A scenario or study file, or a game from the game viewer."""
-    return scenario_of(path) if is_package(path) else read_toml(path)
+def read_scenario(path: Path, changes: Sequence[Change] = ()) -> Raw:
+    """A scenario or study file, or a game from the game viewer, which is read for its rules."""
+    if not is_package(path):
+        return read_toml(path)
+    chosen = [c for c in changes if c.option == "--rules" and edition_of(layers_of(c.value))]
+    return scenario_of(path, rules_for(path, "", chosen).construction.builder if chosen else None)
 
 
 def scenario_stand_ins(path: Path) -> list[str]:
@@ -64,8 +67,8 @@ def load_setup(scenario: str | Path, changes: Changes = NO_CHANGES) -> Setup:
     """Apply every change, once, and check the result as if the file had said so."""
     path = locate_scenario(scenario)
     origins: Origins = {}
-    raw = read_scenario(path)
     ordered = changes.in_order()
+    raw = read_scenario(path, ordered)
     edits = list(_edits(ordered, raw))
     remarks = [*scenario_stand_ins(path), *_drop_parameters(edits, raw)]
     to_designs = [edit for edit in edits if edit.address[1] == "designs" and edit.path[1:]]

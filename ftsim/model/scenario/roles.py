@@ -35,6 +35,6 @@ def _has_bow_guns(build: Build) -> bool:
         mount
         for mount in build.mounts
         if isinstance(rule := mount.rule, Weapon)
-        if rule.damage and not (rule.flight or rule.salvo or rule.shots)
+        if rule.damage and not (rule.flies_as or rule.shots or rule.is_sidearm)
     ]
     return bool(guns) and 2 * sum(len(gun.arcs) == 1 for gun in guns) >= len(guns)

@@ -9,6 +9,7 @@ from attrs import evolve
 from ftsim.model.reading.limits import MOST_EVENTS, MOST_MINES, MOST_POINTS, MOST_SHIPS
 from ftsim.model.reading.names import find
 from ftsim.model.rules.rule_set import MINE, RuleSet
+from ftsim.model.rules.weapons import by_any_name
 from ftsim.model.scenario.filling import counts_for
 from ftsim.model.scenario.formations import offsets
 from ftsim.model.scenario.scores import shares_of
@@ -17,7 +18,7 @@ from ftsim.model.scenario.starts import check_spot, check_turn, spot_of, start_o
 from ftsim.model.scenario.terrain import Piece, check_dice_for, mines_of, terrain_of
 from ftsim.model.scenario.written import Group, Scenario, Side, Squadron
 from ftsim.model.ships.design import Design
-from ftsim.model.ships.mounts import Fighter, fighter_of
+from ftsim.model.ships.mounts import Fighter, fighter_of, with_settings
 from ftsim.model.ships.shipyard import Build, build
 
 type Yard = Callable[[str, Design, int], Build]
@@ -38,7 +39,9 @@ def set_up(scenario: Scenario, rules: RuleSet, yard: Yard | None = None) -> Setu
         )
     if "" in scenario.sides or find("draw", scenario.sides):
         raise (scenario.place / "sides").error('cannot be nameless or called "draw". Rename it.')
-    squadrons = {name: _muster(side, scenario, yard) for name, side in scenario.sides.items()}
+    squadrons = {
+        name: _muster(side, scenario, rules, yard) for name, side in scenario.sides.items()
+    }
     _check_size(scenario, [line for lines in squadrons.values() for line in lines])
     forces = tuple(
         Force(
@@ -80,14 +83,16 @@ def _check_events(setup: Setup) -> None:
 type _Line = tuple[Squadron, Build, float]
 
 
-def _muster(side: Side, scenario: Scenario, yard: Yard) -> list[_Line]:
-    builds: dict[str, Build] = {}
+def _muster(side: Side, scenario: Scenario, rules: RuleSet, yard: Yard) -> list[_Line]:
+    builds: dict[object, Build] = {}
+    built_for = []
     for squadron in side.ships:
-        name = str(squadron.design)
-        if name not in builds:
-            builds[name] = yard(name, scenario.designs[name], side.tech.rows)
-        _check_squadron(squadron, builds[name])
-    built_for = [builds[str(squadron.design)] for squadron in side.ships]
+        name, settings = str(squadron.design), _settings(side, rules) | _settings(squadron, rules)
+        if (name, settings) not in builds:
+            design = with_settings(scenario.designs[name], settings, rules)
+            builds[name, settings] = yard(name, design, side.tech.rows)
+        built_for.append(builds[name, settings])
+        _check_squadron(squadron, built_for[-1])
     counts = counts_for(side, [max(1, each.price.points_with_fighters) for each in built_for])
     lines = list(zip(side.ships, built_for, counts, strict=True))
     if not side.fighters and not any(count for *_, count in lines):
@@ -97,6 +102,16 @@ def _muster(side: Side, scenario: Scenario, yard: Yard) -> list[_Line]:
                 raise (squadron.place / "budget").error(f"buys no ship. Raise it to {price}.")
         raise (side.place / "ships").error("has no ships. Give the side at least one.")
     return lines
+
+
+def _settings(holder: Side | Squadron, rules: RuleSet) -> frozendict[str, str]:
+    chosen = {}
+    for given, setting in holder.settings.items():
+        place = holder.place / "settings" / given
+        names = by_any_name({name: each for name, each in rules.fittings.items() if each.settings})
+        name = names[place.choose(given, names, "weapon with settings", f" under {rules.name}")]
+        chosen[name] = place.choose(setting, rules.fittings[name].setting_names, "setting")
+    return frozendict(chosen)
 
 
 def _check_size(scenario: Scenario, lines: list[_Line]) -> None:
@@ -121,7 +136,7 @@ def _check_squadron(squadron: Squadron, built: Build) -> None:
         raise (place / "damage").error(f"must be under the ship's {sum(built.rows)} hull boxes.")
     if squadron.jumps_in and (not design.has_ftl or "ftl" in squadron.lost):
         raise (place / "jumps_in").error(f"needs FTL, and this {built.name} has none. Remove it.")
-    fitted = Counter(m.type for m in built.mounts if m.role not in ("structure", "repair-party"))
+    fitted = Counter(m.type for m in built.mounts if m.is_a_system)
     fitted += Counter(drive=2 * bool(design.thrust), screen=design.screens, ftl=int(design.has_ftl))
     fitted += Counter({"fire-control": built.free_fire_controls})
     for name, times in Counter(squadron.lost).items():
@@ -164,8 +179,8 @@ def _in_flight(side: Side, scenario: Scenario, rules: RuleSet) -> tuple[tuple[Gr
     groups = tuple((g, fighter_of(g.type, rules, g.place / "type")) for g in side.fighters)
     for group, fighter in groups:
         check_spot(*spot_of(group.at, group.place / "at"), scenario, group.place / "at", "a group")
-        if (group.size or 0) > rules.fighters.group:
-            raise (group.place / "size").error(f"must be at most {rules.fighters.group}.")
+        if (group.size or 0) > fighter.group:
+            raise (group.place / "size").error(f"must be at most {fighter.group}.")
         if group.endurance_spent >= max(1, fighter.endurance):
             raise (group.place / "endurance_spent").error(
                 f"must be under the group's endurance, {fighter.endurance}."

@@ -5,15 +5,18 @@ from functools import cached_property
 
 from attrs import frozen
 
+from ftsim.model.reading.formula import Formula
 from ftsim.model.reading.names import plain, some_of
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import formulas_in
-from ftsim.model.rules.rule_set import RuleSet
+from ftsim.model.rules.gauges import Order
+from ftsim.model.rules.rule_set import DUST, MINE, RuleSet
 from ftsim.model.rules.weapons import Weapon
 from ftsim.model.scenario.filling import DIGITS
 from ftsim.model.scenario.starts import Start, spot_of
 from ftsim.model.scenario.terrain import Piece
 from ftsim.model.scenario.written import Event, Group, Scenario, Side, Squadron
+from ftsim.model.ships.intricacy import is_intricate
 from ftsim.model.ships.mounts import Fighter, Mount
 from ftsim.model.ships.shipyard import Build
 
@@ -129,9 +132,45 @@ class Setup:
 
     @property
     def has_missiles(self) -> bool:
-        return any(
-            isinstance(m.rule, Weapon) and (m.rule.flight or m.rule.salvo) for m in self.mounts
+        return any(isinstance(m.rule, Weapon) and m.rule.flies_as for m in self.mounts)
+
+    @cached_property
+    def weapons(self) -> frozenset[str]:
+        """Those whose dice can be rolled, fighters' and hazards' included."""
+        fighters = [mount.fighter for mount in self.mounts if mount.fighter]
+        fighters += [fighter for force in self.forces for _, fighter in force.fighters]
+        names = {name for f in fighters for name in (f.weapon, f.spent_weapon, f.ordnance) if name}
+        names |= {MINE} if self.has_mines else set()
+        names |= {piece.kind for piece in self.terrain} & {DUST}
+        return frozenset(names | {mount.type for mount in self.mounts if mount.role == "weapon"})
+
+    @cached_property
+    def is_intricate(self) -> bool:
+        """Whether it needs more of the engine than a table by range and target."""
+        return is_intricate(self.rules, self.builds, self.weapons)
+
+    @cached_property
+    def formulas(self) -> frozenset[Formula]:
+        """All that can bear on a shot."""
+        return frozenset[Formula]().union(
+            *map(self.rules.weapon_formulas.__getitem__, self.weapons)
         )
+
+    @property
+    def reads_angles(self) -> bool:
+        return self.is_intricate and any(each.names & self.rules.angles for each in self.formulas)
+
+    @property
+    def has_areas(self) -> bool:
+        """Blasts or strips."""
+        return any(
+            each.blast or each.strip for each in map(self.rules.weapons.__getitem__, self.weapons)
+        )
+
+    @property
+    def has_orders(self) -> bool:
+        """Beyond the helm's."""
+        return any(isinstance(g.rule, Order) for built in self.builds for g in built.gauges)
 
     @property
     def has_cover(self) -> bool:
@@ -167,7 +206,7 @@ class Setup:
     def notes(self) -> list[str]:
         """What a reader of the result should know about the forces."""
         notes = [*self.remarks, *self.scenario.notes]
-        notes += [f"{built.name}: {note}" for built in self.builds for note in built.design.notes]
+        notes += dict.fromkeys(note for built in self.builds for note in built.notes)
         limit = self.scenario.entry_speed_limit
         for force in self.forces:
             if limit is not None and any(s.start.speed.least > limit for s in force.ships):

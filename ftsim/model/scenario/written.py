@@ -137,6 +137,7 @@ class Squadron:
     victory_points: Annotated[float, Between(0, 1e9)] | None = None
     damage: Annotated[int, Between(0, 10_000)] = 0
     lost: tuple[Name, ...] = ()
+    settings: frozendict[Name, Name] = frozendict()
     doctrine: str | None = None
     parameters: Parameters = frozendict()
     place: Place = place_field()
@@ -188,6 +189,8 @@ class Side:
     parameters: Parameters = frozendict()
     goal: Goal = Goal()
     tech: Tech = Tech()
+    settings: frozendict[Name, Name] = frozendict()
+    """By weapon, for all of its mounts. A squadron's come after these."""
     budget: Annotated[float, Between(1, 1e9)] | None = None
     """The points to which its fleet is scaled, exactly on average."""
     ships: tuple[Squadron, ...] = ()

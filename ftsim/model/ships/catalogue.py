@@ -13,7 +13,7 @@ from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import structure
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.stacking import Layer, edition_of, editions, layers_of
-from ftsim.model.ships.builder.fleets import read_builder_file
+from ftsim.model.ships.builder.fleets import RULES, read_builder_file
 from ftsim.model.ships.builder.game_fleets import is_package, read_package
 from ftsim.model.ships.design import Design, DesignFile, check_count
 
@@ -28,12 +28,13 @@ class WrittenDesigns:
     designs: frozendict[str, Design]
 
 
-def read_designs(path: Path) -> DesignFile:
-    """A TOML design file, or JSON from the ship builder or the game viewer."""
+def read_designs(path: Path, rules: RuleSet | None = None) -> DesignFile:
+    """A TOML design file, or JSON from the ship builder or the game viewer, read for `rules`."""
+    dialect = rules.construction.builder if rules else RULES
     if is_package(path):
-        return read_package(path)
+        return read_package(path, dialect)
     if path.suffix.lower() == ".json":
-        return read_builder_file(path)
+        return read_builder_file(path, dialect)
     written = structure(read_toml(path), WrittenDesigns, Place(str(path)))
     check_count(written.designs, Place(str(path)))
     fleets = frozendict({path.stem: tuple(written.designs)})
@@ -87,7 +88,7 @@ class Catalogue:
             self.designs.setdefault(plain(name), (name, design))
 
     def add_file(self, path: Path) -> DesignFile:
-        file = read_designs(path)
+        file = read_designs(path, self.rules)
         check_edition(file.rules, path, self.rules)
         self.add([*file.designs.items(), *file.refused.items()])
         return file

@@ -13,10 +13,12 @@ MOST_SYSTEMS = 500
 MOST_THRUST = 30
 MOST_SCREENS = 10
 MOST_DESIGNS = 1000
+MOST_LAYERS = 5
 UNPLAYED_KEYS = (
     *("planet", "planets", "orbit", "orbits", "gravity", "ram", "ramming", "sensors"),
     *("boarding", "marines", "cloak", "cloaked"),
 )
+_Boxes = Annotated[int, Between(0, 10_000)]
 
 
 @frozen(kw_only=True)
@@ -30,8 +32,11 @@ class Fitting:
     size: Annotated[int, Between(0, 10_000)] | None = None
     """A magazine's salvos, a hold's mass, or the fighters in a bay."""
     fighters: Name | None = None
+    setting: Name | None = None
     feed: str = ""
     """A launcher draws on the magazines that have the same feed."""
+    turret: str = ""
+    """A weapon is in the turret that has the same label."""
     place: Place = place_field()
 
     @staticmethod
@@ -50,13 +55,23 @@ class Design:
     thrust: Annotated[int, Between(0, MOST_THRUST)] = 0
     advanced_drive: bool = False
     screens: Annotated[int, Between(0, MOST_SCREENS)] = 0
-    armour: Annotated[int, Between(0, 10_000)] = 0
+    armour: tuple[_Boxes, ...] | frozendict[Name, _Boxes] | _Boxes = 0
+    """Levels or boxes. Boxes may be listed by layer, innermost first, or by arc."""
+    regenerating: tuple[_Boxes, ...] = ()
+    """How many of each layer's boxes grow back."""
     hull: Mass | None = None
     rows: Annotated[int, Between(1, 20)] | None = None
     kind: Literal["warship", "merchant", "station"] = "warship"
     ftl: bool | None = None
     systems: tuple[Fitting, ...] = ()
     place: Place = place_field()
+
+    @property
+    def layers(self) -> tuple[int, ...]:
+        """Of armour, innermost first."""
+        if isinstance(self.armour, frozendict):
+            return (sum(self.armour.values()),)
+        return self.armour if isinstance(self.armour, tuple) else (self.armour,)
 
     @property
     def has_ftl(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from ftsim.model.reading.formula import Number
+from ftsim.model.rules.facts import spelt
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.weapons import Weapon
 from ftsim.model.ships.design import Design, Fitting
@@ -22,11 +23,7 @@ class Kit:
 
     fitting: Fitting
     companions: tuple[Fitting, ...] = ()
-
-    @property
-    def label(self) -> str:
-        fitting = self.fitting
-        return fitting.type + f"-{fitting.class_}" * bool(fitting.class_)
+    label: str = ""
 
     def times(self, count: int) -> tuple[Fitting, ...]:
         return tuple(evolve(f, count=count) for f in (self.fitting, *self.companions) if count)
@@ -41,15 +38,22 @@ class Kit:
 
 
 def attacks_ships(mount: Mount) -> bool:
-    return mount.role == "bay" or (isinstance(mount.rule, Weapon) and mount.rule.damage is not None)
+    rule = mount.rule
+    return mount.role == "bay" or bool(
+        isinstance(rule, Weapon) and rule.damage and not rule.is_sidearm
+    )
 
 
-def does_nothing(mount: Mount) -> bool:
-    return mount.role in ("idle", "structure")
+def does_nothing(mount: Mount, rules: RuleSet) -> bool:
+    """In a battle. A turret does nothing by itself."""
+    if mount.role not in ("idle", "structure"):
+        return mount.role == "turret"
+    read = {name.rpartition(".")[2] for name in rules.read_in_play}
+    return not (mount.rule.remembers or read.intersection(map(spelt, rules.labels(mount.type))))
 
 
 def kits_of(name: str, rules: RuleSet) -> Iterator[Kit]:
-    """One for each class of a weapon or system, with its usual arcs."""
+    """One for each class and setting of a weapon or system, with its usual arcs."""
     rule, companions = rules.fittings[name], list[Fitting]()
     if isinstance(rule, Weapon) and rule.salvo and rule.salvo.magazine:
         companions.append(_plain(rule.salvo.magazine, rules))
@@ -57,7 +61,11 @@ def kits_of(name: str, rules: RuleSet) -> Iterator[Kit]:
         if weapon.salvo and weapon.salvo.magazine == name and not companions:
             companions.append(_plain(other, rules))
     for class_ in range(1, rule.classes + 1) or [None]:
-        yield Kit(evolve(_plain(name, rules), class_=class_), tuple(companions))
+        for setting in rule.each_setting:
+            is_usual = setting == rule.each_setting[0] and not rule.set_before_battle
+            chosen = None if is_usual else setting or None
+            fitting = evolve(_plain(name, rules), class_=class_, setting=chosen)
+            yield Kit(fitting, tuple(companions), rule.label(name, class_, setting))
 
 
 def _plain(name: str, rules: RuleSet) -> Fitting:

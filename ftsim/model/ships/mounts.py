@@ -1,6 +1,6 @@
 """A design's systems, one by one, checked against a rule set."""
 
-import re
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -9,6 +9,7 @@ from attrs import frozen
 from ftsim.model.reading.formula import Number
 from ftsim.model.reading.names import nearest
 from ftsim.model.reading.place import Place
+from ftsim.model.rules.arcs import arcs_named
 from ftsim.model.rules.rule_set import FighterType, RuleSet
 from ftsim.model.rules.weapons import Equipment, Weapon, by_any_name
 from ftsim.model.ships.design import MOST_SYSTEMS, Design, Fitting
@@ -36,6 +37,9 @@ class Fighter:
     move: float
     endurance: int
     screens: int
+    group: int
+    skill: int
+    ace: bool
     weapon: str
     spent_weapon: str | None
     ordnance: str | None
@@ -51,20 +55,37 @@ class Mount:
     arcs: tuple[str, ...]
     fighter: Fighter | None
     feed: str
+    setting: str = ""
+    is_unset: bool = False
+    """Whether it must be set before the battle, and nobody has."""
+    turret: str = ""
+    is_free: bool = False
 
     @property
     def label(self) -> str:
-        return f"{self.type}-{self.class_}" if self.rule.classes else self.type
+        return self.rule.label(self.type, self.class_, self.setting)
 
     @property
     def role(self) -> str:
         return self.rule.role
 
+    @property
+    def is_a_system(self) -> bool:
+        """Whether it can be lost."""
+        return self.role not in ("structure", "repair-party")
+
+    @property
+    def shots(self) -> int | None:
+        """Or loads, or mines. None if there is no limit."""
+        if isinstance(self.rule, Weapon):
+            return None if self.rule.salvo and self.rule.salvo.magazine else self.rule.shots
+        return self.size if self.role in ("magazine", "minelayer") else None
+
     def facts(self, rules: RuleSet) -> dict[str, Number]:
         covered = [arc in self.arcs for arc in rules.arcs]
         starts = sum(inside and not covered[at - 1] for at, inside in enumerate(covered))
         return {
-            "class": self.class_,
+            **self.rule.facts(self.class_, self.setting),
             "size": self.size,
             "arcs": len(self.arcs),
             "adjacent": starts <= 1,
@@ -81,7 +102,8 @@ def fighter_of(name: str, rules: RuleSet, place: Place) -> Fighter:
     if sum(part.weapon is not None for part in parts[1:]) > 1:
         raise place.error(f'"{name}" joins types that are armed differently. Keep one of those.')
     keys = [field.name for field in attrs.fields(Fighter)][1:-1]
-    values: dict[str, Any] = dict.fromkeys(keys) | {"screens": 0}
+    values: dict[str, Any] = dict.fromkeys(keys) | {"screens": 0, "skill": 0, "ace": False}
+    values["group"] = rules.fighters.group
     for part in parts:
         values |= {key: getattr(part, key) for key in keys if getattr(part, key) is not None}
     return Fighter(name="+".join(names), extras=tuple(parts), **values)
@@ -90,16 +112,29 @@ def fighter_of(name: str, rules: RuleSet, place: Place) -> Fighter:
 def mounts_of(design: Design, rules: RuleSet) -> tuple[Mount, ...]:
     if sum(fitting.count for fitting in design.systems) > MOST_SYSTEMS:
         raise (design.place / "systems").error(f"a design may have at most {MOST_SYSTEMS}.")
+    _check_turrets(design, rules)
     return tuple(
         mount for fitting in design.systems for mount in [mount_of(fitting, rules)] * fitting.count
     )
+
+
+def with_settings(design: Design, settings: Mapping[str, str], rules: RuleSet) -> Design:
+    """`settings` are by each weapon's own name."""
+    if not settings:
+        return design
+    names = by_any_name(rules.fittings)
+    systems = (
+        attrs.evolve(each, setting=settings.get(names.get(each.type, ""), each.setting))
+        for each in design.systems
+    )
+    return attrs.evolve(design, systems=tuple(systems))
 
 
 def is_sized(rule: Weapon | Equipment) -> bool:
     """Whether a design says how much it holds."""
     lacks_mines = isinstance(rule, Equipment) and rule.role == "minelayer" and rule.holds is None
     is_priced = "size" in rule.mass.names | rule.points.names
-    return rule.role in ("bay", "magazine") or lacks_mines or is_priced
+    return rule.role in ("bay", "magazine") or lacks_mines or (is_priced and rule.role != "turret")
 
 
 def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
@@ -119,40 +154,66 @@ def mount_of(fitting: Fitting, rules: RuleSet) -> Mount:
     holds = rule.holds if isinstance(rule, Equipment) else None
     for key, given, wanted in (
         ("class", fitting.class_, rule.classes),
-        ("arcs", fitting.arcs, role == "weapon"),
+        ("arcs", fitting.arcs, role in ("weapon", "turret")),
+        ("turret", fitting.turret or None, role in ("weapon", "turret")),
+        ("setting", fitting.setting, rule.settings),
         ("fighters", fitting.fighters, role == "bay"),
         ("size", fitting.size, sized),
     ):
         if given is not None and not wanted:
             raise (place / key).error(f"{name} has no {key}. Remove it.")
-    if rule.classes and not 1 <= (fitting.class_ or 0) <= rule.classes:
+    class_ = fitting.class_ or rule.usual_class
+    if rule.classes and not 1 <= (class_ or 0) <= rule.classes:
         raise (place / "class").error(f"{name} needs a class from 1 to {rule.classes}.")
     size, fighter = holds if fitting.size is None else fitting.size, None
     if role == "bay":
-        size = rules.fighters.group if size is None else size
-        if size > rules.fighters.group:
-            raise (place / "size").error(f"a bay holds at most {rules.fighters.group} fighters.")
         fighter = fighter_of(fitting.fighters or "standard", rules, place / "fighters")
+        size = fighter.group if size is None else size
+        if size > fighter.group:
+            raise (place / "size").error(f"a bay holds at most {fighter.group} fighters.")
     elif sized and size is None:
         raise (place / "size").error(f"is missing. {name} needs one, as in size = 3.")
-    arcs = _arcs(fitting, rule, rules) if isinstance(rule, Weapon) else ()
-    return Mount(name, rule, fitting.class_ or 1, size or 0, arcs, fighter, fitting.feed)
+    return Mount(
+        type=name,
+        rule=rule,
+        class_=class_ or 1,
+        size=size or 0,
+        arcs=_arcs(fitting, rule, rules),
+        fighter=fighter,
+        feed=fitting.feed,
+        setting=_setting(fitting, rule),
+        is_unset=rule.set_before_battle and fitting.setting is None,
+        turret=fitting.turret,
+    )
 
 
-def _arcs(fitting: Fitting, weapon: Weapon, rules: RuleSet) -> tuple[str, ...]:
-    place = fitting.place / "arcs"
-    if fitting.arcs is None:
-        all_round = (fitting.class_ or 1) <= weapon.all_round_to_class
-        return rules.arcs if all_round or not weapon.arcs else weapon.arcs
-    if not fitting.arcs:
-        raise place.error('names no arc. Give at least one, as in ["fore"].')
-    if fitting.arcs in (("all",), ("all-round",)):
-        return rules.arcs
-    # Players write the arcs' initials, and several in one string: "FP/F/FS".
-    written = [arc.strip("-") for text in fitting.arcs for arc in re.split("[,/]", text)]
-    initials = {"".join(word[:1] for word in arc.split("-")): arc for arc in rules.arcs}
-    named = {
-        place.choose(initials.get(arc, arc), rules.arcs, "arc", f" under {rules.name}")
-        for arc in written
-    }
-    return tuple(arc for arc in rules.arcs if arc in named)
+def _setting(fitting: Fitting, rule: Weapon | Equipment) -> str:
+    if fitting.setting is None:
+        return rule.each_setting[0]
+    names = rule.setting_names
+    return names[(fitting.place / "setting").choose(fitting.setting, names, "setting")]
+
+
+def _arcs(fitting: Fitting, rule: Weapon | Equipment, rules: RuleSet) -> tuple[str, ...]:
+    """A weapon in a turret covers one arc at a time."""
+    if fitting.arcs is not None:
+        return arcs_named(fitting.arcs, rules, fitting.place / "arcs")
+    if isinstance(rule, Equipment):
+        return rules.arcs if rule.role == "turret" else ()
+    if fitting.turret:
+        return rules.arcs[:1]
+    all_round = (fitting.class_ or 1) <= rule.all_round_to_class
+    return rules.arcs if all_round or not rule.arcs else rule.arcs
+
+
+def _check_turrets(design: Design, rules: RuleSet) -> None:
+    housed = [(each, mount_of(each, rules).role) for each in design.systems if each.turret]
+    turrets = [each.turret for each, role in housed if role == "turret" for _ in range(each.count)]
+    for fitting, role in housed:
+        if turrets.count(fitting.turret) != 1:
+            raise (fitting.place / "turret").error(
+                f'"{fitting.turret}" must label exactly one turret, as in '
+                f'{{ type = "turret", turret = "{fitting.turret}" }}.'
+            )
+        if role == "weapon" and fitting.arcs is not None:
+            raise (fitting.place / "arcs").error("are its turret's. Remove them.")

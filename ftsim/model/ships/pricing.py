@@ -8,8 +8,9 @@ from itertools import groupby
 from attrs import frozen
 
 from ftsim.model.reading.formula import Facts, Number
+from ftsim.model.rules.facts import DESIGN_FACTS, ZERO
 from ftsim.model.rules.rule_set import RuleSet
-from ftsim.model.rules.weapons import DESIGN_FACTS, ZERO, Weapon
+from ftsim.model.rules.weapons import Weapon
 from ftsim.model.ships.mounts import Fighter, Mount
 
 
@@ -39,7 +40,7 @@ class Price:
 
 def mount_facts(mount: Mount, ship: Facts, rules: RuleSet) -> dict[str, Number]:
     facts = {**ship, **{f"ship.{name}": ship[name] for name in DESIGN_FACTS}, **mount.facts(rules)}
-    return facts | {"mass": mount.rule.mass(facts)}
+    return facts | {"mass": 0 if mount.is_free else mount.rule.mass(facts)}
 
 
 def _counted(mounts: tuple[Mount, ...]) -> Iterator[tuple[Mount, int]]:
@@ -64,7 +65,7 @@ def fitted_facts(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> dict
 
 def group_points(fighter: Fighter, size: int, switches: Facts, rules: RuleSet) -> int:
     full = rules.fighters.points(switches) + sum(p.extra_points(switches) for p in fighter.extras)
-    return math.ceil(full * size / rules.fighters.group)
+    return math.ceil(full * size / fighter.group)
 
 
 def price_of(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> Price:
@@ -83,7 +84,7 @@ def price_of(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> Price:
     used, capacity = float(facts["fitted_mass"]), float(facts["capacity"])
     if used > capacity:
         faults.insert(0, f"overweight: it carries {used:g} mass and has room for {capacity:g}")
-    for mount, count in _counted(mounts):
+    for mount, count in _counted(tuple(mount for mount in mounts if not mount.is_free)):
         own = mount_facts(mount, ship, rules)
         name = f"{count} x " * (count > 1) + mount.label
         if 0 < len(mount.arcs) < len(rules.arcs):
@@ -94,6 +95,9 @@ def price_of(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> Price:
         limits = {**(construction.weapon_limits if has_arcs else {}), **mount.rule.limits}
         faults += [f"{mount.label}: {limit.says}" for limit in limits.values() if not limit.ok(own)]
     fighters = sum(group_points(m.fighter, m.size, ship, rules) for m in mounts if m.fighter)
+    if construction.adjustment:
+        total = facts | {"total": sum(item.points for item in items)}
+        items.append(Item("adjustment", 0, math.ceil(construction.adjustment(total))))
     points = sum(item.points for item in items)
     items.append(Item("fighters", 0, fighters * construction.fighters_in_price))
     return Price(

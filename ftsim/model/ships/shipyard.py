@@ -2,15 +2,17 @@
 
 import math
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from ftsim.model.reading.formula import Number
+from ftsim.model.reading.formula import Facts, Number
 from ftsim.model.reading.schema import NOT_NEGATIVE
+from ftsim.model.rules.facts import KINDS
 from ftsim.model.rules.rule_checks import check_repair_chances
 from ftsim.model.rules.rule_set import HULL_VALUES, Hull, RuleSet
-from ftsim.model.rules.weapons import KINDS
-from ftsim.model.ships.design import Design
-from ftsim.model.ships.mounts import Mount, mounts_of
+from ftsim.model.ships.design import MOST_SYSTEMS, Design, Fitting
+from ftsim.model.ships.gauges import FittedGauge, gauges_of
+from ftsim.model.ships.mounts import Mount, mount_of, mounts_of
+from ftsim.model.ships.plating import Plate, plates_of
 from ftsim.model.ships.pricing import Price, fitted_facts, group_points, mount_facts, price_of
 
 _HULL_LIMITS = {
@@ -32,6 +34,10 @@ class Build:
     """The roll on which a system is lost, at the end of each row."""
     armour_levels: int
     armour_boxes: int
+    plates: tuple[Plate, ...]
+    screens: int
+    """The level that counts, with all its generators working."""
+    gauges: tuple[FittedGauge, ...]
     free_fire_controls: int
     parties: int
     crew_marks: tuple[int, ...]
@@ -42,14 +48,37 @@ class Build:
     turn_limits: tuple[int, ...]
     launches: int
     recoveries: int
+    holds_steady: bool
+    """To launch and recover fighters."""
     price: Price
     other_prices: frozendict[str, int]
+
+    @property
+    def notes(self) -> list[str]:
+        """Cautions that go with any result that it takes part in."""
+        return [f"{self.name}: {note}" for note in self.design.notes] + self.remarks
+
+    @property
+    def remarks(self) -> list[str]:
+        """Those that come from its systems, and so may hold for other designs too."""
+        notes = [f"{mount.type}: {mount.rule.note}" for mount in self.mounts if mount.rule.note]
+        notes += [
+            f"A {mount.type} that nobody has set is {mount.setting}. To choose, give it setting = "
+            f'"NAME", or give its side settings.{mount.type} = "NAME", from '
+            f"{', '.join(mount.rule.each_setting)}."
+            for mount in self.mounts
+            if mount.is_unset
+        ]
+        return [*dict.fromkeys(notes)]
 
 
 def design_facts(design: Design, rules: RuleSet) -> dict[str, Number]:
     return {
         **rules.switch_facts,
-        **{key: getattr(design, key) for key in ("mass", "thrust", "screens", "armour")},
+        **{key: getattr(design, key) for key in ("mass", "thrust", "screens")},
+        "armour": sum(design.layers),
+        "armour_depth": sum(depth * boxes for depth, boxes in enumerate(design.layers, start=1)),
+        "regenerating": sum(design.regenerating),
         **{kind: design.kind == kind for kind in KINDS},
         "hull": design.hull or 0,
         "ftl": design.has_ftl,
@@ -59,8 +88,11 @@ def design_facts(design: Design, rules: RuleSet) -> dict[str, Number]:
 
 def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Build:
     _check_fits_edition(design, rules)
-    mounts = mounts_of(design, rules)
     facts = design_facts(design, rules) | dict.fromkeys(HULL_VALUES, 0)
+    mounts = (
+        *_with_turrets_sized(mounts_of(design, rules), facts, rules),
+        *_standard(facts, rules),
+    )
     layers = _hull_layers(design, rules)
     for layer in layers:
         stated = {key: formula for key in HULL_VALUES if (formula := getattr(layer, key))}
@@ -80,8 +112,14 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
         mounts=mounts,
         rows=tuple((boxes + row) // rows for row in top_first),
         thresholds=tuple(numbers.whole(facts | {"row": row + 1}, 1, 7) for row in range(rows)),
-        armour_levels=0 if boxed else design.armour,
-        armour_boxes=design.armour if boxed else 0,
+        armour_levels=0 if boxed else sum(design.layers),
+        armour_boxes=sum(design.layers) if boxed else 0,
+        plates=plates_of(design, rules),
+        screens=min(
+            design.screens + sum(mount.role == "screen" for mount in mounts),
+            rules.damage.most_screens,
+        ),
+        gauges=gauges_of(mounts, fitted, rules),
         free_fire_controls=int(facts["fire_controls"]),
         parties=parties + sum(mount.role == "repair-party" for mount in mounts),
         crew_marks=_crew_marks(boxes, parties) if crew_in_hull else (),
@@ -93,6 +131,7 @@ def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Bui
         ),
         launches=rules.fighters.launch.whole(fitted, 0),
         recoveries=rules.fighters.recover.whole(fitted, 0),
+        holds_steady=rules.fighters.carrier_holds_steady and not rules.fighters.catapults(fitted),
         price=price_of(mounts, facts, rules),
         other_prices=frozendict(
             (switch, price_of(mounts, facts | {switch.replace("-", "_"): 1}, rules).points)
@@ -118,6 +157,27 @@ def checked_build(name: str, design: Design, rules: RuleSet) -> Build:
         )
     check_repair_chances(rules, built.parties)
     return built
+
+
+def _with_turrets_sized(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> list[Mount]:
+    """A turret's size is the mass of its weapons."""
+
+    def load(turret: str) -> int:
+        inside = (m for m in mounts if m.role == "weapon" and turret and m.turret == turret)
+        return math.ceil(sum(mount_facts(mount, ship, rules)["mass"] for mount in inside))
+
+    return [evolve(m, size=load(m.turret)) if m.role == "turret" else m for m in mounts]
+
+
+def _standard(ship: Facts, rules: RuleSet) -> list[Mount]:
+    """What the rules give every ship."""
+    mounts = []
+    for name, rule in rules.fittings.items():
+        if rule.standard and (number := rule.standard.whole(ship, 0, rule.classes or MOST_SYSTEMS)):
+            fitting = Fitting(type=name, class_=number if rule.classes else None, place=rule.place)
+            free = evolve(mount_of(fitting, rules), is_free=True)
+            mounts += [free] * (1 if rule.classes else number)
+    return mounts
 
 
 def _hull_layers(design: Design, rules: RuleSet) -> list[Hull]:

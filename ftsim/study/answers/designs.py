@@ -62,7 +62,8 @@ def described(built: Build) -> str:
     design = built.design
     drive = "advanced " * bool(design.advanced_drive and design.thrust)
     parts = [f"mass {design.mass}", f"{drive}thrust {design.thrust}"]
-    parts += [f"{key} {n}" for key in ("hull", "screens", "armour") if (n := getattr(design, key))]
+    parts += [f"{key} {n}" for key in ("hull", "rows", "screens") if (n := getattr(design, key))]
+    parts += [f"armour {'/'.join(map(str, design.layers))}"] * any(design.layers)
     labels = Counter(
         mount.label + f" ({mount.fighter.name})" if mount.fighter else mount.label
         for mount in built.mounts
@@ -83,8 +84,9 @@ def in_common(winners: Sequence[Build], stock: Sequence[Build]) -> tuple[str, ..
     groups = (winners, stock)
     found = [
         beside(key, [[getattr(built.design, key) for built in each] for each in groups])
-        for key in ("mass", "thrust", "screens", "armour")
+        for key in ("mass", "thrust", "screens")
     ]
+    found.append(beside("armour", [[sum(b.design.layers) for b in each] for each in groups]))
     if winners[0].design.hull:
         shares = [[sum(b.rows) / b.design.mass for b in each] for each in groups]
         found.append(beside("hull boxes for their mass", shares, ".0%"))

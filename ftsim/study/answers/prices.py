@@ -20,6 +20,7 @@ class Priced:
 
     type: str
     class_: int | None
+    setting: str | None = None
     mass: float
     listed: float
     fair: float
@@ -111,20 +112,24 @@ def verdict_on(items: dict[str, Priced], rules: str) -> str:
     return text + f" No price will do for {some_of(hopeless, 5)}." * bool(hopeless)
 
 
+def _fair(text: str, item: Priced | None) -> str | int:
+    if item is None:
+        return int(text) if text.isdecimal() else text
+    fair = max(0, round(item.fair))
+    is_scaled = item.listed and not text.isdecimal() and len(text) < 100
+    return f"round(({text}) * {fair} / {item.listed:g})" if is_scaled else fair
+
+
 def overlay_of(items: dict[str, Priced], rules: RuleSet) -> bytes:
     """Each listed formula is scaled, so that arcs and the like still count as they did."""
     written: dict[str, Any] = {"about": f"Fair prices under {rules.name}, from ftsim price"}
-    priced = {(item.type, item.class_): item for item in items.values() if not item.trouble}
-    for name in dict.fromkeys(name for name, _ in priced):
+    priced = {(i.type, i.class_, i.setting or ""): i for i in items.values() if not i.trouble}
+    for name in dict.fromkeys(name for name, *_ in priced):
         rule, entries = rules.fittings[name], list[str | int]()
         for class_ in range(1, rule.classes + 1) or [None]:
             text = rule.points.entries[min(class_ or 1, len(rule.points.entries)) - 1]
-            entry: str | int = int(text) if text.isdecimal() else text
-            if item := priced.get((name, class_)):
-                entry = fair = max(0, round(item.fair))
-                if item.listed and not text.isdecimal() and len(text) < 300:
-                    entry = f"round(({text}) * {fair} / {item.listed:g})"
-            entries.append(entry)
+            own = [_fair(text, priced.get((name, class_, each))) for each in rule.each_setting]
+            entries.append(f"pick(setting, {', '.join(map(str, own))})" if own[1:] else own[0])
         section = written.setdefault("weapons" if name in rules.weapons else "systems", {})
         section[name] = {"points": entries if rule.classes else entries[0]}
     return tomli_w.dumps(written).encode()

@@ -43,8 +43,11 @@ def _facts(setup: Setup, force: Force) -> set[str]:
 
     def own(force: Force) -> set[str]:
         goal, roles = force.side.goal, roles_in(force).values()
+        moments = {getattr(gauge.rule, "at", "") for each in force.builds for gauge in each.gauges}
         facts = {
             "fighting-ships": any("runners" not in each for each in roles) or len(roles) > 1,
+            "orders": "orders" in moments,
+            "firing-orders": "firing" in moments,
             "fleet": len(roles) > 1,
             "points": goal.points or force.side.score,
             **{key: getattr(goal, key) for key in ("destroy", "protect", "hold_out")},

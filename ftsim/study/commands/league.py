@@ -101,7 +101,7 @@ def _entrants(brief: Brief) -> list[Fleet]:
     for pair in combinations(entrants, 2):
         check_odds(*pair)
     builds = dict.fromkeys(built for each in entrants for built, _ in each.lines)
-    brief.notes += [f"{built.name}: {note}" for built in builds for note in built.design.notes]
+    brief.notes += dict.fromkeys(note for built in builds for note in built.notes)
     if illegal := [built.name for built in builds if not built.price.legal]:
         brief.notes.append(
             f"Not legal under {brief.rules.name}, and fought as they are: {some_of(illegal, 6)}. "

@@ -87,7 +87,7 @@ def _kits(brief: Brief) -> dict[str, Kit]:
             kits = [kit for kit in kits if kit.fitting.class_ == study.class_]
             if study.items and not kits:
                 raise InputError(f"--class: {name} has no class {study.class_}. Choose another.")
-        is_alone = study.class_ and name in names
+        is_alone = study.class_ and name in names and len(kits) == 1
         found |= {kit.fitting.type if is_alone else kit.label: kit for kit in kits}
     if study.class_ and not any(kit.fitting.class_ for kit in found.values()):
         raise InputError("--class: none of these comes in such a class. Leave it out.")
@@ -100,7 +100,7 @@ def _question(study: Study) -> _Question:
     brief.check_changes()
     kits = _kits(brief)
     for name, kit in kits.items():
-        is_idle = does_nothing(mount_of(kit.fitting, brief.rules))
+        is_idle = does_nothing(mount_of(kit.fitting, brief.rules), brief.rules)
         ships = [
             ship
             for at, hull in enumerate(() if is_idle else hulls)
@@ -182,6 +182,7 @@ def _priced(ground: Ground, appraisal: Appraisal, item: _Item, exchange: Exchang
     return Priced(
         type=item.kit.fitting.type,
         class_=item.kit.fitting.class_,
+        setting=mount_of(item.kit.fitting, rules).setting or None,
         mass=median_low(
             Kit(item.kit.fitting).mass(s.stock.first_ship.design, rules) for s in ships
         ),
@@ -214,6 +215,7 @@ def _idle(question: _Question, name: str) -> Priced:
     return Priced(
         type=kit.fitting.type,
         class_=kit.fitting.class_,
+        setting=mount_of(kit.fitting, rules).setting or None,
         mass=median_low(kit.mass(design, rules) for design in designs),
         listed=median_low(listed_price(kit, design, rules) for design in designs),
         fair=0,

@@ -7,13 +7,14 @@ from random import Random
 
 from attrs import evolve
 
-from ftsim.model.ships.design import MOST_THRUST, Design
+from ftsim.model.ships.design import MOST_LAYERS, MOST_THRUST, Design
 from ftsim.model.ships.kits import Kit, attacks_ships
 from ftsim.model.ships.mounts import mount_of
 from ftsim.study.designing.drawing_office import Blueprint, DrawingOffice
 
 _MOST_KINDS = 5
 _CROSSING = 0.2
+_ROWS = (3, 4, 5, 6)
 _WAYS = 1000
 """More than there are. A blueprint's way goes round those that suit its ship."""
 
@@ -103,10 +104,18 @@ class Breeder:
         choices = [
             evolve(hull, thrust=max(0, min(MOST_THRUST, hull.thrust + step))),
             evolve(hull, screens=max(0, min(most_screens, hull.screens + step))),
-            evolve(hull, armour=max(0, hull.armour + armour)),
+            evolve(hull, armour=(*hull.layers[:-1], max(0, hull.layers[-1] + armour))),
         ]
         choices += [evolve(hull, hull=max(1, hull.hull + step * boxes))] if hull.hull else []
-        if office.has_advanced_drives:
+        if (
+            office.charges_for("armour_depth")
+            and hull.layers[-1] > 0
+            and len(hull.layers) < MOST_LAYERS
+        ):
+            choices.append(evolve(hull, armour=(*hull.layers, boxes)))
+        if office.charges_for("rows"):
+            choices.append(evolve(hull, rows=luck.choice(_ROWS)))
+        if office.charges_for("advanced_drive"):
             choices.append(evolve(hull, advanced_drive=not hull.advanced_drive))
         changed = (office.resized(each, hull.mass) for each in choices)
         return evolve(plan, hull=luck.choice([h for h in changed if h != hull] or [hull]))

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from ftsim.errors import InputError
 from ftsim.model.reading.names import plain
 from ftsim.model.reading.place import Place
+from ftsim.model.reading.schema import names_read
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.weapons import by_any_name
 from ftsim.model.ships.design import Design
@@ -49,13 +50,13 @@ class DrawingOffice:
             raise InputError("--without: leaves no weapon to arm a ship with. Allow one.")
         self._builds: dict[tuple[object, ...], Build | None] = {}
 
+    def charges_for(self, fact: str) -> bool:
+        """A feature that the rules do not charge for is an alien's, and not for sale."""
+        return fact in self._priced and plain(fact) not in self._barred
+
     @cached_property
-    def has_advanced_drives(self) -> bool:
-        """Only if the rules charge for one. Otherwise it is an alien's, and not for sale."""
-        construction = self.rules.construction
-        formulas = (*construction.points.values(), *construction.mass.values())
-        is_priced = any("advanced_drive" in formula.names for formula in formulas)
-        return is_priced and "advanced-drive" not in self._barred
+    def _priced(self) -> frozenset[str]:
+        return names_read(self.rules.construction.points, self.rules.construction.mass)
 
     def relatives(self, kit: Kit) -> list[Kit]:
         """The same weapon in its other classes, arcs or types."""
@@ -82,6 +83,7 @@ class DrawingOffice:
             screens=design.screens,
             armour=design.armour,
             hull=design.hull,
+            rows=design.rows if self.charges_for("rows") else None,
         )
         return Blueprint(self.resized(hull, design.mass), tuple(mix.items()))
 
@@ -89,11 +91,13 @@ class DrawingOffice:
         """Within the masses asked for, with its boxes in proportion, and with nothing barred."""
         size = max(self.masses[0], min(self.masses[1], round(mass)))
         scale, is_boxed = size / hull.mass, self.rules.damage.armour == "boxes"
+        boxes = (round(each * (scale if is_boxed else 1)) for each in hull.layers)
+        layers = tuple(each for each in boxes if each > 0 and "armour" not in self._barred)
         return evolve(
             hull,
             mass=size,
             hull=hull.hull and max(1, round(hull.hull * scale)),
-            armour=round(hull.armour * (scale if is_boxed else 1)) * ("armour" not in self._barred),
+            armour=layers if layers[1:] else sum(layers),
             screens=hull.screens * ("screens" not in self._barred),
         )
 
@@ -140,4 +144,6 @@ class DrawingOffice:
     def _is_on_offer(self, kit: Kit) -> bool:
         mount = mount_of(kit.fitting, self.rules)
         names = {kit.label} | {n for each in kit.times(1) for n in self.rules.labels(each.type)}
-        return not (does_nothing(mount) or mount.role == "magazine" or names & self._barred)
+        return not (
+            does_nothing(mount, self.rules) or mount.role == "magazine" or names & self._barred
+        )

@@ -154,7 +154,7 @@ class Brief:
         return None
 
     def _in_file(self, path: Path, whole: bool) -> Iterator[Fleet]:
-        file = read_designs(path)
+        file = read_designs(path, self.rules)
         check_edition(file.rules, path, self.rules)
         self.files.append(str(path))
         if stock := find(path.stem, stock_designs(self.rules.edition)):

@@ -80,7 +80,7 @@ def _share_for(kit: Kit, rules: RuleSet, is_whole: bool) -> float:
     if not attacks_ships(mount):
         return _QUARTER
     rule = mount.rule
-    is_gun = isinstance(rule, Weapon) and not (rule.shots or rule.flight or rule.salvo)
+    is_gun = isinstance(rule, Weapon) and not (rule.shots or rule.flies_as)
     return _WHOLE if is_gun and is_whole else _HALF
 
 

@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from ftsim.errors import InputError
 from ftsim.model.reading.formula import Formula
 from ftsim.model.reading.schema import keys_of, unstructure
+from ftsim.model.rules.rolls import HitRoll, SecondRoll
 from ftsim.model.rules.rule_text import as_toml, resolved
 from ftsim.model.rules.stacking import load_rules, shipped_rules
-from ftsim.model.rules.weapons import Attack, HitRoll, SecondRoll
+from ftsim.model.rules.weapons import Attack
 from ftsim.model.scenario.changes import rule_settings
 from ftsim.tools.odds import odds
 from tests.dice.by_hand import EXAMPLES

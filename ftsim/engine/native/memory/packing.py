@@ -25,7 +25,8 @@ class _Plan:
         """Without one, a list lies wherever its holder does."""
         if kind.cls:
             fields, self.size, code = layout_of(kind.cls)
-            self.read = attrgetter(*fields)
+            read = attrgetter(*fields)
+            self.read = read if len(fields) > 1 else lambda value: (read(value),)
             self.pack = struct.Struct(f"{code}{self.size - struct.calcsize(code)}x").pack
             # The words of a struct come first in it, so a pointer's place is also its word.
             is_pointer = bytes(field.kind.code == "Q" for field in fields.values())

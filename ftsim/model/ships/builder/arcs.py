@@ -16,7 +16,7 @@ def arcs_of(item: Item, notes: list[str]) -> tuple[str, ...]:
         return (item.arc or item.leftArc or "F",)
     if item.kind in ("beam", "kgun") and item.needed("class") == 1:
         return _ARCS
-    stated = _stated(item)
+    stated = stated_arcs(item)
     kept: tuple[str, ...]
     if item.kind in _ONE_ARC:
         kept, rule = (_middle(stated),), f"a Fleet Book {_ONE_ARC[item.kind]} covers one arc"
@@ -28,8 +28,8 @@ def arcs_of(item: Item, notes: list[str]) -> tuple[str, ...]:
     return kept
 
 
-def _stated(item: Item) -> tuple[str, ...]:
-    if item.kind in ("salvo", "salvolauncher"):
+def stated_arcs(item: Item) -> tuple[str, ...]:
+    if item.kind in ("salvo", "salvolauncher", "missile", "amt", "rocketpod"):
         # The builder never reads a launcher's numArcs.
         left, number = item.leftArc or "FP", 3
     else:

@@ -16,9 +16,9 @@ def is_package(path: Path) -> bool:
     return isinstance(raw, dict) and "commands" in raw
 
 
-def read_package(path: Path) -> DesignFile:
+def read_package(path: Path, dialect: str) -> DesignFile:
     """The game's ships, with a fleet for each player."""
-    return fleets_of(by_owner(game_in(read_json(path), Place(str(path)))), path)
+    return fleets_of(by_owner(game_in(read_json(path), Place(str(path)))), path, dialect)
 
 
 def by_owner(game: Game) -> dict[str, list[Placing]]:
@@ -28,9 +28,9 @@ def by_owner(game: Game) -> dict[str, list[Placing]]:
     return owners
 
 
-def fleets_of(owners: dict[str, list[Placing]], path: Path) -> DesignFile:
+def fleets_of(owners: dict[str, list[Placing]], path: Path, dialect: str) -> DesignFile:
     fleets = (
         (owner, [(ship.raw.get("object", {}), ship.place / "object") for ship in ships])
         for owner, ships in owners.items()
     )
-    return designs_in(fleets, path)
+    return designs_in(fleets, path, dialect)

@@ -24,13 +24,13 @@ def mass_notes(built: Build) -> Iterator[str]:
 def _builder_masses(built: Build) -> dict[str, tuple[int, str]]:
     mass, thrust, screens = built.design.mass, built.design.thrust, built.design.screens
     return {
-        "drive": (_rounded(mass * 0.05 * thrust), "lets a drive weigh nothing"),
-        "screens": (screens * max(3, _rounded(mass * 0.05)), "rounds each level on its own"),
-        "partial-streamlining": (_rounded(mass * 0.05), "takes 5% of the ship's mass, not 10%"),
-        "full-streamlining": (_rounded(mass * 0.1), "takes 10% of the ship's mass, not 20%"),
+        "drive": (rounded(mass * 0.05 * thrust), "lets a drive weigh nothing"),
+        "screens": (screens * max(3, rounded(mass * 0.05)), "rounds each level on its own"),
+        "partial-streamlining": (rounded(mass * 0.05), "takes 5% of the ship's mass, not 10%"),
+        "full-streamlining": (rounded(mass * 0.1), "takes 10% of the ship's mass, not 20%"),
     }
 
 
-def _rounded(mass: float) -> int:
+def rounded(mass: float) -> int:
     """Half up, as the builder rounds."""
     return math.floor(mass + 0.5)

@@ -18,10 +18,11 @@ Amount = Annotated[int, Between(0, 10_000)]
 
 ROWS = 4
 BAY_RATIOS = {"cargo": 1, "passenger": 1 / 4, "troop": 1 / 3, "boat": 1.5, "tender": 1.5}
+_FLAGS = ("advanced", "area", "isRack", "heavy", "highIntensity", "catapult")
 _LABELS = ("name", "id", "hangar", "magazine")
 _DECORATION = (
     *("name", "class", "points", "cpv", "extras", "layout", "notes", "silhouette", "uuid"),
-    *("hashseed", "x", "y", "glyph"),
+    *("hashseed", "x", "y", "glyph", "facingArc", "size"),
 )
 
 
@@ -40,6 +41,13 @@ class Item:
     type: Name = "cargo"
     magazine: str = ""
     modifier: Name = "none"
+    range: Name = "undefined"
+    mode: Name = "undefined"
+    weapons: tuple[str, ...] = ()
+    """The ids of those in a turret."""
+    heavy: bool = False
+    highIntensity: bool = False
+    catapult: bool = False
     advanced: bool = False
     area: bool = False
     isRack: bool = False
@@ -58,19 +66,16 @@ class Item:
         return value
 
     @property
-    def later_options(self) -> list[str]:
-        """Its options that come from editions after the Fleet Books."""
-        played = ("none", "er") if self.kind in ("salvo", "magazine") else ("none",)
+    def options(self) -> list[str]:
+        """Those that are chosen, of the ones that only some kinds of item can have."""
         options = {
-            "advanced": self.advanced and self.kind != "drive",
-            "area": self.area,
-            "isRack": self.isRack,
+            **{key: getattr(self, key) for key in _FLAGS},
             "transferMass": self.transferMass > 0,
-            self.modifier: self.modifier not in played,
+            self.modifier: self.modifier != "none",
             f"class {self.class_}": self.kind == "needle" and (self.class_ or 1) > 1,
             self.type: self.kind == "bay" and self.type not in BAY_RATIOS,
         }
-        return [f"{self.name} ({option})" for option, chosen in options.items() if chosen]
+        return [option for option, chosen in options.items() if chosen]
 
 
 @frozen(kw_only=True)
@@ -79,7 +84,7 @@ class Group:
     mods: tuple[str, ...] = ()
     id: str = ""
     hangar: str = ""
-    number: Annotated[int, Between(0, 6)] = 6
+    number: Annotated[int, Between(0, 8)] | None = None
     skill: Name = "standard"
     place: Place = place_field()
 

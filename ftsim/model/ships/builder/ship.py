@@ -1,7 +1,9 @@
-"""One ship from ftShipBuilder, as a Fleet Book design."""
+"""One ship from ftShipBuilder, as a Fleet Book design. continuum.py builds on this."""
 
 import math
 from collections import Counter
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from attrs import Factory, define, evolve
@@ -35,6 +37,7 @@ _PLAIN_SYSTEMS = {
     "pds": "pds",
     "scattergun": "scattergun",
     "minesweeper": "minesweeper",
+    "shroud": "vapour-shroud",
 }
 _GUNS = {
     "beam": "beam",
@@ -43,11 +46,14 @@ _GUNS = {
     "submunition": "submunition",
     "needle": "needle-beam",
     "mkp": "mkp",
+    "pulser": "pulser",
+    "pbl": "plasma-bolt-launcher",
 }
 _PLAYED = (
     *(*_PLAIN_SYSTEMS, *_GUNS, "salvo", "salvolauncher", "magazine", "missile", "bay"),
     *("drive", "ftl", "screen", "hangar", "minelayer"),
 )
+_OPTIONS = {"drive": ("advanced",), "salvo": ("er",), "magazine": ("er",)}
 _KRAVAK_GUNS = ("kgun", "mkp", "scattergun")
 _FIGHTER_TYPES = ("standard", "interceptor", "attack", "torpedo")
 _FIGHTER_MODS = {"heavy": "heavy", "fast": "fast", "longrange": "long-range"}
@@ -55,19 +61,36 @@ _SALVOS, _MINES, _BAY_CAPACITY = 2, 2, 1
 """What the builder takes a magazine, a minelayer and a bay to hold, unless told."""
 _STOCK_ORDER = (
     *("beam", "k-gun", "pulse-torpedo", "mkp", "needle-beam", "submunition"),
+    *("pulser", "plasma-bolt-launcher"),
     *("salvo-launcher", "salvo-rack", "missile", "pds", "scattergun", "adfc", "magazine"),
     *("hangar", "minelayer", "minesweeper", "fire-control", "hold", "small-craft-bay"),
     *("partial-streamlining", "full-streamlining"),
 )
 
 
+class UnplayedError(InputError):
+    """Names what a ship has that a rule set does not play."""
+
+
 @define
-class _Translation:
+class Translation:
     """What has come of a ship so far."""
 
     fittings: list[Fitting] = Factory(list)
     unsupported: list[str] = Factory(list)
     notes: list[str] = Factory(list)
+
+    def plays(self, kind: str) -> bool:
+        return kind in _PLAYED
+
+    def options_of(self, kind: str) -> tuple[str, ...]:
+        return _OPTIONS.get(kind, ())
+
+    def add(self, item: Item, type: str, **details: Any) -> None:
+        self.fittings.append(Fitting(type=type, place=item.place, **details))
+
+    def notes_on(self, built: Build) -> Iterable[str]:
+        return mass_notes(built)
 
     def items(self, ship: Ship, place: Place) -> list[Item]:
         listed = [
@@ -80,25 +103,22 @@ class _Translation:
             name = text_of(checked_table(raw, here), "name", here)
             if not name:
                 raise (here / "name").error('is missing. Add one, such as "beam".')
-            if plain(name) not in _PLAYED:
+            if not self.plays(plain(name)):
                 self.unsupported.append(name)
             else:
                 items.append(read_open(raw, Item, here, self.notes))
         return items
 
-    def fit(self, item: Item, magazines: list[Item]) -> None:
-        kind = item.kind
+    def fit(self, item: Item, others: list[Item]) -> None:
+        kind, add = item.kind, partial(self.add, item)
         extended = "er-" * (item.modifier == "er")
-        self.unsupported += item.later_options
-
-        def add(type: str, **details: Any) -> None:
-            self.fittings.append(Fitting(type=type, place=item.place, **details))
-
+        magazines = [other for other in others if other.kind == "magazine"]
         if kind in _PLAIN_SYSTEMS:
             add(_PLAIN_SYSTEMS[kind])
         elif kind in _GUNS:
-            class_ = item.needed("class") if kind in ("beam", "kgun") else None
-            add(_GUNS[kind], class_=class_, arcs=self._arcs(item))
+            class_ = item.needed("class") if kind in ("beam", "kgun", "pbl") else None
+            setting = item.range if kind == "pulser" and item.range != "undefined" else None
+            add(_GUNS[kind], class_=class_, arcs=self._arcs(item), setting=setting)
         elif kind == "salvo":
             add(f"{extended}salvo-rack", arcs=self._arcs(item))
         elif kind == "salvolauncher":
@@ -145,17 +165,19 @@ class _Translation:
                 break
             aboard[next((at for at in empty if ids[at] == group.hangar), empty[0])] = group
         for at, hangar in enumerate(hangars):
-            empty_hangar = Fitting(type="hangar", size=0, place=hangar.place)
+            empty_hangar = Fitting(
+                type="fighter-rack" if hangar.isRack else "hangar", size=0, place=hangar.place
+            )
             held = aboard.get(at)
             self.fittings.append(
-                evolve(empty_hangar, size=held.number, fighters=self._fighter_type(held, kravak))
+                evolve(empty_hangar, size=held.number, fighters=self.fighter_type(held, kravak))
                 if held
                 else empty_hangar
             )
             if hangar.critRules:
                 self.notes.append("its hangars take no critical hits.")
 
-    def _fighter_type(self, group: Group, kravak: bool) -> str:
+    def fighter_type(self, group: Group, kravak: bool) -> str:
         base = plain(group.type)
         others = [group.type] * (base not in _FIGHTER_TYPES)
         others += [mod for mod in group.mods if plain(mod) not in _FIGHTER_MODS]
@@ -168,23 +190,15 @@ class _Translation:
         mods = [name for mod, name in _FIGHTER_MODS.items() if mod in map(plain, group.mods)]
         return "+".join((base, *mods))
 
-    def plate(self, ship: Ship, hull: Hull, place: Place) -> int:
-        """Take in the hull and the armour, and give the number of armour boxes."""
-        layers = [layer if isinstance(layer, tuple) else (layer, 0) for layer in ship.armour]
+    def take_hull(self, ship: Ship, hull: Hull, regenerates: bool, place: Place) -> None:
         later = {
-            "layered armour": sum(map(any, layers)) > 1,
-            "regenerating armour": any(regenerating for _, regenerating in layers),
+            "regenerating armour": regenerates,
             "a stealth hull": hull.stealth > 0,
             "a flawed design": ship.flawed,
-            "gunboats": bool(ship.gunboatSquadrons),
-            f"{ship.orientation} orientation": ship.orientation != "alpha",
         }
         self.unsupported += [name for name, present in later.items() if present]
-        if hull.streamlining != "none":
-            self.fittings.append(Fitting(type=f"{hull.streamlining}-streamlining", place=place))
         if hull.rows != ROWS:
             self.notes.append(f"its hull has {hull.rows} rows, and is priced as one of four.")
-        return sum(boxes for boxes, _ in layers)
 
     @property
     def systems(self) -> tuple[Fitting, ...]:
@@ -194,7 +208,8 @@ class _Translation:
 
 
 def _stock_order(fitting: Fitting) -> tuple[int, int]:
-    return _STOCK_ORDER.index(fitting.type.removeprefix("er-")), -(fitting.class_ or 0)
+    name = fitting.type.removeprefix("er-")
+    return _STOCK_ORDER.index(name) if name in _STOCK_ORDER else 0, -(fitting.class_ or 0)
 
 
 def _feed(magazine: int) -> str:
@@ -205,11 +220,11 @@ def _amount(number: float, place: Place) -> int:
     return structure(number, Amount, place)
 
 
-def design_of(raw: Raw, place: Place, rules: RuleSet) -> Design:
+def design_of(raw: Raw, place: Place, rules: RuleSet, done: Translation) -> Design:
     """A design that builds under `rules`, or else an error that says why there is none."""
-    design = _translated(raw, place)
+    design = _translated(raw, place, done)
     built = build("", design, rules)
-    notes = (*design.notes, *mass_notes(built), *_blind_guns(built))
+    notes = (*design.notes, *done.notes_on(built), *_blind_guns(built))
     return evolve(design, notes=tuple(dict.fromkeys(notes)))
 
 
@@ -218,8 +233,7 @@ def _blind_guns(built: Build) -> list[str]:
     return [f"a {label} covers only the aft arc, into which it cannot fire." for label in blind]
 
 
-def _translated(raw: Raw, place: Place) -> Design:
-    done = _Translation()
+def _translated(raw: Raw, place: Place, done: Translation) -> Design:
     ship = read_open(raw, Ship, place, done.notes)
     hull = read_open(ship.hull, Hull, place / "hull", done.notes)
     items = done.items(ship, place)
@@ -227,20 +241,30 @@ def _translated(raw: Raw, place: Place) -> Design:
         read_open(group, Group, place / "fighters" / at, done.notes)
         for at, group in enumerate(ship.fighters)
     ]
-    drives, ftls, screens, magazines, hangars = (
+    drives, ftls, screens, hangars = (
         [item for item in items if item.kind == kind]
-        for kind in ("drive", "ftl", "screen", "magazine", "hangar")
+        for kind in ("drive", "ftl", "screen", "hangar")
     )
     done.unsupported += [f"a second {spare.name}" for spare in (*drives[1:], *ftls[1:])]
     if sum(screen.level for screen in screens) > MOST_SCREENS:
         raise (place / "systems").error(f"may hold at most {MOST_SCREENS} levels of screen.")
     for item in items:
-        done.fit(item, magazines)
+        others = (each for each in item.options if each not in done.options_of(item.kind))
+        done.unsupported += [f"{item.name} ({option})" for option in others]
+        done.fit(item, items)
     advanced = any(drive.advanced for drive in drives)
     done.stow(groups, hangars, advanced and any(item.kind in _KRAVAK_GUNS for item in items))
-    armour = done.plate(ship, hull, place / "hull")
+    layers = [layer if isinstance(layer, tuple) else (layer, 0) for layer in ship.armour]
+    while layers and not any(layers[-1]):
+        layers.pop()
+    regenerating = tuple(boxes for _, boxes in layers)
+    done.take_hull(ship, hull, any(regenerating), place / "hull")
+    if hull.streamlining != "none":
+        done.fittings.append(Fitting(type=f"{hull.streamlining}-streamlining", place=place))
+    done.unsupported += ["gunboats"] * bool(ship.gunboatSquadrons)
+    done.unsupported += [f"{ship.orientation} orientation"] * (ship.orientation != "alpha")
     if done.unsupported:
-        raise InputError(f"ftsim does not play {', '.join(dict.fromkeys(done.unsupported))}.")
+        raise UnplayedError(", ".join(dict.fromkeys(done.unsupported)))
     thrust = drives[0].needed("thrust") if drives else 0
     return Design(
         about=text_of(raw, "class", place),
@@ -248,8 +272,9 @@ def _translated(raw: Raw, place: Place) -> Design:
         mass=ship.mass,
         thrust=thrust,
         advanced_drive=advanced,
-        screens=sum(screen.level for screen in screens),
-        armour=armour,
+        screens=sum(screen.level for screen in screens if not screen.options),
+        armour=tuple(map(sum, layers)) if layers[1:] else sum(map(sum, layers)),
+        regenerating=regenerating * any(regenerating),
         hull=hull.points,
         rows=None if hull.rows == ROWS else hull.rows,
         kind="merchant" if ship.civilian else "warship" if thrust or ftls else "station",
