@@ -61,7 +61,7 @@ def chart_guns(
             is_same_gun = other.fit.type == fit.type and other.fit.best_worth == fit.best_worth
             if is_same_gun and other.arcs == weapon.arcs and not ship.design.odds_vary:
                 continue
-        share, alike = alike * (0.5 if weapon.fit.is_rationed else 1.0), 0
+        share, alike = alike * (0.5 if weapon.shots > 0 and weapon.fit.is_rationed else 1.0), 0
         if share == 0:
             continue
         odds, arcs = weapon.odds, weapon.arcs

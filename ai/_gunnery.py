@@ -23,7 +23,7 @@ UNFIRED = parameter("unfired", 1.4, 0, 3, "The extra weight on one that has yet 
 THRESHOLD = parameter("threshold", 1.3, 0, 3, "The extra weight on a volley that could end a row")
 FRAIL_FIRST = parameter("frail-first", 0.43, 0, 1.5, "How far ships near destruction fire first")
 GOAL = parameter("goal", 0.84, 0, 3, "The extra weight on a ship that a goal names")
-THRIFT = parameter("thrift", 0.5, 0, 1.5, "How good a shot must be to use up charge or rounds")
+THRIFT = parameter("thrift", 0.3, 0, 1.5, "How good a shot must be to use up charge or rounds")
 ZEAL = parameter(
     "zeal", 0.0, -1, 1, "How readily it gives a rule file's orders: -1 never, 1 always"
 )

@@ -1,45 +1,43 @@
-"""Opening a page in headless Chromium. A test that calls this is skipped where there is none."""
+"""Pages in headless Chromium. A test that opens one is skipped where there is none."""
 
-import os
 import shutil
-import subprocess
-import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-_FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--hide-scrollbars",
-    "--virtual-time-budget=3000",
-]
+DESKTOP, PHONE = (1366, 768), (375, 740)
+A4 = (703, 1032)
+"""What lies within the margins, in CSS pixels."""
 
 
-def _open(path, fragment, *flags):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
+@contextmanager
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
         pytest.skip("needs chromium on PATH")
-    # Chromium will not start as root inside its sandbox.
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    address = Path(path).resolve().as_uri() + fragment
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        command = [chromium, *_FLAGS, *as_root, f"--user-data-dir={profile}", *flags, address]
-        done = subprocess.run(command, capture_output=True, check=True, timeout=120)
-    return done.stdout.decode()
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
-def dump_dom(path, fragment=""):
-    """The page's HTML once its scripts have run."""
-    return _open(path, fragment, "--dump-dom")
+@contextmanager
+def opener(browser):
+    """Gives a function that opens a file. An error in any page's script fails the test."""
+    contexts, errors = [], []
 
+    def open_page(path, fragment="", size=DESKTOP, **options):
+        options = {"reduced_motion": "reduce", "has_touch": size == PHONE} | options
+        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(30_000)
+        page.on("pageerror", errors.append)
+        page.goto(Path(path).resolve().as_uri() + fragment)
+        return page
 
-def screenshot(path, png, fragment="", size=(1440, 900)):
-    _open(
-        path, fragment, f"--screenshot={Path(png).resolve()}", "--window-size={},{}".format(*size)
-    )
+    try:
+        yield open_page
+    finally:
+        for context in contexts:
+            context.close()
+    assert not errors

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
+from ftsim.display.story import story_of
 from ftsim.model.reading.limits import MOST_TURNS
 from ftsim.output.figures import score
-from ftsim.replays.narration import Facts
+from ftsim.replays.frames import Facts
 from ftsim.replays.replay import Replay
 
 _PHASES = {
@@ -65,6 +67,7 @@ _DRAWS = {
     "score": "the scores are level",
     "time-out": "time ran out",
 }
+_WHOSE = itemgetter("turn", "phase", "id")
 _CONSEQUENCES = (
     *("damaged", "threshold", "loses", "loses-parties", "destroyed", "shot-down"),
     *("lost", "harmed", "dodges", "core-hit", "soaks", "reacts", "system-hits"),
@@ -106,9 +109,12 @@ def verdict(replay: Replay) -> str:
 
 def account(replay: Replay) -> list[Line]:
     lines = []
-    for events in _sentences(replay.events):
+    for events, following in pairwise([*_sentences(replay.events), [{}]]):
         first = events[0]
-        units = dict.fromkeys(e[key] for e in events for key in ("id", "target_id") if key in e)
+        units = [first[key] for key in ("id", "target_id") if key in first]
+        text = _sentence(events, replay)
+        if first["type"] in ("threshold", "system-hits") and not _is_lost_to(first, following[0]):
+            text = f"{text[:-1]}, and loses nothing."
         is_deployment = first["type"] == "arrives" and first["turn"] == 1 and not first["by_jump"]
         lines.append(
             Line(
@@ -116,11 +122,15 @@ def account(replay: Replay) -> list[Line]:
                 "Deployment" if is_deployment else _PHASES[first["phase"]],
                 first["type"],
                 first.get("side", ""),
-                _sentence(events, replay),
+                text,
                 tuple(units),
             )
         )
     return lines
+
+
+def _is_lost_to(check: Facts, event: Facts) -> bool:
+    return event.get("type") in ("loses", "loses-parties") and event["id"] == check["id"]
 
 
 def as_text(replay: Replay) -> str:
@@ -136,7 +146,7 @@ def as_text(replay: Replay) -> str:
     text += ["", "At the end"]
     for ship, state in zip(replay.ships, replay.frames[-1]["ships"], strict=True):
         text.append(f"    {ship['side']} {ship['name']}: {_condition(ship, state)}")
-    return "\n".join([*text, "", verdict(replay)])
+    return "\n".join([*text, "", *story_of(replay).sentences, verdict(replay)])
 
 
 def _table(replay: Replay) -> Iterator[str]:
@@ -152,6 +162,7 @@ def _condition(ship: Facts, state: Facts) -> str:
         return str(state["fate"]).replace("-", " ").replace("exited", "got away")
     hull = sum(ship["rows"])
     lost = [ship["systems"][number]["name"] for number in state["lost"]]
+    lost += [f"half its {ship['systems'][number]['name']}" for number in state["halved"]]
     text = f"{hull - state['damage']} of {hull} hull"
     for gauge, value in zip(ship["gauges"], state["gauges"], strict=True):
         text += f", {gauge['name']} {value} of {gauge['most']}" * (not gauge["is_order"])
@@ -172,9 +183,9 @@ def _continues(first: Facts, event: Facts) -> bool:
     """One ship's fire on one target is told as a whole, with the harm that it did."""
     if first["type"] == "fires" and event["type"] in ("damaged", "shot-down", "soaks"):
         return bool(event["id"] == first["target_id"] and event["phase"] == first["phase"])
-    keys = ("turn", "phase", "type", "id", "target_id")
-    can_join = event["type"] in ("fires", "loses", "loses-parties")
-    return can_join and all(event.get(key) == first.get(key) for key in keys)
+    if event["type"] != first["type"] or event["type"] not in ("fires", "loses", "loses-parties"):
+        return False
+    return _WHOSE(event) == _WHOSE(first) and event.get("target_id") == first.get("target_id")
 
 
 def _sentence(events: list[Facts], replay: Replay) -> str:
@@ -250,8 +261,8 @@ def _gauge_deed(events: list[Facts]) -> str:
         case "soaks":
             return f"takes {sum(each['damage'] for each in events)} on the {event['gauge']}{of}"
         case _:
-            way = "rise" if event["value"] > event["was"] else "fall"
-            return f"has the {event['gauge']}{of} {way} from {event['was']} to {event['value']}"
+            on = of.replace(" of", " on", 1)
+            return f"now has {event['gauge']} {event['value']}{on}, from {event['was']}"
 
 
 def _optional_deed(event: Facts, at: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ftsim.display.account import heading, verdict
 from ftsim.display.rendering import render
 from ftsim.engine.terms import LOST_FATES
-from ftsim.replays.narration import Facts
+from ftsim.replays.frames import Facts
 from ftsim.replays.replay import Replay
 
 _MOST_WIDTH, _MOST_HEIGHT, _LEAST_WIDTH, _MARGIN = 820, 760, 640, 40

@@ -172,6 +172,10 @@ class Arena:
         row: Integers = self._finish(_rows(1))[0]
         return row
 
+    @property
+    def last_phase(self) -> str:
+        return list(self._phases)[-1]
+
     def tallies(self) -> Tallies:
         return read_tallies(self.built, self._memory)
 

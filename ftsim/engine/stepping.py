@@ -21,6 +21,7 @@ class Phase:
     """One of the rule set's `sequence`, "arrivals", "events", or one that an optional rule adds."""
     log: list[Entry]
     """What happened in it. The entries hold until the next phase is played."""
+    ends_turn: bool
 
 
 class SteppedBattle:
@@ -33,6 +34,8 @@ class SteppedBattle:
         """By id: each ship's and flight's name, and each ship's systems and start."""
         self.weapons = built.design_builder.causes
         """By the number that the log gives."""
+        self.units: list[Ship | Flight] = [*self.state.ships, *self.state.flights]
+        """By id."""
         self.row: Integers | None = None
         """Once the battle is over."""
 
@@ -41,11 +44,7 @@ class SteppedBattle:
         workspace = self.state.workspace
         for name in self._phases(seed, number):
             log, workspace.logged = [workspace.log[at] for at in range(workspace.logged)], 0
-            yield Phase(name, log)
-
-    def unit(self, unit_id: int) -> Ship | Flight:
-        ships, flights = self.state.ships, self.state.flights
-        return ships[unit_id] if unit_id < len(ships) else flights[unit_id - len(ships)]
+            yield Phase(name, log, name == self.arena.last_phase)
 
     def midway(self, ship_id: int) -> Position:
         """Of the move that a ship has just made."""

@@ -1,15 +1,12 @@
 """Turning the log and state of one battle into plain values, phase by phase."""
 
 import io
-import math
-from typing import Any
 
 from ftsim.dice.armoury import arms_of
-from ftsim.engine.state import Entry, Feature, Flight, Mine, Ship
+from ftsim.engine.state import Entry, Ship
 from ftsim.engine.stepping import Phase, SteppedBattle
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role, Terrain
-
-type Facts = dict[str, Any]
+from ftsim.replays.frames import Facts, Filming, heading_of, place_of
 
 _MOST_PRINTED = 2000
 """Lines that doctrines print in one phase."""
@@ -37,22 +34,13 @@ _EXTRA_FIELDS = {
     Happening.REGROWS: {"boxes": "amount"},
     Happening.SYSTEM_HITS: {"hits": "detail", "lost_on": "amount"},
 }
+_HAPPENINGS = {each.value: (each, each.word) for each in Happening}
+_ROLES = {role: (role, f"{role}_id", f"{role}_side", f"{role}_at") for role in ("target", "carrier")}
 _FLAGS = {
     Happening.ARRIVES: "by_jump",
     Happening.ROLLS: "inverted",
     Happening.SNIPES: "hits",
 }
-
-
-def _place(unit: Ship | Flight | Feature | Mine) -> list[float]:
-    return [round(unit.x, 3), round(unit.y, 3)]
-
-
-def _heading(ship: Ship) -> Facts:
-    """Under vector movement a course may lie between clock points."""
-    hours = math.atan2(ship.course_x, ship.course_y) * 6 / math.pi
-    course = round(hours, 3) % 12 or 12 if ship.is_vector else ship.course
-    return {"course": round(course, 3), "facing": ship.facing, "speed": ship.speed}
 
 
 class Narrator:
@@ -61,8 +49,13 @@ class Narrator:
     def __init__(self, stepped: SteppedBattle) -> None:
         self._stepped, self._battle = stepped, stepped.state
         self._sides = [force.name for force in stepped.setup.forces]
+        self._ships = list(self._battle.ships)
+        self._who = [self._named(unit_id) for unit_id in range(len(stepped.units))]
+        self._at: dict[int, list[float]] = {}
+        """Where units are now, as far as this phase has asked."""
         self._places: dict[int, list[float]] = {}
-        self._frames: dict[int, Facts] = {}
+        """Where each last came to rest."""
+        self._filming = Filming(stepped)
         self._has_begun = False
         rules = stepped.setup.rules
         self._on_systems = {
@@ -74,10 +67,11 @@ class Narrator:
         self.events: list[Facts] = []
         self.printed = io.StringIO()
 
-    @property
     def frames(self) -> list[Facts]:
-        """The deployment as turn 0, then the end of each turn."""
-        return list(self._frames.values())
+        """The deployment as turn 0, then the end of each turn, however far the last one got."""
+        if self._filming.is_behind:
+            self._filming.take(self._battle.turn)
+        return list(self._filming.frames.values())
 
     def watch(self, ended: Phase) -> None:
         battle, phase = self._battle, ended.name
@@ -88,18 +82,22 @@ class Narrator:
         self.events += [when | {"type": "prints", "text": line} for line in lines]
         self.printed.seek(0)
         self.printed.truncate()
-        self.events += [when | self._event(entry) for entry in ended.log]
-        # Until the first orders have been written, the ships are only being set out.
-        turn = battle.turn if self._has_begun else 0
-        self._has_begun |= phase not in ("arrivals", "events")
-        if ended.log or turn not in self._frames or phase == "strikes":
-            self._frames[turn] = self._frame(turn)
+        self._at.clear()
+        events = [self._event(entry, when) for entry in ended.log]
+        self.events += events
+        self._filming.notice(events)
+        self._places |= {f.id: place_of(f) for f in battle.flights if f.in_play}
+        self._has_begun |= phase != "arrivals"
+        if not (self._has_begun and self._filming.frames):
+            self._filming.take(0)
+        if ended.ends_turn:
+            self._filming.take(battle.turn)
 
     def ships(self) -> list[Facts]:
         """What does not change about each ship."""
         arcs = self._stepped.setup.rules.arcs
         return [
-            self._who(ship_id)
+            self._who[ship_id]
             | {
                 "design": placed.build.name,
                 "kind": placed.build.design.kind,
@@ -114,7 +112,7 @@ class Narrator:
                 "gauges": [
                     {"name": gauge.name, "most": gauge.most}
                     | {"system": self._system(ship_id, kept.system), "is_order": kept.is_order}
-                    for gauge, kept in zip(placed.build.gauges, self._battle.ships[ship_id].gauges, strict=True)
+                    for gauge, kept in zip(placed.build.gauges, self._ships[ship_id].gauges, strict=True)
                 ],
                 "systems": [
                     {
@@ -131,7 +129,7 @@ class Narrator:
 
     def flights(self) -> list[Facts]:
         return [
-            self._who(flight.id)
+            self._who[flight.id]
             | {"kind": Kind(flight.craft.kind).word, "ace": flight.has_ace}
             | {"blast_radius": flight.craft.area.radius}
             for flight in self._battle.flights
@@ -147,47 +145,49 @@ class Narrator:
         sides = zip(self._sides, self._battle.sides, strict=True)
         return {name: side.survey.score for name, side in sides if side.goal.is_scored} or None
 
-    def _who(self, unit_id: int) -> Facts:
-        name = self._stepped.names[unit_id]
-        if unit_id >= len(self._stepped.placed):
+    def _named(self, unit_id: int) -> Facts:
+        name, side = self._stepped.names[unit_id], self._stepped.units[unit_id].side.number
+        if unit_id >= len(self._ships):
             name = name.replace(" fighters ", " fighter group ")
-        return {
-            "id": unit_id,
-            "name": name,
-            "side": self._sides[self._stepped.unit(unit_id).side.number],
-        }
+        return {"id": unit_id, "name": name, "side": self._sides[side]}
+
+    def _place(self, unit_id: int) -> list[float]:
+        if unit_id not in self._at:
+            self._at[unit_id] = place_of(self._stepped.units[unit_id])
+        return self._at[unit_id]
 
     def _system(self, ship_id: int, number: int) -> str | None:
         return None if number == NOBODY else self._stepped.parts[ship_id][number].label
 
     def _other(self, role: str, unit_id: int) -> Facts:
-        known = self._who(unit_id) | {"at": _place(self._stepped.unit(unit_id))}
-        return {role: known.pop("name")} | {f"{role}_{key}": item for key, item in known.items()}
+        who, (name, number, side, at) = self._who[unit_id], _ROLES[role]
+        return {name: who["name"], number: unit_id, side: who["side"], at: self._place(unit_id)}
 
-    def _event(self, entry: Entry) -> Facts:
-        happening, unit = Happening(entry.happening), self._stepped.unit(entry.actor)
-        event = {"type": happening.word, **self._who(unit.id), "at": _place(unit)}
-        event |= {key: getattr(entry, f) for key, f in _EXTRA_FIELDS.get(happening, {}).items()}
+    def _event(self, entry: Entry, when: Facts) -> Facts:
+        (happening, word), actor, target = _HAPPENINGS[entry.happening], entry.actor, entry.target
+        event = {**when, "type": word, **self._who[actor], "at": self._place(actor)}
+        for key, field in _EXTRA_FIELDS.get(happening, {}).items():
+            event[key] = getattr(entry, field)
         if flag := _FLAGS.get(happening):
             event[flag] = bool(entry.amount)
-        if entry.target != NOBODY:
-            event |= self._other("target", entry.target)
+        if target != NOBODY:
+            event |= self._other("target", target)
         match happening:
             case Happening.ARRIVES | Happening.MOVES | Happening.WARMS_UP:
-                ship = self._battle.ships[unit.id]
-                event |= _heading(ship)
+                ship = self._ships[actor]
+                event |= heading_of(ship)
                 if ship.is_vector and happening is Happening.MOVES:
                     event |= self._vector_move(ship)
                 elif event.get("turned"):
                     event["via"] = [round(at, 3) for at in self._stepped.midway(ship.id)[:2]]
             case Happening.FIRES:
-                result = "damage" if entry.target < len(self._battle.ships) else "kills"
-                event |= {"weapon": self._stepped.weapons[entry.detail], result: entry.amount}
+                result = "damage" if target < len(self._ships) else "kills"
+                event["weapon"], event[result] = self._stepped.weapons[entry.detail], entry.amount
                 event["range"] = round(entry.distance, 3)
                 if result == "damage" and event["weapon"] in self._on_systems:
                     event["on_systems"] = True
             case Happening.LOSES | Happening.REPAIRS | Happening.CORE_HIT | Happening.RECOVERS:
-                part = self._stepped.parts[unit.id][entry.detail]
+                part = self._stepped.parts[actor][entry.detail]
                 event |= {"system": part.label, "system_number": entry.detail}
             case Happening.LAUNCHES | Happening.LANDS:
                 event |= self._other("carrier", entry.detail)
@@ -196,65 +196,31 @@ class Narrator:
             case Happening.HARMED:
                 event["cause"] = self._stepped.weapons[entry.detail]
             case Happening.LAYS | Happening.SWEEPS | Happening.SETS_OFF:
-                event |= {"mine": entry.detail, "mine_at": _place(self._battle.mines[entry.detail])}
+                event |= {"mine": entry.detail, "mine_at": place_of(self._battle.mines[entry.detail])}
             case Happening.ORDERS | Happening.SPENDS | Happening.SOAKS | Happening.CHANGES:
-                event["gauge"] = self._stepped.placed[unit.id].build.gauges[entry.detail].name
-                event["system"] = self._system(unit.id, self._battle.ships[unit.id].gauges[entry.detail].system)
+                event["gauge"] = self._stepped.placed[actor].build.gauges[entry.detail].name
+                event["system"] = self._system(actor, self._ships[actor].gauges[entry.detail].system)
             case Happening.REACTS:
-                event["system"] = self._system(unit.id, entry.detail)
+                event["system"] = self._system(actor, entry.detail)
             case Happening.THRESHOLD if entry.detail:
-                event["system"] = self._system(unit.id, entry.detail - 1)
+                event["system"] = self._system(actor, entry.detail - 1)
             case Happening.BURSTS:
-                event |= {"weapon": self._stepped.weapons[entry.detail], "length": entry.amount / 1000}
+                event["weapon"], event["length"] = self._stepped.weapons[entry.detail], entry.amount / 1000
             case Happening.SNIPES:
-                event["system"] = self._stepped.parts[entry.target][entry.detail].label
+                event["system"] = self._stepped.parts[target][entry.detail].label
         if happening in (Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
-            event["from"] = self._places.get(unit.id, _place(unit))
+            event["from"] = self._places.get(actor, event["at"])
         if happening in (Happening.ARRIVES, Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
-            self._places[unit.id] = event["at"]
+            self._places[actor] = event["at"]
         elif happening is Happening.LAUNCHES:
-            self._places[unit.id] = event["carrier_at"]
+            self._places[actor] = event["carrier_at"]
         return event
 
     def _vector_move(self, ship: Ship) -> Facts:
-        before = self._frames[max(self._frames)]["ships"][ship.id]
+        before = self._filming.last["ships"][ship.id]
         return {
             "order": self._stepped.as_written(ship.id),
             "turned": (ship.facing - before["facing"] + 5) % 12 - 5,
             "accelerated": ship.speed - before["speed"],
         }
 
-    def _frame(self, turn: int) -> Facts:
-        flights = [flight for flight in self._battle.flights if flight.in_play]
-        self._places |= {flight.id: _place(flight) for flight in flights}
-        return {
-            "turn": turn,
-            "ships": [self._ship_state(ship) for ship in self._battle.ships],
-            "flights": [
-                {"id": f.id, "at": _place(f), "course": f.course, "size": f.size} for f in flights
-            ],
-            "terrain": [_place(feature) for feature in self._battle.rules.terrain],
-            "mines": [
-                {"id": mine.id, "at": _place(mine), "side": name, "reach": side.mine.reach}
-                for name, side in zip(self._sides, self._battle.sides, strict=True)
-                for mine in side.mines
-            ],
-        }
-
-    def _ship_state(self, ship: Ship) -> Facts:
-        systems = list(ship.systems)
-        return {
-            "id": ship.id,
-            "at": _place(ship),
-            **_heading(ship),
-            "inverted": ship.is_inverted,
-            "fate": "in-play" if ship.in_play else Fate(ship.fate).word,
-            "damage": min(ship.damage, ship.design.hull),
-            "armour": ship.armour,
-            "plates": [plate.boxes for plate in ship.record.plates],
-            "gauges": [gauge.value for gauge in ship.gauges],
-            "thrust": ship.thrust,
-            "parties": ship.parties,
-            "lost": [system.number for system in systems if not system.working],
-            "spent": [s.number for s in systems if s.working and s.shots == 0],
-        }

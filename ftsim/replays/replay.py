@@ -22,7 +22,8 @@ from ftsim.play.faults import blaming
 from ftsim.play.jobs import Job, watched
 from ftsim.play.match import Match, ready
 from ftsim.play.workers import Workers
-from ftsim.replays.narration import Facts, Narrator
+from ftsim.replays.frames import Facts
+from ftsim.replays.narration import Narrator
 from ftsim.study.answers.flying import how_flown
 from ftsim.study.answers.notes import idle_changes, notes_on
 from ftsim.study.best.picker import Picker
@@ -207,7 +208,7 @@ def _record(job: Job, notes: list[str], debugging: bool) -> Replay:
         ships=narrator.ships(),
         flights=narrator.flights(),
         events=narrator.events,
-        frames=narrator.frames,
+        frames=narrator.frames(),
     )
     if error:
         raise StoppedError(made)

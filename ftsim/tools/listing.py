@@ -222,7 +222,8 @@ def _weapon(rules: RuleSet, arm: Arm) -> Row:
 def _systems(request: _Request) -> Listing:
     rules = request.rules
     rows = [
-        {"name": name, "mass": 0, "points": 0} | unstructure(rules.systems[name])
+        {"name": name, "role": rules.systems[name].role, "mass": 0, "points": 0}
+        | unstructure(rules.systems[name])
         for name in request.chosen(rules.systems, f"{rules.name} system")
     ]
     return Listing({"systems": rows}, rules=(rules.name,))

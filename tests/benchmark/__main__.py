@@ -8,7 +8,7 @@ from typing import Literal
 import cyclopts
 import numba
 
-SECTIONS = ("guns", "scenarios", "table", "best", "cores", "startup", "setting_up")
+SECTIONS = ("guns", "scenarios", "table", "intricate", "best", "cores", "startup", "setting_up")
 SECTIONS += ("commands", "designing", "storage", "pairing", "grid")
 """Each is a module here, with a docstring, HEADINGS, and a measure() that yields rows."""
 

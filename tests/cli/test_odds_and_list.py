@@ -113,7 +113,7 @@ def test_the_overview(command):
     listed = command("list --json")
     names = {topic: {row["name"] for row in rows} for topic, rows in listed.items()}
     overlays = {"railgun-4d6", "vector", "optional-rules"}
-    assert names["rules"] == {"ft2", "ft3-alt", "fleet-book", *overlays}
+    assert names["rules"] == {"ft2", "ft3-alt", "fleet-book", "continuum", *overlays}
     assert "duel" in names["scenarios"] and {"drift", "charge"} <= names["doctrines"]
     words = command("list")
     assert all(name in words for group in names.values() for name in group)

@@ -7,7 +7,7 @@ from ftsim.errors import InputError
 
 BOAT = '[designs.boat]\nmass = 4\nthrust = 8\nsystems = ["a-battery"]\n'
 WREN = {"name": "Wren", "mass": 10, "hull": {"points": 4}, "weapons": [{"name": "pds"}]}
-ODD = WREN | {"name": "Odd", "weapons": [{"name": "pulser"}]}
+ODD = WREN | {"name": "Odd", "weapons": [{"name": "spinalNova"}]}
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_designs_of_one_name_in_two_files_are_both_kept(write):
 def test_builder_ships_are_priced_under_the_fleet_book(write):
     result = ftsim.check(write("fleet.json", {"ships": [WREN, ODD]})).to_json()
     assert {name: ship["points"] for name, ship in result["designs"].items()} == {"Wren": 21}
-    assert "pulser" in result["refused"]["Odd"]
+    assert "spinalNova" in result["refused"]["Odd"]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_builder_ships_are_priced_under_the_fleet_book(write):
         ("a.toml", 'extend = "ft2"\n[weapons.pdaf]\nmass = 2', '"extend"'),
         ("a.toml", 'extends = "ft2"\nweapons.railgun.damage.dice = 5000', "railgun"),
         ("a.toml", f'rules = "fleet-book"\n{BOAT}', "hull: is missing"),
-        ("a.json", ODD, "Odd: ftsim does not play pulser"),
+        ("a.json", ODD, "Odd: fleet-book lacks spinalNova"),
         ("a.json", "{", "not valid JSON"),
     ],
 )

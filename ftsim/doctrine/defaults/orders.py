@@ -24,6 +24,8 @@ _MANOEUVRE = 0.25
 """What all its thrust is worth, as a share of the fire at stake."""
 _LATER = 0.5
 """What damage bought for a later turn counts for."""
+_SURE = 0.6
+"""What fire that is turned away counts for, since the enemy can pick another target."""
 _CROWD = 12.0
 _ZEAL = 0.4
 
@@ -88,7 +90,7 @@ def _exchange(view: View, ship: Ship, what_if: WhatIf) -> tuple[float, float]:
             given += _LATER * punch(flight_of(view, bay.flight), ship) * target_value(view, ship)
     for friend in view.friends:
         crowd += is_within(ship, friend, _CROWD)
-    return given, taken * target_value(view, ship) / math.sqrt(max(1, crowd))
+    return given, _SURE * taken * target_value(view, ship) / math.sqrt(max(1, crowd))
 
 
 @kernel

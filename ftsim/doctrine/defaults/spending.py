@@ -16,7 +16,7 @@ from ftsim.engine.rules.movement import coast
 from ftsim.engine.state import Flight, Gauge, Ship, System, View
 from ftsim.engine.terms import BY_SHOTS, HOLD, NOBODY, Act, Need
 
-USUAL_THRIFT = 0.5
+USUAL_THRIFT = 0.3
 _OWN_GOAL = 1.5
 """What damage to a friend counts for, against the same to an enemy."""
 _WORTH_A_MARKER = 0.12
@@ -101,7 +101,7 @@ def spend_wisely(view: View, ship: Ship, thrift: float) -> None:
 
     A point is kept unless it does this share of what it would on the weapon's best shot.
     """
-    if ship.design.odds_vary:
+    if ship.design.workings.fires_in_detail:
         _spend_wisely(view, ship, float(thrift))
 
 

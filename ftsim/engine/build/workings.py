@@ -31,7 +31,9 @@ NO_MOUNTING = Mounting(system=NOBODY, runs_dry=False, stalls=False, **_PLAIN)
 _NONE: Any = dict.fromkeys(("profile", "thrust", "turn_limit", "screens"), _ZERO)
 _NONE |= dict.fromkeys(("drives", "rolling_drives", "mountings", "reactions"), ())
 _NONE |= dict.fromkeys(("has_effects", "has_orders", "soaks", "lends", "moments"), False)
-NO_WORKINGS = Workings(**_NONE)
+NO_WORKINGS = Workings(drifts=False, fires_in_detail=False, **_NONE)
+_BY_SYSTEMS = {Reading.DRIVE_HITS, Reading.GENERATORS, Reading.FIRE_CONTROLS, Reading.WORKING}
+"""These change only when a system is lost or mended."""
 _SIZES = Between(0.05, 500)
 _THRUST, _SCREENS = Formula.of("ship.thrust"), Formula.of("ship.screens")
 
@@ -63,6 +65,7 @@ class WorkingsBuilder:
         self.gauges: list[state.Gauge] = []
         """As every ship of the design starts with them."""
         self.varies = False
+        self._readings: set[int] = set()
 
     def combatants(self) -> Iterator[Combatant]:
         yield Combatant("ships", self._as_target.states)
@@ -92,6 +95,8 @@ class WorkingsBuilder:
             has_orders=any(each.is_order and not each.is_for_firing for each in self.gauges),
             soaks=any(each.soaks for each in self.gauges),
             lends=any(part.fit.lends_within for part in parts),
+            drifts=bool(self.gauges or reactions or self._readings - _BY_SYSTEMS),
+            fires_in_detail=bool(self.gauges or reactions or any(mountings)),
         )
         read = {each.reading for each in self._as_target.variables} - {"drive-hits", "generators"}
         self.varies = bool(read or has_effects or self.gauges or workings.mountings or reactions)
@@ -101,12 +106,14 @@ class WorkingsBuilder:
         return [state.Gauge(**vars(each) | {"owner": ship_id}) for each in self.gauges]
 
     def _figure(self, chart: Chart, value: Callable[[Unit], int]) -> Figure:
-        values = tuple(map(value, chart.states))
-        if len(set(values)) == 1:
-            return Figure(axes=(), values=values[:1])
-        return Figure(
-            axes=tuple(map(self._axis, chart.variables, chart.offsets, strict=True)), values=values
-        )
+        """Without the axes that make no difference to it, since each costs time in play."""
+        values, axes = tuple(map(value, chart.states)), []
+        for variable, offsets in zip(chart.variables, chart.offsets, strict=True):
+            _, stride, *more = sorted({*offsets})
+            if any(v != values[at - at // stride % (2 + len(more)) * stride] for at, v in enumerate(values)):
+                axes.append(self._axis(variable, offsets))
+        self._readings |= {axis.reading for axis in axes}
+        return Figure(axes=tuple(axes), values=values if axes else values[:1])
 
     def _worked_out(
         self, formulas: Iterable[Formula], mount: int | None, value: Callable[[Facts], int]

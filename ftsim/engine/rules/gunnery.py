@@ -66,7 +66,7 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
     has_fired = workspace.declared > first
     if battle.rules.has_cover:
         _lock_on(battle, ship, first)
-    if ship.design.odds_vary and has_fired:
+    if ship.design.odds_vary and has_fired and ship.design.workings.fires_in_detail:
         discharge(battle, ship, first)
     return has_fired
 

@@ -154,9 +154,11 @@ def _notice_systems(battle: Battle, ship: Ship) -> None:
 def _follow_up(battle: Battle, ship: Ship, ends_phase: bool) -> None:
     record, before = ship.record, ship.damage - ship.record.unchecked
     record.unchecked = 0
+    has_changed = ship.design.workings.drifts or record.system_hits > 0
     if ship.in_play and ship.damage >= ship.next_mark:
         pass_marks(battle, ship, before, record.cause)
-    if ship.in_play and battle.rules.options.checks_each_phase:
+    if ship.in_play and record.has_doomed:
+        record.has_doomed, has_changed = False, True
         for system in ship.systems:
             if system.is_doomed and system.working:
                 knock_out(battle, system, True)
@@ -165,8 +167,9 @@ def _follow_up(battle: Battle, ship: Ship, ends_phase: bool) -> None:
         _roll_system_hits(battle, ship, before)
         record.system_hits = 0
     if ship.in_play:
-        _notice_systems(battle, ship)
-        take_stock(ship)
+        if has_changed:
+            _notice_systems(battle, ship)
+            take_stock(ship)
     elif not record.is_mourned and (ship.fate == Fate.DESTROYED or ship.fate == Fate.BLOWN_UP):
         record.is_mourned = True
         react(battle, ship, Moment.DESTROYED, NOBODY)
@@ -175,23 +178,24 @@ def _follow_up(battle: Battle, ship: Ship, ends_phase: bool) -> None:
 @deferred(Need.INTRICACY, writes=True)
 def follow_up(battle: Battle, ends_phase: bool) -> None:
     """Checks and reactions for every ship that has had news, until none has any more."""
-    for ship in battle.ships:
-        is_watched = len(ship.record.watches) > 0 or ship.record.system_hits > 0
-        ship.record.has_news |= ends_phase and is_watched
-    is_busy = True
+    is_busy, is_first = True, ends_phase
     while is_busy:
         is_busy = False
         for ship in battle.ships:
-            if ship.record.has_news:
-                ship.record.has_news, is_busy = False, True
+            record = ship.record
+            if record.has_news or (is_first and (len(record.watches) or record.system_hits)):
+                record.has_news, is_busy = False, is_busy or ship.design.workings.moments > 0
                 _follow_up(battle, ship, ends_phase)
+        is_first = False
 
 
 @kernel
 def _review_all(battle: Battle) -> None:
     for side in battle.sides:
         for ship in side.in_play:
-            if ship.design.odds_vary:
+            is_due = ship.design.workings.drifts or not ship.record.is_reviewed
+            if is_due and ship.design.odds_vary:
+                ship.record.is_reviewed = True
                 review(ship)
 
 

@@ -96,7 +96,7 @@ def apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> N
             is_there = system.working and not system.is_doomed
             if is_there and (shot.named == system.number or is_first):
                 if battle.rules.options.checks_each_phase:
-                    system.is_doomed = target.record.has_news = True
+                    system.is_doomed = target.record.has_doomed = target.record.has_news = True
                 else:
                     knock_out(battle, system, True)
                     take_stock(target)

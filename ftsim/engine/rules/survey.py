@@ -18,7 +18,7 @@ def survey_shot(battle: Battle, shot: Shot, target: Ship) -> None:
         firer = battle.ships[shot.firer]
         firer.has_fired, firer.shots_in_hand = True, 0
         table = firer.systems[shot.system].odds
-        table = shot.table if firer.design.odds_vary else table
+        table = shot.table if firer.design.workings.fires_in_detail else table
     options, step = battle.rules.options, step_of(battle.rules, shot.distance)
     screened = odds_at(table, target.profile, step).mean
     armoured = odds_at(table, target.profile + options.unscreened, step).mean

@@ -110,6 +110,10 @@ class Workings:
     reactions: tuple[Reaction, ...]
     moments: int
     """Those at which it has a reaction."""
+    drifts: bool
+    """Whether its figures can change though no system is lost or mended."""
+    fires_in_detail: bool
+    """Whether its shots can take orders, or change anything aboard."""
     has_orders: bool
     soaks: bool
     lends: bool

@@ -152,3 +152,5 @@ class Record:
     system_hits: Secret[Wide] = 0
     cause: Secret[int] = 0
     has_news: Secret[bool] = False
+    has_doomed: Secret[bool] = False
+    is_reviewed: Secret[bool] = False

@@ -34,7 +34,7 @@ _OTHER_RULES = (
 )
 
 
-def scenario_of(path: Path, dialect: str | None) -> Raw:
+def scenario_of(path: Path, dialect: str | None = None) -> Raw:
     """The table that a scenario file would hold for the same ships in the same places.
 
     With no dialect, they are Fleet Book ships unless one of them needs Continuum.

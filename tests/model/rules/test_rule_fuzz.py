@@ -52,7 +52,8 @@ def try_out(spec, weapons, changes=None):
 def try_file(path, good, written):
     path.write_text(tomli_w.dumps(written), encoding="utf-8")
     base = "" if {"edition", "extends"} & good.keys() else "ft2+"
-    try_out(f"{base}{path}", good.get("weapons", ["pulse-torpedo"]))
+    weapons = good.get("weapons", {"pulse-torpedo": {}})
+    try_out(f"{base}{path}", [name for name, keys in weapons.items() if "remove" not in keys])
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)

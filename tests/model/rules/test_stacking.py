@@ -10,6 +10,7 @@ import pytest
 from ftsim.errors import InputError
 from ftsim.model.reading.files import PACKAGE, shipped_folder
 from ftsim.model.reading.schema import keys_of
+from ftsim.model.rules import gauges, rolls
 from ftsim.model.rules import rule_set as rule_keys
 from ftsim.model.rules import weapons as weapon_keys
 from ftsim.model.rules.rule_text import as_toml, differences, resolved
@@ -185,7 +186,7 @@ def test_a_file_as_people_type_it():
         (GUN + "damage.dice = '2d6'", "as dice = 2, sides = 6"),
         (GUN + "damage = 'd6 + 1'", "must be plain dice"),
         (GUN + "damage.score = 'screens'", "Write target.screens or firer.screens"),
-        (GUN + "damage.score = 'target.speed'", 'cannot read "target.speed" here'),
+        (GUN + "damage.score = 'target.luck'", 'cannot read "target.luck" here'),
         (GUN + "damage.score = 'target.escort'", "by its mass"),
         (GUN + "damage.score = '1 if roll = 6 else 0'", "Write == for equals"),
         (GUN + "damage.score = 'if roll > 3 then 1'", "A if TEST else B"),
@@ -221,7 +222,7 @@ def test_a_wrong_file_is_told_where_and_what_to_do(text, message):
             "weapons.a-battery.mas=4",
             '--set: weapons.a-battery.mas: no key "mas". Did you mean "mass"',
         ),
-        ("fire.order=by-mass", "Choose from: alternate, simultaneous, random"),
+        ("fire.order=by-mass", "Choose from: alternate, simultaneous, as-if-simultaneous, random"),
         ("weapons.a-battery.damage.dice[3]=1", "Choose an entry from [0] to [2]"),
         ("turns=4", "turns: changes a scenario"),
         ("fire.order", "Write KEY=VALUE"),
@@ -262,17 +263,19 @@ def test_nothing_that_plays_names_a_rule_set_or_a_weapon():
 
 def test_the_manual_has_every_key_and_every_switch():
     docs = PACKAGE.parent / "docs"
-    pages = [(docs / name).read_text(encoding="utf-8") for name in ("rule-files.md", "table.md")]
+    names = ("rule-files.md", "weapons.md", "gauges.md", "table.md")
+    pages = [(docs / name).read_text(encoding="utf-8") for name in names]
     words = set(re.findall(r"\w+", " ".join(pages)))
-    kinds = [kind for module in (rule_keys, weapon_keys) for kind in vars(module).values()]
+    modules = (rule_keys, weapon_keys, rolls, gauges)
+    kinds = [kind for module in modules for kind in vars(module).values()]
     tables = [
         k
         for k in kinds
         if isinstance(k, type)
         and attrs.has(k)
-        and k.__module__ in (rule_keys.__name__, weapon_keys.__name__)
+        and k.__module__ in [module.__name__ for module in modules]
     ]
     assert {key for table in tables for key in keys_of(table)} - words == set()
     played = (docs / "rules-played.md").read_text(encoding="utf-8")
-    for spec in ("ft3-alt", "fleet-book+railgun-4d6+vector"):
+    for spec in ("ft3-alt", "fleet-book+railgun-4d6+vector", "continuum"):
         assert all(f"`switches.{name}`" in played for name in load_rules(spec).switch_facts)

@@ -110,7 +110,11 @@ def test_the_presets_match_their_points_rows_and_crews():
 
 
 @needs_presets
-def test_the_phalon_presets_name_what_is_unsupported():
-    file = read_designs(PRESETS / "phalon.json")
-    assert (len(file.designs), len(file.refused)) == (0, 11)
-    assert all("pulser" in reason for reason in file.refused.values())
+def test_the_phalon_presets_price_as_printed_and_fight(tmp_path):
+    file = read_designs(path := PRESETS / "phalon.json")
+    built = [build(name, design, RULES) for name, design in file.designs.items()]
+    printed = [89, 150, 225, 276, 299, 398, 522, 658, 1041, 641, 1002]
+    assert [ship.price.points for ship in built] == printed
+    assert all(ship.price.legal for ship in built)
+    for number, name in enumerate(file.designs):
+        assert rows(tmp_path / str(number), [name], [path])["hull_lost_b"].mean() > 0

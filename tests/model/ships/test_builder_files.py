@@ -239,7 +239,6 @@ def test_what_is_played_otherwise_is_noted(built, ship, note):
         (with_item("fighters", type="standard"), "group without a hangar"),
         (heron(fighters=[{"type": "plasma", "mods": ["robot"]}]), "(plasma), fighters (robot)"),
         (heron(fighters=[{"type": "standard", "skill": "ace"}]), "fighters (ace)"),
-        (heron(armour=[[2, 0], [1, 0]]), "layered armour"),
         (heron(armour=[[0, 2]]), "regenerating armour"),
         (heron(hull={"points": 15, "stealth": "1"}), "stealth"),
         (heron(orientation="beta"), "beta orientation"),
@@ -321,7 +320,7 @@ def test_a_scenario_takes_ships_and_whole_fleets(read, tmp_path):
     assert (blue.points, red.points) == (238, 476)
     with pytest.raises(InputError, match=r"several fleets\. Choose from: Home, Away"):
         load_setup(path)
-    with pytest.raises(InputError, match='"Odd" cannot be played: ftsim does not play a flawed'):
+    with pytest.raises(InputError, match='"Odd" cannot be played: it needs continuum, since'):
         load_setup(path, changes_of(settings={choice: "away"}))
 
 

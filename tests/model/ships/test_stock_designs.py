@@ -68,6 +68,7 @@ FLEET_BOOK = {
     "vobok": (238, 214, "5/5/4/4"),
     "kovol": (467, 492, "12/12/12/12"),
     "yukas": (883, 1090, "18/18/18/18"),
+    "phalon-warrior": (379, 379, "5/5/5/5"),
 }
 FT2, FT3_ALT, FLEET_BOOK_RULES = map(load_rules, ("ft2", "ft3-alt", "fleet-book"))
 
@@ -77,7 +78,7 @@ def stock(name, rules):
 
 
 def test_every_printed_design_is_listed():
-    assert (len(HUMAN), len(FLEET_BOOK)) == (33, 20)
+    assert (len(HUMAN), len(FLEET_BOOK)) == (33, 21)
     assert set(FLEET_BOOK) == set(stock_designs("fleet-book"))
 
 

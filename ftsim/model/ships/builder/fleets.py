@@ -95,9 +95,9 @@ def _design_of(ship: Raw, place: Place, dialect: str) -> Design:
     try:
         _design_of(ship, place, CONTINUUM)
     except InputError as error:
-        raise InputError(f"{dialect} has no {unplayed}. Under {CONTINUUM}, {error}") from None
+        raise InputError(f"{dialect} lacks {unplayed}. Under {CONTINUUM}, {error}") from None
     raise InputError(
-        f"it needs {CONTINUUM}, since {dialect} has no {unplayed}. Add --rules {CONTINUUM}, or "
+        f"it needs {CONTINUUM}, since {dialect} lacks {unplayed}. Add --rules {CONTINUUM}, or "
         f'rules = "{CONTINUUM}" in the scenario.'
     )
 
