@@ -28,7 +28,9 @@ def opener(browser):
 
     def open_page(path, fragment="", size=DESKTOP, **options):
         options = {"reduced_motion": "reduce", "has_touch": size == PHONE} | options
-        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        contexts.append(
+            browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        )
         page = contexts[-1].new_page()
         page.set_default_timeout(30_000)
         page.on("pageerror", errors.append)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from attrs import evolve
 
 from ftsim.cli.options import Options
-from ftsim.display.charts import chart_file, save_chart, titled
-from ftsim.display.page import chart_of
+from ftsim.display.charts import chart_file, save_chart
 from ftsim.display.pages import page_of
 from ftsim.display.spreadsheet import TABLE, write_table
 from ftsim.display.terminal import print_json, print_page
@@ -35,7 +34,7 @@ def deliver(command: str, ask: Callable[..., Answer], options: Options, option: 
             if output.kind is TABLE:
                 write_table(answer.table(), output)
             else:
-                save_chart(titled(chart_of(page), answer.question), output)
+                save_chart(answer.question, page.chart.plot, output)
     finally:
         if options.json:
             print_json(as_json)

@@ -13,11 +13,14 @@ from ftsim.errors import InputError
 lazy from ftsim.output.files import check_outputs
 lazy from ftsim.study.commands.rerun import rerun as rerun_file
 lazy from ftsim.study.commands.rerun import study_files
+lazy from ftsim.study.question.sharing import code_in, command_in
 lazy from ftsim.study.question.spec import make_study
 
 
 def rerun(
-    files: Annotated[list[Path], Parameter(help="Study files, or folders to search for them.")],
+    files: Annotated[
+        list[Path], Parameter(help="Study files, folders to search for them, a report or its code.")
+    ],
     /,
     *,
     publish: Annotated[
@@ -36,11 +39,19 @@ def rerun(
         raise InputError("--json, --out, --csv and --chart take one study. Use --publish.")
     if publish and (options.csv or options.chart):
         raise InputError("--publish takes the place of --csv and --chart. Keep one or the other.")
+    codes = {path: code_in(path) for path in paths}
+    if publish and any(codes.values()):
+        raise InputError(
+            "--publish writes beside study files. For a report, use --csv and --chart."
+        )
     beside = {
         p: evolve(options, csv=p.with_suffix(".csv"), chart=p.with_suffix(".svg")) for p in paths
     }
     # All are read first, so that a mistake in the last does not wait for the rest to be played.
-    commands = {path: make_study(None, path, options.for_api()).command for path in paths}
+    commands = {
+        path: command_in(code) if code else make_study(None, path, options.for_api()).command
+        for path, code in codes.items()
+    }
     for own in beside.values() if publish else ():
         check_outputs(outputs_of(own, "--publish"), paths)
     for path, command in commands.items():

@@ -67,6 +67,7 @@ _DRAWS = {
     "score": "the scores are level",
     "time-out": "time ran out",
 }
+_THE_END: list[Facts] = [{}]
 _WHOSE = itemgetter("turn", "phase", "id")
 _CONSEQUENCES = (
     *("damaged", "threshold", "loses", "loses-parties", "destroyed", "shot-down"),
@@ -109,7 +110,7 @@ def verdict(replay: Replay) -> str:
 
 def account(replay: Replay) -> list[Line]:
     lines = []
-    for events, following in pairwise([*_sentences(replay.events), [{}]]):
+    for events, following in pairwise([*_sentences(replay.events), _THE_END]):
         first = events[0]
         units = [first[key] for key in ("id", "target_id") if key in first]
         text = _sentence(events, replay)
@@ -233,12 +234,8 @@ def _deed(events: list[Facts], replay: Replay) -> str:
             return f"repairs its {event['system']} with {crew}"
         case "orders" | "spends" | "changes" | "soaks":
             return _gauge_deed(events)
-        case "bursts" if event["length"]:
-            return f"sweeps a strip {2 * event['radius']:g} wide with its {event['weapon']}"
-        case "bursts" if "target" in event:
-            return f"catches all within {event['radius']:g} of {event['target']} with its {event['weapon']}"
         case "bursts":
-            return f"bursts at {at}, at strength {event['strength']}, on all within {event['radius']:g}"
+            return _burst(event, at)
         case _ if event["id"] < len(replay.ships):
             return _optional_deed(event, at)
         case _:
@@ -248,6 +245,15 @@ def _deed(events: list[Facts], replay: Replay) -> str:
 def _heading(event: Facts, replay: Replay) -> str:
     text = f"course {round(event['course'], 1) or 12:g}, speed {event['speed']}"
     return f"{text}, facing {event['facing']}" if replay.is_vector else text
+
+
+def _burst(event: Facts, at: str) -> str:
+    radius, weapon = event["radius"], event["weapon"]
+    if event["length"]:
+        return f"sweeps a strip {2 * radius:g} wide with its {weapon}"
+    if "target" in event:
+        return f"catches all within {radius:g} of {event['target']} with its {weapon}"
+    return f"bursts at {at}, at strength {event['strength']}, on all within {radius:g}"
 
 
 def _gauge_deed(events: list[Facts]) -> str:
@@ -268,11 +274,16 @@ def _gauge_deed(events: list[Facts]) -> str:
 def _optional_deed(event: Facts, at: str) -> str:
     match event["type"]:
         case "reacts":
-            return f"has its {event['system']} explode" if event["system"] else "is rocked by an explosion"
+            return (
+                f"has its {event['system']} explode"
+                if event["system"]
+                else "is rocked by an explosion"
+            )
         case "regrows":
             return f"regrows {_count(event['boxes'], 'box', 'boxes')} of armour"
         case "system-hits":
-            return f"rolls for {_count(event['hits'], 'hit', 'hits')} on its systems, failing on {event['lost_on']}+"
+            hits = _count(event["hits"], "hit", "hits")
+            return f"rolls for {hits} on its systems, failing on {event['lost_on']}+"
         case "harmed":
             return f"suffers {event['damage'] or 'no'} damage from {_HARMS[event['cause']]}"
         case "dodges":

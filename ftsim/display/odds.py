@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from ftsim.display.charts import Series, line_chart, save_chart
+from ftsim.display.charts import save_chart
+from ftsim.display.plots import Lines, Series
 from ftsim.display.terminal import print_table, print_text
 from ftsim.model.reading.formula import Number
 from ftsim.output.files import Output
@@ -185,7 +186,7 @@ def draw_odds(odds: Odds, output: Output) -> None:
         most = max(n for shot in shots for n in shot if shot[n] >= max(shot.values()) / 500)
         series = [_at_least(*line, range(most + 2)) for line in zip(names, shots, strict=True)]
         title, unit = f"{subject}, range {odds.range:g}", _unit(first).title()
-        figure = line_chart(title, unit, "Chance of at least this", series, percent=True)
+        plot = Lines(unit, "Chance of at least this", series, percent=True)
     else:
         lines = dict(zip(names, curves, strict=True))
         if len(curves) == 1:
@@ -195,5 +196,5 @@ def draw_odds(odds: Odds, output: Output) -> None:
         for name, curve in lines.items():
             means = [float(shot.mean) for shot in curve.shots.values()]
             series.append(Series(name, [0.0, *map(float, curve.shots)], means[:1] + means))
-        figure = line_chart(subject, "Range", f"Mean {_unit(first)}", series, steps=True)
-    save_chart(figure, output)
+        title, plot = subject, Lines("Range", f"Mean {_unit(first)}", series, steps=True)
+    save_chart(title, plot, output)

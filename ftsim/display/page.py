@@ -1,18 +1,18 @@
 """An answer laid out once, for the terminal and the HTML report to show each in its own way."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from attrs import frozen
-lazy from matplotlib.figure import Figure
+from attrs import evolve, frozen
 
+from ftsim.display.plots import Plot
 from ftsim.output.figures import out_of_100
 
 type Json = dict[str, Any]
-type Drawing = Callable[[], Figure]
-"""Named apart, since attrs would import matplotlib to read a field's type."""
-_MOST_COLUMNS_WITH_INTERVALS, _MOST_LETTERS_IN_HEADINGS = 4, 45
+_MOST_COLUMNS_WITH_INTERVALS = 4
+_WORD = 14
+"""The letters after which words can be counted on to wrap."""
 
 
 @frozen
@@ -32,11 +32,40 @@ class Table:
     caption: str = ""
     in_terminal: bool = True
 
+    @property
+    def widths(self) -> list[int]:
+        """The least that each column needs, in letters, with the gap after it."""
+        widths = []
+        for at, heading in enumerate(self.columns):
+            cells = max((len(row[at]) for row in self.rows), default=0)
+            word = max(map(len, heading.split()), default=0)
+            widths.append(
+                2 + max(min(_WORD, word), min(_WORD, cells) if at < self.labels else cells)
+            )
+        return widths
+
+    def in_parts(self, width: int) -> Iterator[Table]:
+        """So that each fits in so many letters. All have the columns of words."""
+        widths, labels = self.widths, range(self.labels)
+        room, parts = width - sum(widths[: self.labels]), [list[int]()]
+        for at in range(self.labels, len(widths)):
+            if parts[-1] and sum(widths[each] for each in (*parts[-1], at)) > room >= _WORD:
+                parts.append([])
+            parts[-1].append(at)
+        for part in parts:
+            yield evolve(
+                self,
+                title=self.title + " (continued)" * (part is not parts[0]),
+                columns=[self.columns[at] for at in (*labels, *part)],
+                rows=[[row[at] for at in (*labels, *part)] for row in self.rows],
+                caption=self.caption * (part is parts[-1]),
+            )
+
 
 @frozen
 class Chart:
     title: str
-    draw: Drawing
+    plot: Plot
 
 
 Block = Text | Table | Chart
@@ -47,11 +76,13 @@ class Page:
     title: str
     verdict: str
     blocks: Sequence[Block]
+    flying: str = ""
+    """How far the answer depends on it, if the verdict does not say."""
 
-
-def chart_of(page: Page) -> Figure:
-    """The page's first chart, which is the one that shows its answer."""
-    return next(block for block in page.blocks if isinstance(block, Chart)).draw()
+    @property
+    def chart(self) -> Chart:
+        """The first, which is the one that shows the answer."""
+        return next(block for block in self.blocks if isinstance(block, Chart))
 
 
 def span(low: float, high: float) -> str:
@@ -77,9 +108,6 @@ def estimates(
         texts = [[out_of_100(cell[0], 0) for cell in row] for row in cells]
         margin = max(max(high - v, v - low) for row in cells for v, low, high in row)
         key = f"Per cent, each good to {math.ceil(margin * 1000) / 10} points or better."
-        if sum(map(len, columns)) > _MOST_LETTERS_IN_HEADINGS:
-            key += f" Columns: {', '.join(f'{at + 1} {c}' for at, c in enumerate(columns))}."
-            columns = [str(at + 1) for at in range(len(columns))]
         caption = f"{key} {caption}".strip()
     named = [[name, *row] for name, row in zip(rows, texts, strict=True)]
     return Table(title, ["", *columns], named, 1, caption, in_terminal)

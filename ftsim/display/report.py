@@ -1,19 +1,26 @@
 """`report`: stored results as one page that needs nothing else, or as a spreadsheet."""
 
+import re
 from pathlib import Path
 
-from ftsim.display.charts import inline_svg
-from ftsim.display.page import Json, Text
+from ftsim.display.page import Json, Table, Text
 from ftsim.display.pages import page_of
 from ftsim.display.rendering import render
+from ftsim.display.sketches import sketch_of
 from ftsim.display.spreadsheet import ROWS, write_frames
+from ftsim.display.watching import watchables
 from ftsim.errors import InputError
 from ftsim.model.reading.place import Place
 from ftsim.output.files import Output, check_outputs
 from ftsim.output.shell import command_line
 from ftsim.study.question.spec import OF_SCENARIOS, OF_SHIPS
 from ftsim.study.storage import manifest as layout
-from ftsim.study.storage.opening import open_stored
+from ftsim.study.storage.opening import Stored, open_stored
+
+_LETTERS_ACROSS = 86
+"""In a table on A4 paper."""
+_LONGEST_COMMAND = 6000
+"""The Windows prompt takes 8,191 letters."""
 
 
 def report(
@@ -34,7 +41,7 @@ def report(
     outputs = [page] * bool(html or not csv) + ([sheet] if sheet else [])
     check_outputs(outputs, layout.files_of(folder, [output.path for output in outputs]))
     # The page is made first, so that nothing is written if it cannot be.
-    text = _page(stored.answer(), folder, stored.manifest) if page in outputs else None
+    text = _page(stored, page.path) if page in outputs else None
     if sheet:
         write_frames(stored.parts(), sheet)
     if text:
@@ -42,33 +49,52 @@ def report(
     return outputs[0].path
 
 
-def _page(stored: Json, folder: Path, manifest: layout.Manifest) -> str:
+def _page(stored: Stored, path: Path) -> str:
+    answer = stored.answer()
     try:
-        return _render(stored, folder, manifest)
+        return _render(answer, stored, path)
     except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise InputError(
-            f"{folder / layout.ANSWER}: is damaged ({error!r}). Restore it from a copy."
+            f"{stored.folder / layout.ANSWER}: is damaged ({error!r}). Restore it from a copy."
         ) from None
 
 
-def _render(stored: Json, folder: Path, manifest: layout.Manifest) -> str:
-    watch = ["ftsim", "replay", str(folder), "--matchup", "1", "--battle", "0"]
-    command = Place(str(folder / layout.ANSWER)).choose(
-        stored["command"], (*OF_SCENARIOS, *OF_SHIPS), "command"
+def _render(answer: Json, stored: Stored, path: Path) -> str:
+    command = Place(str(stored.folder / layout.ANSWER)).choose(
+        answer["command"], (*OF_SCENARIOS, *OF_SHIPS), "command"
     )
-    page = page_of(command, stored["answer"])
-    texts = [block for block in page.blocks if isinstance(block, Text)]
+    page, manifest = page_of(command, answer["answer"]), stored.manifest
+    blocks = [
+        part
+        for block in page.blocks
+        for part in (block.in_parts(_LETTERS_ACROSS) if isinstance(block, Table) else [block])
+        if block is not page.chart and not (isinstance(block, Text) and not block.in_report)
+    ]
+    matchups, shared = watchables(stored, command in OF_SHIPS), answer.get("shared") or {}
+    names = (manifest.inputs[each.scenario].get("name") for each in manifest.matchups)
+    # A folder's whole path is of no use to anyone else, and is none of their business.
+    folder = stored.folder.name if stored.folder.is_absolute() else str(stored.folder)
+    again = shared.get("command_line", answer["command_line"])
+    if shared.get("needs_code"):
+        is_short = len(shared["code"]) <= _LONGEST_COMMAND
+        again = command_line(["ftsim", "rerun", shared["code"] if is_short else path.name])
+    lead, *more = page.verdict.splitlines() or [""]
     return render(
-        "report.html",
-        svg=lambda chart: inline_svg(chart.draw()),
+        "report/page.html",
+        sketch_of=sketch_of,
         page=page,
-        notes=[text.text for text in texts if text.is_note],
-        blocks=[
-            b for b in page.blocks if not isinstance(b, Text) or (b.in_report and not b.is_note)
-        ],
+        scenarios=list(dict.fromkeys(filter(None, names))) * (command in OF_SCENARIOS),
+        rules=list(dict.fromkeys(each.rules for each in matchups)),
+        sentences=re.split(r"(?<=[.?]) ", lead, maxsplit=1),
+        more=more,
+        notes=[b.text for b in blocks if isinstance(b, Text) and b.is_note],
+        blocks=[b for b in blocks if not (isinstance(b, Text) and b.is_note)],
         command=command,
-        command_line=stored["command_line"],
-        study=stored["study"],
-        watch=command_line([*watch, "--html", "battle.html"]),
+        study=answer["study"],
+        again=again,
+        shared=shared,
+        store=command_line([layout.folder_option(command), folder]),
+        watch=command_line(["ftsim", "replay", folder]),
+        matchups=matchups,
         manifest=manifest,
     )

@@ -41,7 +41,9 @@ def story_of(replay: Replay) -> Story:
                 arrived[side][turn] += ship["points"] if turn else worth
                 has_come = True
     kept = {
-        side: [now / had if had else 1 for now, had in zip(own, accumulate(arrived[side]), strict=True)]
+        side: [
+            now / had if had else 1 for now, had in zip(own, accumulate(arrived[side]), strict=True)
+        ]
         for side, own in strength.items()
     }
     moments = sorted(_moments(replay, kept), key=lambda moment: moment.turn)

@@ -59,6 +59,7 @@ def print_page(page: Page) -> None:
         if isinstance(block, Text):
             print_text(f"\n{'Note: ' * block.is_note}{block.text}", "yellow" * block.is_note)
         elif isinstance(block, Table) and block.in_terminal:
-            print_table(block.title, block.columns, block.rows, block.labels)
+            for part in block.in_parts(_console().width + 2):
+                print_table(part.title, part.columns, part.rows, part.labels)
             if block.caption:
                 print_text(block.caption, "dim")

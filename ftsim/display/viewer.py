@@ -11,10 +11,9 @@ from ftsim.engine.terms import LOST_FATES
 from ftsim.replays.frames import Facts
 from ftsim.replays.replay import Replay
 
-_DRAWN = ("moves", "warms-up", "flies", "fails-to-jump", "launches", "lands", "expires")
-_DRAWN += ("sets-off", "bursts", "reacts", "harmed")
-_NEEDED = {"type", "id", "at", "from", "via", "turned", "facing", "mine_at", "target_at"}
-_NEEDED |= {"radius", "length", "cause", "damage"}
+_DRAWN = {"moves", "warms-up", "flies", "fails-to-jump", "launches", "lands", "expires"}
+_DRAWN |= {"sets-off", "bursts", "reacts"}
+_NEEDED = {"type", "id", "at", "from", "via", "turned", "mine_at", "target_at", "radius", "length"}
 
 
 def viewer_html(replay: Replay) -> str:
@@ -57,5 +56,7 @@ def _volleys(replay: Replay) -> dict[int, dict[tuple[int, int], list[Any]]]:
             pair, own = (shot["id"], shot["target_id"]), volleys[shot["turn"]]
             if pair not in own:
                 own[pair] = [*pair, shot["at"], shot["target_at"], 0]
-            own[pair][-1] += shot.get("damage", shot.get("kills")) * ("on_systems" not in shot)
+            own[pair][-1] += shot.get("damage", 0) * ("on_systems" not in shot) + shot.get(
+                "kills", 0
+            )
     return volleys

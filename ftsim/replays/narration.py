@@ -35,7 +35,9 @@ _EXTRA_FIELDS = {
     Happening.SYSTEM_HITS: {"hits": "detail", "lost_on": "amount"},
 }
 _HAPPENINGS = {each.value: (each, each.word) for each in Happening}
-_ROLES = {role: (role, f"{role}_id", f"{role}_side", f"{role}_at") for role in ("target", "carrier")}
+_ROLES = {
+    role: (role, f"{role}_id", f"{role}_side", f"{role}_at") for role in ("target", "carrier")
+}
 _FLAGS = {
     Happening.ARRIVES: "by_jump",
     Happening.ROLLS: "inverted",
@@ -112,7 +114,9 @@ class Narrator:
                 "gauges": [
                     {"name": gauge.name, "most": gauge.most}
                     | {"system": self._system(ship_id, kept.system), "is_order": kept.is_order}
-                    for gauge, kept in zip(placed.build.gauges, self._ships[ship_id].gauges, strict=True)
+                    for gauge, kept in zip(
+                        placed.build.gauges, self._ships[ship_id].gauges, strict=True
+                    )
                 ],
                 "systems": [
                     {
@@ -196,16 +200,24 @@ class Narrator:
             case Happening.HARMED:
                 event["cause"] = self._stepped.weapons[entry.detail]
             case Happening.LAYS | Happening.SWEEPS | Happening.SETS_OFF:
-                event |= {"mine": entry.detail, "mine_at": place_of(self._battle.mines[entry.detail])}
+                event |= {
+                    "mine": entry.detail,
+                    "mine_at": place_of(self._battle.mines[entry.detail]),
+                }
             case Happening.ORDERS | Happening.SPENDS | Happening.SOAKS | Happening.CHANGES:
                 event["gauge"] = self._stepped.placed[actor].build.gauges[entry.detail].name
-                event["system"] = self._system(actor, self._ships[actor].gauges[entry.detail].system)
+                event["system"] = self._system(
+                    actor, self._ships[actor].gauges[entry.detail].system
+                )
             case Happening.REACTS:
                 event["system"] = self._system(actor, entry.detail)
             case Happening.THRESHOLD if entry.detail:
                 event["system"] = self._system(actor, entry.detail - 1)
             case Happening.BURSTS:
-                event["weapon"], event["length"] = self._stepped.weapons[entry.detail], entry.amount / 1000
+                event["weapon"], event["length"] = (
+                    self._stepped.weapons[entry.detail],
+                    entry.amount / 1000,
+                )
             case Happening.SNIPES:
                 event["system"] = self._stepped.parts[target][entry.detail].label
         if happening in (Happening.MOVES, Happening.WARMS_UP, Happening.FLIES):
@@ -223,4 +235,3 @@ class Narrator:
             "turned": (ship.facing - before["facing"] + 5) % 12 - 5,
             "accelerated": ship.speed - before["speed"],
         }
-

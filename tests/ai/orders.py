@@ -53,8 +53,9 @@ def win_rates(name, folder, doctrines=("best", "admiral"), n=4000):
     flown = {habit: str(folder / f"{habit}.py") for habit in ("never", "always")}
     flown |= {doctrine: doctrine for doctrine in doctrines}
     return {
-        key: ftsim.run(path, doctrines={"blue": own, "red": "admiral"}, n=n, progress=False)
-        .to_json()["sides"]["blue"]["win_rate"]
+        key: ftsim.run(
+            path, doctrines={"blue": own, "red": "admiral"}, n=n, progress=False
+        ).to_json()["sides"]["blue"]["win_rate"]
         for key, own in flown.items()
     }
 

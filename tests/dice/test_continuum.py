@@ -62,10 +62,19 @@ def test_4_6_to_4_9_re_rolls_are_unscreened_and_land_deeper():
 def test_4_11_one_check_a_phase_on_all_attackers_together():
     blue = [book_ship("gun"), book_ship("gun", at=(1, 0))]
     written = scenario(blue, book_ship(at=(0, 9), hull=12), "continuum", 2)
-    checks = logged(written, "threshold", gun("pick(turn, 3, 1) + (target.speed > 0)") | {
-        "sides.blue.ships[0].speed": 1, "weapons.gun.damage.score": "pick(turn, 3, 1) + firer.speed",
-    })
-    assert [(c["turn"], c["phase"], c["lost_on"]) for c in checks] == [(1, "after-fire", 4), (2, "after-fire", 4)]
+    checks = logged(
+        written,
+        "threshold",
+        gun("pick(turn, 3, 1) + (target.speed > 0)")
+        | {
+            "sides.blue.ships[0].speed": 1,
+            "weapons.gun.damage.score": "pick(turn, 3, 1) + firer.speed",
+        },
+    )
+    assert [(c["turn"], c["phase"], c["lost_on"]) for c in checks] == [
+        (1, "after-fire", 4),
+        (2, "after-fire", 4),
+    ]
 
 
 def test_a_ship_that_is_destroyed_in_the_fire_phase_still_fires():
@@ -110,12 +119,19 @@ def test_5_23_and_6_8_three_for_mass_101_to_150(weapon):
     def is_legal(mass, count):
         return built(weapon | {"count": count}, mass=mass, hull=15).price.legal
 
-    assert [is_legal(100, 3), is_legal(101, 3), is_legal(150, 3), is_legal(150, 4)] == [False, True, True, False]
+    assert [is_legal(100, 3), is_legal(101, 3), is_legal(150, 3), is_legal(150, 4)] == [
+        False,
+        True,
+        True,
+        False,
+    ]
 
 
 def test_6_5_each_missile_of_a_salvo_is_halved_and_kills_come_off_the_lock_on():
     """Missiles of 3, 1, 3 and 6 put 2 + 1 + 2 + 3 on armour 4."""
-    racks = {f"weapons.m{n}": {"like": "missile", "damage": {"dice": 1, "score": n}} for n in (1, 3, 6)}
+    racks = {
+        f"weapons.m{n}": {"like": "missile", "damage": {"dice": 1, "score": n}} for n in (1, 3, 6)
+    }
     [replay] = replays(duel(["m3", "m1", "m3", "m6"], rules="continuum", armour=4), racks)
     assert [replay.frames[-1]["ships"][1][key] for key in ("armour", "damage")] == [0, 9]
     two = {"weapons.pds.against_salvos.damage": {"score": 2}, "weapons.salvo-rack.damage.score": 1}
@@ -130,18 +146,27 @@ def test_6_6_a_screen_takes_1_a_level_off_each_antimatter_die():
 
 @pytest.mark.parametrize(
     ("weapon", "reaches"),
-    [("beam-3", (30, 24)), ("heavy-graser-3", (45, 36)), ("torpedo", (25, 20)), ("torpedo-long", (37.5, 30))],
+    [
+        ("beam-3", (30, 24)),
+        ("heavy-graser-3", (45, 36)),
+        ("torpedo", (25, 20)),
+        ("torpedo-long", (37.5, 30)),
+    ],
 )
 def test_7_4_stealth_shortens_range(weapon, reaches):
     for level, reach in enumerate(reaches, start=1):
         given = {f"target.stealth_hull_{level}": 1}
-        assert odds(weapon, reach, given=given).hit > 0 == odds(weapon, reach + 0.05, given=given).hit
+        assert (
+            odds(weapon, reach, given=given).hit > 0 == odds(weapon, reach + 0.05, given=given).hit
+        )
 
 
 def test_stealth_in_battle_wanes_with_the_hull_and_limits_its_own_fire():
     def shots(apart, side, **red):
         beam = [fit("beam", 3)]
-        written = duel(beam, [*beam, "stealth-hull-2"], "continuum", apart=apart, course=6, rows=4, **red)
+        written = duel(
+            beam, [*beam, "stealth-hull-2"], "continuum", apart=apart, course=6, rows=4, **red
+        )
         return len(logged(written, "fires", side=side))
 
     assert [shots(24, "blue"), shots(24.1, "blue"), shots(30, "blue", damage=50)] == [1, 0, 1]
@@ -157,7 +182,12 @@ def test_7_17_a_holofield_and_ecm_3_cut_lock_on_to_2(drift, strikes):
 def test_an_area_screen_is_lent_within_6():
     for y, level in ((15, 2), (15.5, 1)):
         red = [book_ship(at=(0, 9), screens=1), book_ship("area-screen", at=(0, y))]
-        assert fight(scenario(book_ship("gun"), red, "continuum"), gun("target.screens"), n=1).mean("red.hull_lost") == level
+        assert (
+            fight(scenario(book_ship("gun"), red, "continuum"), gun("target.screens"), n=1).mean(
+                "red.hull_lost"
+            )
+            == level
+        )
 
 
 def test_8_10_fighters_kill_on_beam_dice():
@@ -175,7 +205,12 @@ def test_10_5_and_13_8_rows_and_crew():
 
 def test_13_14_the_cruiser_is_294_points():
     guns = [fit("beam", 3, count=2), fit("beam", 2, arcs="all"), fit("beam", 1, count=2)]
-    rest = ["salvo-launcher", fit("magazine", size=3), fit("pds", count=2), fit("fire-control", count=2)]
+    rest = [
+        "salvo-launcher",
+        fit("magazine", size=3),
+        fit("pds", count=2),
+        fit("fire-control", count=2),
+    ]
     price = built(*guns, *rest, mass=86, hull=26, thrust=4, screens=1).price
     assert (price.fitted_mass, price.points, price.legal) == (86, 294, True)
 
@@ -188,5 +223,10 @@ def test_a_group_moves_half_on_its_launch_turn_and_thrust_1_turns_every_other_tu
     [replay] = replays(duel(["hangar"], rules="continuum", apart=90, turns=2))
     assert [flight["at"][1] for flight in events(replay, "flies")] == [12, 36]
     written = duel([], rules="continuum", turns=3, firer={"thrust": 1, "speed": 2})
-    moves = logged(written, "moves", doctrine="def helm(view, ship): return Order(ship.turn_limit, 0)", side="blue")
+    moves = logged(
+        written,
+        "moves",
+        doctrine="def helm(view, ship): return Order(ship.turn_limit, 0)",
+        side="blue",
+    )
     assert [move["turned"] for move in moves] == [1, 0, 1]

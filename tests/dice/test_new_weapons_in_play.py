@@ -11,7 +11,11 @@ from tests.engine.rules.test_gauges import sample
 
 N, SIGMAS = 3000, 4.8
 CONTINUUM = load_rules("continuum")
-SHIPS = [("continuum", name) for name, rule in CONTINUUM.weapons.items() if rule.damage and rule.is_mounted]
+SHIPS = [
+    ("continuum", name)
+    for name, rule in CONTINUUM.weapons.items()
+    if rule.damage and rule.is_mounted
+]
 SHIPS += [("fleet-book", "pulser"), ("fleet-book", "plasma-bolt-launcher")]
 SHIPS += [(sample("six-round-gun"), "revolver")]
 
@@ -31,13 +35,19 @@ def arms(rules, weapon):
 def test_at_a_ship(rules, weapon):
     rule = load_rules(rules).weapons[weapon]
     if rule.salvo and rule.salvo.magazine:
-        return pytest.skip("it fires as its rack does")
+        pytest.skip("it fires as its rack does")
     apart = 5 if rule.is_sidearm or weapon == "scattergun" else 10
     screens, speed = int(not rule.is_sidearm), 0 if rule.salvo else 13
     for arm in arms(rules, weapon):
-        mount = fit(weapon, arm.class_ * bool(rule.classes), **{"setting": arm.setting} if arm.setting else {})
+        mount = fit(
+            weapon,
+            arm.class_ * bool(rule.classes),
+            **{"setting": arm.setting} if arm.setting else {},
+        )
         red = book_ship(at=(0, apart - speed), speed=speed, mass=120, screens=screens, rows=1)
-        changes = {f"weapons.{weapon}.salvo.aimed": [1]} if rule.salvo and rule.salvo.aimed else None
+        changes = (
+            {f"weapons.{weapon}.salvo.aimed": [1]} if rule.salvo and rule.salvo.aimed else None
+        )
         played = fight(scenario(book_ship(mount), red, rules), changes, n=N)
         asked = {"range": 0 if rule.salvo else apart, "mass": 120, "screens": screens}
         asked["given"] = {"target.speed": speed} if weapon == "gravitic" else None
@@ -46,7 +56,9 @@ def test_at_a_ship(rules, weapon):
         assert agrees(played.tally("blue", rule.label(*arm), "damage"), shot)
 
 
-@pytest.mark.parametrize("weapon", ["beam-2", "graser-2", "k-gun-2", "torpedo", "spinal-singularity"])
+@pytest.mark.parametrize(
+    "weapon", ["beam-2", "graser-2", "k-gun-2", "torpedo", "spinal-singularity"]
+)
 def test_layers_take_what_odds_says(weapon):
     name, class_ = weapon.removesuffix("-2"), 2 * weapon.endswith("-2")
     red = book_ship(at=(0, 9), mass=120, armour=[150] * 3, rows=1)
@@ -58,7 +70,9 @@ def test_layers_take_what_odds_says(weapon):
     assert sum(shot["mean_by_layer"]) + shot["mean_to_hull"] == pytest.approx(shot["mean"])
 
 
-@pytest.mark.parametrize("kind", ["standard", "interceptor", "attack", "torpedo", "graser", "plasma", "mkp", "light"])
+@pytest.mark.parametrize(
+    "kind", ["standard", "interceptor", "attack", "torpedo", "graser", "plasma", "mkp", "light"]
+)
 def test_fighters_at_a_ship(kind):
     fighter = CONTINUUM.fighters.types[kind]
     weapon = fighter.ordnance or fighter.weapon or "fighter-guns"

@@ -1,8 +1,7 @@
 """A replay as text, as a picture and in a browser."""
 
-import json
 import re
-from html import unescape
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -10,48 +9,13 @@ import pytest
 import ftsim
 from ftsim.cli import execute
 from ftsim.display.account import account, as_text
+from ftsim.display.story import story_of
 from ftsim.display.tracks import tracks_svg
 from ftsim.display.viewer import viewer_html
-from tests.browser import dump_dom
 from tests.doctrine.own import COURIER_PASS, TRIAL
 
 NAME = "<script>[/x]"
 NAMED = {"sides.blue.ships[0].name": NAME, "name": "</title></script><b>&"}
-
-# Presses the viewer's controls as a reader would, and reports what the page then shows.
-READER = """
-<script>
-const seen = {}, all = (query) => [...document.querySelectorAll(query)];
-const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-const turnShown = () => document.getElementById("turn").value;
-seen.opened = turnShown();
-seen.names = all(".card .name").map((name) => name.textContent);
-seen.labels = all("#map .label").map((label) => label.textContent);
-all(".card")[0].click();
-seen.arcs = all("#map .arc").length;
-seen.turns = [];
-for (let turn = 1; turn <= Number(slider.max); turn++) {
-  press("ArrowRight");
-  seen.turns.push({
-    title: turnShown(),
-    log: all("#log p").map((line) => line.textContent),
-    struck: all(".card.chosen .hull .struck").length,
-    shots: all("#map .shot").length,
-    flights: all("#map .flight:not(.gone)").length,
-  });
-}
-slider.value = 2;
-slider.dispatchEvent(new Event("input"));
-seen.slid = turnShown();
-press(" ");
-seen.playing = [turnShown(), document.getElementById("play").textContent];
-press("Home");
-seen.home = [turnShown(), document.getElementById("play").textContent];
-const report = document.createElement("pre");
-report.textContent = JSON.stringify(seen);
-document.body.replaceChildren(report);
-</script>
-"""
 
 
 @pytest.fixture(scope="module")
@@ -101,42 +65,36 @@ def test_the_viewer_needs_no_other_file_and_names_cannot_end_its_scripts(battle)
     assert page.count("<script") == page.count("</script") == 2
 
 
-def test_the_viewer_shows_each_turn_in_a_browser(battle, tmp_path):
-    path = tmp_path / "battle.html"
-    path.write_text(viewer_html(battle).replace("</body>", f"{READER}</body>"), encoding="utf-8")
-    seen = json.loads(unescape(re.search(r"<pre>(.*)</pre>", dump_dom(path))[1]))
-    assert seen["opened"] == "Deployment"
-    assert seen["names"] == [ship["name"] for ship in battle.ships]
-    assert NAME in seen["labels"]
-    assert seen["arcs"] == 3  # its one A battery bears fore, port and starboard
-    for shown, frame in zip(seen["turns"], battle.frames[1:], strict=True):
-        turn = frame["turn"]
-        shots = [e for e in battle.events if e["turn"] == turn and e["type"] == "fires"]
-        assert shown == {
-            "title": f"Turn {turn} of {battle.turns}",
-            "log": [line.text for line in account(battle) if line.turn == turn],
-            "struck": frame["ships"][0]["damage"],
-            "shots": len({(shot["id"], shot["target_id"]) for shot in shots}),
-            "flights": len(frame["flights"]),
-        }
-    assert seen["slid"] == f"Turn 2 of {battle.turns}"
-    assert seen["playing"] == [f"Turn 3 of {battle.turns}", "Pause"]
-    assert seen["home"] == ["Deployment", "Play"]
+def test_the_story_of_a_couriers_escape():
+    played = ftsim.replay(COURIER_PASS, winner="runner")
+    story = story_of(played)
+    first = next(event for event in played.events if event["type"] == "fires")
+    assert story.moments == [
+        (first["turn"], f"blockade fired first, at range {first['range']:.0f}")
+    ]
+    assert story.strength["runner"] == [played.ships[0]["points"]] * 5
+    assert "runner had 1 of 1 ship and 100% of its strength" in story.sentences[-1]
 
 
-def test_the_viewer_draws_terrain_and_mines_and_facing_apart_from_course(tmp_path):
+def test_strength_is_points_by_hull_left_and_the_biggest_swing_is_marked():
+    events = [{"turn": 3, "side": "blue", "damage": 4}, {"turn": 5, "side": "blue", "damage": 99}]
     changes = {
-        "terrain": [{"kind": kind, "at": [60, 10], "radius": 2} for kind in ("asteroid", "dust")],
-        "sides.blockade.mines": [{"at": [5, 5]}],
-        "sides.runner.ships[0].facing": 3,
+        "events": events,
+        "sides.blue.ships[0].at": [9, 9],
+        "sides.red.ships[0].at": [900, 900],
     }
-    battle = ftsim.replay(COURIER_PASS, rules="vector", set=changes)
-    runner = next(ship["id"] for ship in battle.ships if ship["side"] == "runner")
-    start = battle.frames[0]["ships"][runner]
-    assert (start["course"], start["facing"]) == (12, 3)
-    assert "dust at (60.0, 10.0), radius 2.0.\n    blockade mine at (5.0, 5.0)." in as_text(battle)
-    (path := tmp_path / "battle.html").write_text(viewer_html(battle), encoding="utf-8")
-    drawn = re.search(r'<svg id="map".*?</svg>', dump_dom(path), re.DOTALL)[0]
-    for kind in ("asteroid", "dust", "mine", "drift"):
-        assert len(re.findall(rf'class="{kind}\b', drawn)) == 1, kind
-    assert "rotate(90" in drawn
+    played = ftsim.replay(
+        "duel", doctrines="drift", set=changes | {"table": {"width": 999, "height": 999}}
+    )
+    story = story_of(played)
+    assert story.strength["blue"] == [238, 238, 238, 178.5, 178.5, 0]  # 4 of its 16 boxes, then all
+    assert [turn for turn, _ in story.moments] == [3, 5]
+    assert "blue lost 75% of its strength, with heavy-cruiser" in story.moments[1].text
+
+
+def test_a_check_that_loses_nothing_says_so(battle):
+    lines = [line for n in range(4) for line in account(ftsim.replay(TRIAL, battle=n))]
+    checks = [(a, b) for a, b in pairwise(lines) if a.type == "threshold"]
+    assert {check.text.endswith("and loses nothing.") for check, _ in checks} == {True, False}
+    for check, after in checks:
+        assert check.text.endswith("and loses nothing.") != after.type.startswith("loses")

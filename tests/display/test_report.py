@@ -7,7 +7,6 @@ import pytest
 import ftsim
 from ftsim.display.spreadsheet import ROWS, TABLE
 from ftsim.output.shell import command_line
-from tests.browser import dump_dom
 from tests.known import COURIER, SPEED
 
 NAME = "<script>[/x]"
@@ -24,16 +23,16 @@ def hostile(here):
     return "pass.toml"
 
 
-def test_names_stay_text_in_the_terminal_and_the_browser(cli, hostile):
+def test_names_stay_text_in_the_terminal_and_the_browser(cli, hostile, open_page):
     printed = cli("run", hostile, "--out", "out", "-n", 100)
     assert f"{NAME}\\x1b[2J" in printed
     page = ftsim.report("out")
     assert not re.search(r"(src|href)=\"(?!#)|url\((?!#)|@import", page.read_text())
-    dom = dump_dom(page)
+    dom = open_page(page).content()
     assert "<script" not in dom
     assert "&lt;script&gt;[/x]" in dom
-    assert f">{FORMULA}</text>" in dom
-    order = ['class="verdict"', "<svg", "<table", "Method", "ftsim run pass.toml -n 100"]
+    assert f">{FORMULA}</span>" in dom
+    order = ['class="verdict"', "<figure", "<table", "Method", "ftsim run pass.toml -n 100"]
     assert sorted(order, key=dom.index) == order
 
 
@@ -52,7 +51,7 @@ def test_every_study_has_a_report(cli, here, hostile, words, shows):
     cli("report", "out", "--html", "page.html")
     page = (here / "page.html").read_text()
     assert shows in page
-    assert "<svg" in page
+    assert "<figure" in page
     assert "<script" not in page
 
 
@@ -71,7 +70,7 @@ def out(here):
 
 def test_the_command_that_shows_a_battle_can_be_pasted(out):
     page = html.unescape(ftsim.report(out).read_text())
-    assert f"<pre>{command_line(['ftsim', 'replay', out])} --matchup 1" in page
+    assert f"<code>{command_line(['ftsim', 'replay', out])} --matchup 1" in page
 
 
 @pytest.mark.parametrize("option", ["--html", "--csv"])

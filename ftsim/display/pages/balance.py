@@ -1,9 +1,7 @@
 """The page for `balance`."""
 
-lazy from matplotlib.figure import Figure
-
-from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
+from ftsim.display.plots import Dots, Lines, Plot, Series
 from ftsim.output.figures import out_of_100, percent
 
 _MOST_LINES = 3
@@ -22,9 +20,7 @@ def page(answer: Json) -> Page:
     label = (
         f"Score of {' or '.join(dict.fromkeys(even['side'] for even in cases))}, a draw as a half"
     )
-    chart = Chart(
-        "Where the fight is even", lambda: line_chart("", key, label, series, percent=True)
-    )
+    chart = Chart("Where the fight is even", Lines(key, label, series, percent=True))
     battles = sum(trial["battles"] for even in cases for trial in even["trials"])
     title = f"Balance: {battles:,} battles, seed {answer['seed']}"
     blocks: list[Chart | Table] = [
@@ -33,11 +29,11 @@ def page(answer: Json) -> Page:
     ]
     found = [even for even in cases if even["value"] is not None]
     if len(found) > _MOST_LINES:
-        blocks.insert(0, Chart("Even at", lambda: _evens(key, found)))
+        blocks.insert(0, Chart("Even at", _evens(key, found)))
     return Page(title, answer["verdict"], blocks)
 
 
-def _evens(key: str, cases: list[Json]) -> Figure:
+def _evens(key: str, cases: list[Json]) -> Plot:
     """An interval that runs past the range is drawn to the range's end."""
     dots = [
         (
@@ -49,7 +45,7 @@ def _evens(key: str, cases: list[Json]) -> Figure:
         for even in cases
     ]
     series = [Series("", *zip(*dots, strict=True))]
-    return dot_chart("", f"{key} at which the fight is even", series, 0, percent=False)
+    return Dots(f"{key} at which the fight is even", series, 0, percent=False)
 
 
 def _trials(even: Json) -> Table:

@@ -1,11 +1,11 @@
 """The page for `compare`."""
 
-lazy from matplotlib.figure import Figure
+from typing import Any
 
-from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.display.pages.flying import flying_table
 from ftsim.display.pages.losses import loss_tables
+from ftsim.display.plots import Dots, Grid, HeatMaps, Plot, Series
 from ftsim.output.figures import percent, points
 
 _MOST_COLOURS = 5
@@ -15,9 +15,9 @@ def page(answer: Json) -> Page:
     cases = answer["cases"]
     scenarios = list(dict.fromkeys(case["scenario"] for case in cases))
     blocks: list[Chart | Table] = [
-        Chart("Win rates", lambda: _rates(cases, len(scenarios) > 1)),
+        Chart("Win rates", _rates(cases, len(scenarios) > 1)),
         *(t for name in scenarios for t in _tables([c for c in cases if c["scenario"] == name])),
-        Chart("Changes", lambda: _changes(cases, len(scenarios) > 1)),
+        Chart("Changes", _changes(cases, len(scenarios) > 1)),
     ]
     counts = sorted({case["result"]["battles"] for case in cases})
     battles = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
@@ -45,17 +45,17 @@ def _tables(cases: list[Json]) -> list[Table]:
         for case in cases
     ]
     columns = (
-        "",
+        "Case",
         f"{cases[0]['side']} wins",
         "Change",
         "95% interval",
-        *["Spread"] * has_spread,
+        *["Spread of change"] * has_spread,
         "Draws",
-        "Turns",
+        "Mean turns",
     )
     caption = f"Changes are in percentage points, from {cases[0]['case']}."
     caption += " Their spread is over the sound ways of flying." * has_spread
-    flown = flying_table("", cases[0]["side"], ((c["case"], c["result"]) for c in cases))
+    flown = flying_table("Case", cases[0]["side"], ((c["case"], c["result"]) for c in cases))
     return [
         Table(cases[0]["result"]["title"], columns, rows, 1, caption),
         *loss_tables(cases),
@@ -67,32 +67,35 @@ def _spread(case: Json) -> str:
     return " to ".join(map(points, case.get("spread") or ())) * bool(case["sentence"])
 
 
-def _dots(found: list[tuple[Json, tuple[float, float, float]]], several: bool) -> list[Series]:
+def _dots(found: list[tuple[Json, tuple[Any, ...]]], several: bool) -> list[Series]:
     """A row for each case, or with several scenarios a row for each and a colour for each case."""
-    lines: dict[str, list[tuple[str, float, float, float]]] = {}
+    lines: dict[str, list[tuple[Any, ...]]] = {}
     for case, estimate in found:
         row = f"{case['scenario']} ({case['side']})" if several else case["case"]
         lines.setdefault(case["case"] * several, []).append((row, *estimate))
     return [Series(name, *zip(*dots, strict=True)) for name, dots in lines.items()]
 
 
-def _rates(cases: list[Json], several: bool) -> Figure:
+def _rates(cases: list[Json], several: bool) -> Plot:
     who = "the side named" if several else cases[0]["side"]
     names = list(dict.fromkeys(case["case"] for case in cases))
     rows: dict[str, list[float]] = {}
     for case in cases:
         rows.setdefault(f"{case['scenario']} ({case['side']})", []).append(_own(case)[0])
     if several and len(names) > _MOST_COLOURS and all(len(r) == len(names) for r in rows.values()):
-        return heat_maps("", f"Wins (%) of {who}", "", [Grid("", [*rows], names, [*rows.values()])])
-    series = _dots([(case, _own(case)) for case in cases], several)
-    return dot_chart("", f"Battles won by {who}, with 95% interval", series, 0.5)
+        return HeatMaps(
+            f"Battles won by {who}", "", "", [Grid("", [*rows], names, [*rows.values()])]
+        )
+    spreads = (case["result"]["sides"][case["side"]].get("spread") for case in cases)
+    series = _dots([(c, (*_own(c), s)) for c, s in zip(cases, spreads, strict=True)], several)
+    return Dots(f"Battles won by {who}, with 95% interval", series, 0.5)
 
 
-def _changes(cases: list[Json], several: bool) -> Figure:
+def _changes(cases: list[Json], several: bool) -> Plot:
     changes = [
         (case, (case["difference"] * 100, case["low"] * 100, case["high"] * 100))
         for case in cases
         if case["sentence"]
     ]
     label = f"Change in win rate from {cases[0]['case']}, in percentage points"
-    return dot_chart("", label, _dots(changes, several), 0, percent=False)
+    return Dots(label, _dots(changes, several), 0, percent=False)

@@ -1,9 +1,9 @@
 """The page for `design`."""
 
-from ftsim.display.charts import Series, dot_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, with_span
 from ftsim.display.pages.beating import beating_blocks
 from ftsim.display.pages.why import why_blocks
+from ftsim.display.plots import Dots, Series
 from ftsim.model.reading.names import some_of
 
 
@@ -13,7 +13,7 @@ def page(answer: Json) -> Page:
     scores = Series("", list(designs), *([each[key] for each in designs.values()] for key in keys))
     label = "Score against the standard opponents at equal points"
     blocks: list[Block] = [
-        Chart("Scores", lambda: dot_chart("", label, [scores], 0.5)),
+        Chart("Scores", Dots(label, [scores], 0.5)),
         _designs(designs),
         Text(f"The leading designs all have: {'; '.join(answer['in_common'])}."),
         _wins(designs),

@@ -18,7 +18,7 @@ def flying_table(heading: str, side: str, results: Iterable[tuple[str, Json]]) -
             rows.append((label, *flown, f"{'-'.join(out_of_100(end, 0) for end in spread)}%"))
     if not rows:
         return []
-    columns = (heading, *(f"{name} flown" for name in sides), "Spread")
+    columns = (heading, *(f"{name} flown" for name in sides), f"Spread of {side}'s wins")
     caption = f"The spread is the least and most that {side} wins over the sound ways of flying."
     return [
         Table("How they were flown", columns, rows, 3, caption, len(rows) <= _MOST_IN_A_TERMINAL)

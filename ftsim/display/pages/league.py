@@ -1,11 +1,9 @@
 """The page for `league`."""
 
-lazy from matplotlib.figure import Figure
-
-from ftsim.display.charts import Series, dot_chart
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.display.pages.beating import beating_blocks
 from ftsim.display.pages.why import why_blocks
+from ftsim.display.plots import Dots, Plot, Series
 from ftsim.model.reading.names import some_of
 
 
@@ -15,9 +13,9 @@ def page(answer: Json) -> Page:
     scores = Series("", list(standings), *([each[k] for each in standings.values()] for k in keys))
     label = "Score against the rest at equal points, a draw as a half"
     blocks = [
-        Chart("Scores", lambda: dot_chart("", label, [scores], 0.5)),
+        Chart("Scores", Dots(label, [scores], 0.5)),
         _standings(standings, heading),
-        Chart("Worth against cost", lambda: _values(standings)),
+        Chart("Worth against cost", _values(standings)),
         *beating_blocks(answer["scores"], answer["cycles"]),
         _wins(standings, heading),
         *why_blocks({name: each["why"] for name, each in standings.items()}, heading, False),
@@ -39,7 +37,9 @@ def _standings(standings: Json, heading: str) -> Table:
         for name, each in standings.items()
     ]
     caption = "Worth is the price at which it would be even with the middling entrant."
-    return Table("Standings", ("", heading, "Score", "Costs", "Worth", "Of cost"), rows, 2, caption)
+    return Table(
+        "Standings", ("Rank", heading, "Score", "Costs", "Worth", "Worth to cost"), rows, 2, caption
+    )
 
 
 def _wins(standings: Json, heading: str) -> Table:
@@ -51,9 +51,9 @@ def _wins(standings: Json, heading: str) -> Table:
     return Table("Clear wins", (heading, "Beats", "Is beaten by", "Flown"), rows, 4)
 
 
-def _values(standings: Json) -> Figure:
+def _values(standings: Json) -> Plot:
     shares = (
         [e[key] / e["points"] for e in standings.values()] for key in ("worth", "low", "high")
     )
     series = [Series("", list(standings), *shares)]
-    return dot_chart("", "Points of worth for each point of cost", series, 1, percent=False)
+    return Dots("Points of worth for each point of cost", series, 1, percent=False)

@@ -1,10 +1,8 @@
 """The page for `price`."""
 
-lazy from matplotlib.figure import Figure
-
-from ftsim.display.charts import Series, dot_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text
 from ftsim.display.pages.why import why_blocks
+from ftsim.display.plots import Dots, Plot, Series
 from ftsim.output.figures import in_points
 
 _MOST_IN_FULL = 3
@@ -18,7 +16,7 @@ def page(answer: Json) -> Page:
         {n: item for n, item in items.items() if item["why"]},
         len(items) <= _MOST_IN_FULL,
     )
-    blocks: list[Block] = [Chart("Listed against fair", lambda: _chart(items)), _prices(items)]
+    blocks: list[Block] = [Chart("Listed against fair", _chart(items)), _prices(items)]
     blocks += [_parts(name, item, is_short) for name, item in fought.items()]
     blocks += why_blocks({name: item["why"] for name, item in fought.items()}, "Ships with", False)
     if path := answer["overlay"]:
@@ -29,15 +27,18 @@ def page(answer: Json) -> Page:
     return Page(title, answer["verdict"], blocks)
 
 
-def _chart(items: Json) -> Figure:
+def _chart(items: Json) -> Plot:
     def column(key: str) -> list[float]:
         return [item[key] for item in items.values()]
 
+    flown = ([*item["by_flying"].values()] for item in items.values())
+    spreads = [(min(prices), max(prices)) if prices[1:] else None for prices in flown]
+    fair, low, high, listed = map(column, ("fair", "low", "high", "listed"))
     series = [
-        Series("fair, with its 95% interval", list(items), *map(column, ("fair", "low", "high"))),
-        Series("listed", list(items), *[column("listed")] * 3),
+        Series("fair, with its 95% interval", list(items), fair, low, high, spreads),
+        Series("listed", list(items), listed, listed, listed),
     ]
-    return dot_chart("", "Points for one mount", series, 0, percent=False)
+    return Dots("Points for one mount", series, 0, percent=False)
 
 
 def _span(values: list[float]) -> str:
@@ -57,7 +58,16 @@ def _prices(items: Json) -> Table:
         )
         for name, item in items.items()
     ]
-    columns = ("Item", "", "Mass", "Listed", "Fair", "95% interval", "By hull", "By opponent")
+    columns = (
+        "Item",
+        "Verdict",
+        "Mass",
+        "Listed",
+        "Fair",
+        "95% interval",
+        "By hull",
+        "By opponent",
+    )
     caption = "Under 0, a ship would have to be paid to carry it in place of its usual weapons."
     return Table("Prices", (*columns, "By flying"), rows, 2, caption)
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-from ftsim.display.charts import Series, dot_chart, line_chart
 from ftsim.display.page import Block, Chart, Json, Page, Table, span
 from ftsim.display.pages.why import why_blocks
+from ftsim.display.plots import Dots, Lines, Series
 from ftsim.output.figures import out_of_100, percent, score, short_of
 
 _MOST_SHIPS_NAMED = 24
@@ -26,18 +26,18 @@ _ENDINGS = {
 
 def page(result: Json) -> Page:
     sides, battles = result["sides"], result["battles"]
-    rates = ([side[key] for side in sides.values()] for key in ("win_rate", "low", "high"))
-    wins = Series("", list(sides), *rates)
+    keys = ("win_rate", "low", "high", "spread")
+    wins = Series("", list(sides), *([side.get(key) for side in sides.values()] for key in keys))
     lengths = Series(
         "", [int(turns) for turns in result["lengths"]], list(result["lengths"].values())
     )
     blocks: list[Block] = [
-        Chart("Win rates", lambda: dot_chart("", "Battles won, with 95% interval", [wins], 0.5)),
+        Chart("Win rates", Dots("Battles won, with 95% interval", [wins], 0.5)),
         _sides(result),
         *_other_ways(result),
         _endings(result),
         *_explained(result["explanation"]),
-        Chart("Length of battles", lambda: line_chart("", "Turns", "Battles", [lengths])),
+        Chart("Length of battles", Lines("Turns", "Battles", [lengths])),
     ]
     title = (
         f"{result['title']}, under {result['rules']}: {battles:,} battles, seed {result['seed']}"
@@ -103,7 +103,7 @@ def _endings(result: Json) -> Table:
         ("draw", drawn.get(why, "both sides were beaten at once"), percent(n / result["battles"]))
         for why, n in result["drawn_by"].items()
     ]
-    return Table("How battles ended", ("Winner", "How", "Share"), rows, 2)
+    return Table("How battles ended", ("Winner", "How", "Share of battles"), rows, 2)
 
 
 def _explained(explanation: Json) -> list[Block]:
@@ -121,9 +121,7 @@ def _explained(explanation: Json) -> list[Block]:
     blocks += [_weapons(weapons, bool(flights))] * bool(weapons)
     blocks += [_flights(flights)] * bool(flights)
     blocks += why_blocks(explanation.get("why", {}), "Side")
-    chart = Chart(
-        "Ranges fired at", lambda: line_chart("", "Range", "Shots a battle", fired, steps=True)
-    )
+    chart = Chart("Ranges fired at", Lines("Range", "Shots a battle", fired, steps=True))
     return blocks + [chart] * bool(fired)
 
 
@@ -151,7 +149,9 @@ def _ships(ships: list[Json]) -> Table:
             )
         )
     titles = [fate.replace("-", " ").capitalize() for fate in fates]
-    return Table("Ships", ("Side", "Ship", "Chief killer", *titles, "Damage", "Repairs"), rows, 3)
+    return Table(
+        "Ships", ("Side", "Ship", "Chief killer", *titles, "Damage taken", "Repairs"), rows, 3
+    )
 
 
 def _mean_shares(tables: list[dict[str, float]]) -> dict[str, float]:
@@ -169,9 +169,9 @@ def _weapons(weapons: list[Json], has_flights: bool) -> Table:
         rows.append(
             row + [f"{weapon['defence_shots']:.1f}", f"{weapon['kills']:.1f}"] * has_flights
         )
-    columns = ["Side", "Weapon", "Shots", "Did harm", "Damage", "Range"]
-    columns += ["Defensive shots", "Kills"] * has_flights
-    caption = "Averages per battle. Range is the middle shot's, then the span of 80% of shots."
+    columns = ["Side", "Weapon", "Shots", "Shots that hurt", "Damage dealt", "Range fired at"]
+    columns += ["Shots at flights", "Shot down"] * has_flights
+    caption = "Averages per battle. The range is the middle shot's, then the span of 80% of shots."
     return Table("Weapons", columns, rows, 2, caption)
 
 
@@ -187,6 +187,15 @@ def _flights(flights: list[Json]) -> Table:
         )
         for flight in flights
     ]
-    columns = ("Side", "Type", "Shot down by", "Launched", "Shot down", "Struck", "Landed", "Spent")
+    columns = (
+        "Side",
+        "Type",
+        "Shot down by",
+        "Launched",
+        "Shot down",
+        "Struck",
+        "Landed",
+        "Expired",
+    )
     caption = "Averages per battle. A fighter counts each time that it launches or strikes."
     return Table("Fighters and missiles", columns, rows, 3, caption)

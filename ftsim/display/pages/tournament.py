@@ -1,9 +1,9 @@
 """The page for `tournament`."""
 
-lazy from matplotlib.figure import Figure
+import operator
 
-from ftsim.display.charts import Grid, Series, dot_chart, heat_maps
 from ftsim.display.page import Block, Chart, Json, Page, Table, Text, estimates, span, with_span
+from ftsim.display.plots import Dots, Grid, HeatMaps, Plot, Series
 from ftsim.model.reading.names import counted
 from ftsim.output.figures import percent
 from ftsim.study.commands.tournament import choice_in_words
@@ -15,22 +15,48 @@ def page(answer: Json) -> Page:
     grids, standings, matchups = answer["grids"], answer["standings"], answer["matchups"]
     blocks: list[Block] = []
     if standings:
-        blocks.append(Chart("Each doctrine against all the others", lambda: _scores(standings)))
+        blocks.append(Chart("Each doctrine against all the others", _scores(standings)))
     for one in standings:
         blocks += _standings(one, with_matrix=len(grids) > len(standings))
     if len(standings) > 1:
         blocks.append(_movement(standings))
     if not standings:
-        blocks.append(Chart("Win rates", lambda: _win_rates(grids, matchups)))
+        blocks.append(Chart("With each side flying its best", _at_best(grids, matchups)))
+        blocks += [Chart("Each pair of doctrines", _win_rates(grids, matchups))] * (
+            len(matchups) > len(grids)
+        )
     in_terminal = not standings or len(grids) <= _MOST_GRIDS_IN_TERMINAL
     blocks += [_grid(grid, matchups, in_terminal) for grid in grids]
     blocks.append(_matchups(grids, matchups))
     battles = sum(matchup["battles"] for matchup in matchups)
     title = f"Tournament: {len(matchups):,} matchups, {battles:,} battles, seed {answer['seed']}"
-    return Page(title, answer["verdict"], blocks)
+    return Page(title, answer["verdict"], blocks, _flying(grids, matchups))
 
 
-def _scores(standings: list[Json]) -> Figure:
+def _extremes(grid: Json, matchups: list[Json]) -> tuple[float, float]:
+    rates = [cell[0] for row in _first_side(grid, matchups) for cell in row]
+    return min(rates), max(rates)
+
+
+def _flying(grids: list[Json], matchups: list[Json]) -> str:
+    if len(matchups) == len(grids):
+        return ""
+    grid = max(grids, key=lambda each: -operator.sub(*_extremes(each, matchups)))
+    least, most = (percent(rate, 0) for rate in _extremes(grid, matchups))
+    return (
+        f"The choice of doctrines moves {grid['sides'][0]}'s wins from {least} to {most} in "
+        f"{grid['scenario']} under {grid['case']}{', where it matters most' * (len(grids) > 1)}."
+    )
+
+
+def _at_best(grids: list[Json], matchups: list[Json]) -> Plot:
+    names = [f"{grid['sides'][0]} in {grid['scenario']} under {grid['case']}" for grid in grids]
+    values = [grid["value"] for grid in grids]
+    spreads = [_extremes(grid, matchups) if len(matchups) > len(grids) else None for grid in grids]
+    return Dots("Battles won", [Series("", names, values, values, values, spreads)], 0.5)
+
+
+def _scores(standings: list[Json]) -> Plot:
     series = [
         Series(
             one["case"],
@@ -42,7 +68,7 @@ def _scores(standings: list[Json]) -> Figure:
         )
         for one in standings
     ]
-    return dot_chart("", "Score, with a draw as a half, and 95% interval", series, 0.5)
+    return Dots("Score, with a draw as a half, and 95% interval", series, 0.5)
 
 
 def _standings(one: Json, with_matrix: bool) -> list[Block]:
@@ -60,7 +86,16 @@ def _standings(one: Json, with_matrix: bool) -> list[Block]:
         )
         for entry in one["doctrines"]
     ]
-    columns = ("", "Doctrine", "Wins", "Score", "Tier", "Rating", "Nash mix", "Clear wins")
+    columns = (
+        "Rank",
+        "Doctrine",
+        "Wins",
+        "Score",
+        "Tier",
+        "Rating",
+        "Nash mix",
+        "Doctrines clearly beaten",
+    )
     caption = (
         "A score counts a draw as a half. Side bias: whoever flies the first side scores "
         f"{with_span(**bias)}."
@@ -79,7 +114,8 @@ def _standings(one: Json, with_matrix: bool) -> list[Block]:
         Table(f"Standings under {case}", columns, rows, 2, caption),
         *[Text(f"Cycles under {case}: {cycles}.")] * bool(cycles),
         Chart(
-            f"Who beats whom under {case}", lambda: heat_maps("", "Score (%) of", "against", [grid])
+            f"Who beats whom under {case}",
+            HeatMaps("Score of the row against the column", "", "against", [grid]),
         ),
         matrix,
     ]
@@ -103,7 +139,7 @@ def _first_side(grid: Json, matchups: list[Json]) -> list[list[tuple[float, floa
     return [[(side["win_rate"], side["low"], side["high"]) for side in row] for row in sides]
 
 
-def _win_rates(grids: list[Json], matchups: list[Json]) -> Figure:
+def _win_rates(grids: list[Json], matchups: list[Json]) -> Plot:
     maps = [
         Grid(
             f"{grid['scenario']} under {grid['case']}",
@@ -115,7 +151,7 @@ def _win_rates(grids: list[Json], matchups: list[Json]) -> Figure:
     ]
     names = {grid["sides"][0] for grid in grids}
     side = names.pop() if len(names) == 1 else "the first side"
-    return heat_maps("", f"Wins (%) of {side}, flown by", "against", maps)
+    return HeatMaps(f"Battles won by {side}", f"{side} flown by", "its enemy flown by", maps)
 
 
 def _grid(grid: Json, matchups: list[Json], in_terminal: bool) -> Table:
@@ -157,6 +193,12 @@ def _matchups(grids: list[Json], matchups: list[Json]) -> Table:
                     f"{first['ships_lost']:.1f} : {second['ships_lost']:.1f}",
                 ]
             )
-    columns = ["No.", "Scenario", "Rules", "First side", "Second side", "First wins"]
-    columns += ["95% interval", "Draws", "Turns", "Ships lost"]
+    columns = ["No.", "Scenario", "Case", "First side flown by", "Second side flown by"]
+    columns += [
+        "First side wins",
+        "95% interval",
+        "Draws",
+        "Mean turns",
+        "Ships lost (first : second)",
+    ]
     return Table("Every matchup", columns, rows, 5, in_terminal=False)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ftsim.display.charts import Series, line_chart
 from ftsim.display.page import Block, Chart, Json, Table
+from ftsim.display.plots import Lines, Series
 from ftsim.output.figures import percent
 
 _TURNS = (3, 6, 9)
@@ -25,9 +25,7 @@ def why_blocks(whys: Mapping[str, Json], heading: str, in_terminal: bool = True)
     lines = [
         Series(name, range(len(why["firepower"])), why["firepower"]) for name, why in whys.items()
     ]
-    chart = Chart(
-        "Firepower left", lambda: line_chart("", "Turn", "Firepower left", lines, percent=True)
-    )
+    chart = Chart("Firepower left", Lines("Turn", "Firepower left", lines, percent=True))
     tables = [table(whys, heading, in_terminal) for table in (_defences, _guns, _missiles)]
     return [
         _overview(whys, heading),
@@ -61,7 +59,7 @@ def _overview(whys: Mapping[str, Json], heading: str) -> Table:
         f"From a closer look at about {battles:,} battles. Firepower is after turns 3, 6 and 9. "
         "Target in arc is a share of a gun's turns, and lost unfired of the ships lost."
     )
-    return Table("Why", (*columns, "Damage stopped", "Taken"), rows, 1, caption)
+    return Table("Why", (*columns, "Damage stopped", "Damage taken"), rows, 1, caption)
 
 
 def _defences(whys: Mapping[str, Json], heading: str, in_terminal: bool) -> Table:

@@ -1,6 +1,7 @@
 """What a design's state bears on in an intricate battle, as tables for the engine."""
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from typing import Any
 
 from ftsim.dice.armoury import arm_of
@@ -103,14 +104,20 @@ class WorkingsBuilder:
         return workings
 
     def gauges_for(self, ship_id: int) -> list[state.Gauge]:
-        return [state.Gauge(**vars(each) | {"owner": ship_id}) for each in self.gauges]
+        gauges = [*map(copy, self.gauges)]
+        for gauge in gauges:
+            gauge.owner = ship_id
+        return gauges
 
     def _figure(self, chart: Chart, value: Callable[[Unit], int]) -> Figure:
         """Without the axes that make no difference to it, since each costs time in play."""
         values, axes = tuple(map(value, chart.states)), []
         for variable, offsets in zip(chart.variables, chart.offsets, strict=True):
             _, stride, *more = sorted({*offsets})
-            if any(v != values[at - at // stride % (2 + len(more)) * stride] for at, v in enumerate(values)):
+            if any(
+                v != values[at - at // stride % (2 + len(more)) * stride]
+                for at, v in enumerate(values)
+            ):
                 axes.append(self._axis(variable, offsets))
         self._readings |= {axis.reading for axis in axes}
         return Figure(axes=tuple(axes), values=values if axes else values[:1])

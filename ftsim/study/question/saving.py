@@ -36,7 +36,7 @@ def save_study(
     if study.precision:
         raw["precision"] = _percent(study.precision)
     for table in (raw, *raw.get("variants", ())):
-        _start_paths_from(path.parent, table)
+        start_paths_from(path.parent, table)
     text = tomli_w.dumps(raw).encode()
     is_repeat = is_file(path) and not path.is_symlink() and path.read_bytes() == text
     output = Output("--save", path, _STUDY, overwrite or is_repeat)
@@ -44,7 +44,7 @@ def save_study(
     output.write(text)
 
 
-def _start_paths_from(folder: Path, table: dict[str, Any]) -> None:
+def start_paths_from(folder: Path, table: dict[str, Any]) -> None:
     def doctrine(text: str) -> str:
         side, name = split_doctrine(text)
         check_doctrine_name(name, Place("--save"))

@@ -154,7 +154,7 @@ def make_study(command: Command | None, scenarios: Names, given: Mapping[str, An
     names = _names(scenarios) or []
     if not names and command not in OF_SHIPS:
         raise InputError("Name a scenario or a study file. `ftsim list` shows the shipped ones.")
-    stated = {k: v for k, v in given.items() if k not in HOW_TO_PLAY and not _is_unset(v)}
+    stated = {k: v for k, v in given.items() if k not in HOW_TO_PLAY and not is_unset(v)}
     repeats = _repeats(stated.get("set")) if command == "compare" else []
     if are_variants := bool(repeats) and "variants" not in stated:
         stated |= {"set": [s for s in stated["set"] if s not in repeats], "variants": repeats}
@@ -224,7 +224,7 @@ def _are_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(text, str) for text in value)
 
 
-def _is_unset(value: Any) -> bool:
+def is_unset(value: Any) -> bool:
     return (
         value is None or value is False or (isinstance(value, list | tuple | Mapping) and not value)
     )

@@ -13,8 +13,8 @@ from ftsim.output.files import write_whole
 from ftsim.study.storage import manifest as layout
 
 _OUTDATED = (
-    b'<section class="notes"><b>This report is out of date.</b> Its folder has a newer answer. '
-    b"Run <code>ftsim report</code> on the folder again.</section>"
+    b'<section class="notes stale"><b>This report is out of date.</b> Its folder has a newer '
+    b"answer. Run <code>ftsim report</code> on the folder again.</section>"
 )
 _SIGN_TEXT = b"ftsim stores results in this folder, and --overwrite deletes them.\n"
 

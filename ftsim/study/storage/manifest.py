@@ -20,6 +20,7 @@ from ftsim.play.keys import hash_of
 from ftsim.study.storage.seals import unsealed
 
 FORMAT = 2
+RESULTS = Path("results")
 MANIFEST, ANSWER, REPORT, ROWS = "manifest.json", "answer.json", "report.html", "rows"
 LOCK, SIGN = ".lock", ".ftsim-results"
 PAGE = Kind("a report", rb"(?s)\A<!doctype html>.*<footer>Made by ftsim [^<]*</footer>")

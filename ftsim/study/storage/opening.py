@@ -30,6 +30,7 @@ lazy from ftsim.study.storage.parts import read_part
 
 type _Finder = Callable[[str, Place], Found]
 
+_ROWS_IN_A_SCAN = 250_000
 _VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
 """Its rule sets have no such table, and this is how its battles were judged."""
 _DOCTRINE_BEFORE_BEST = {"doctrine": "charge"}
@@ -50,6 +51,18 @@ class Stored:
         if not self.survey.sound:
             raise self._unfinished("has no rows yet")
         return map(read_part, part_paths(self.folder, self.survey.sound))
+
+    def scans(self) -> Iterator[pl.LazyFrame]:
+        """The same, with small parts taken together, which is far quicker for a league's."""
+        paths, rows = [], 0
+        for number, parts in self.survey.sound.items():
+            for part in parts:
+                paths.append(layout.part_path(self.folder, number, part))
+                if (rows := rows + len(part)) >= _ROWS_IN_A_SCAN:
+                    yield pl.scan_parquet(paths, glob=False)
+                    paths, rows = [], 0
+        if paths:
+            yield pl.scan_parquet(paths, glob=False)
 
     def answer(self) -> dict[str, Any]:
         """The command, its command line, the study and the answer of the last run that finished."""

@@ -19,6 +19,7 @@ from ftsim.play.keys import hash_of
 from ftsim.play.match import Match
 from ftsim.study.answers.answer import Answer
 from ftsim.study.question.saving import command_for
+from ftsim.study.question.sharing import shared
 from ftsim.study.question.spec import Study
 from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.folder import clear, held, outdate_report, remove, sign, sweep_drafts
@@ -29,14 +30,13 @@ from ftsim.study.storage.stretches import in_words, joined, listed, without
 from ftsim.study.storage.survey import survey_of
 from ftsim.version import __version__
 
-RESULTS = Path("results")
 _PART_ROWS, _PART_SECONDS = 250_000, 3.0
 """A part is written when it reaches either, so that a kill loses little."""
 
 
 class Store:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self._manifest = folder, manifest
+    def __init__(self, folder: Path, manifest: Manifest, question: dict[str, Any]) -> None:
+        self.folder, self._manifest, self._question = folder, manifest, question
         self._numbers = {matchup.key: at + 1 for at, matchup in enumerate(manifest.matchups)}
         self._found = survey_of(folder, manifest)
         self._parts = {number: list(parts) for number, parts in self._found.sound.items()}
@@ -146,6 +146,7 @@ class Store:
         stored = {
             "command": manifest.command,
             "command_line": manifest.command_line,
+            "shared": self._question,
             "study": manifest.study,
             "seed": manifest.seed,
             "matchups": [matchup.key for matchup in manifest.matchups],
@@ -181,7 +182,7 @@ def opened(
     """With no `out`, the folder is named after the inputs, so that other inputs get another."""
     founders = tuple(sorted({match.key for match in matches}))
     name = study.file.stem if study.file else matches[0].request.name
-    folder = Path(out or RESULTS / f"{name}-{hash_of([founders, study.seed])[:8]}")
+    folder = Path(out or layout.RESULTS / f"{name}-{hash_of([founders, study.seed])[:8]}")
     fresh = Manifest(
         format=layout.FORMAT,
         ftsim=__version__,
@@ -191,10 +192,11 @@ def opened(
         study=unstructure(study),
         founders=founders,
     )
+    question = shared(study, [file for match in matches for file in match.files])
     with held(folder, overwrite, layout.folder_option(study.command)):
         if overwrite:
             clear(folder)
-        store = Store(folder, _carried_on(folder, fresh, matches))
+        store = Store(folder, _carried_on(folder, fresh, matches), question)
         sign(folder)
         sweep_drafts(folder)
         store.discard_damage()

@@ -3,7 +3,14 @@
 import pytest
 
 from tests.engine.battles import (
-    about, book_ship, events, fight, fit, logged, replays, scenario, script,
+    about,
+    book_ship,
+    fight,
+    fit,
+    logged,
+    replays,
+    scenario,
+    script,
 )
 from tests.engine.rules.test_gauges import N, duel, gun
 
@@ -30,12 +37,19 @@ def test_a_bolt_bursts_on_every_ship_within_6_and_skips_a_turn():
 
 
 def test_each_victim_has_its_own_dice_and_its_screens_cancel_the_highest():
-    red = [book_ship(at=(at, 12), screens=screens, rows=1) for at, screens in enumerate((0, 0, 1, 2))]
+    red = [
+        book_ship(at=(at, 12), screens=screens, rows=1) for at, screens in enumerate((0, 0, 1, 2))
+    ]
     written = scenario(book_ship(fit("plasma-bolt-launcher", 1)), red, "fleet-book")
     fought = fight(written, n=N)
     for at, mean in enumerate((7 / 2, 7 / 2, 5 / 2, 5 / 3)):
         assert fought.tally("red", at, "damage") == about(mean, 1.8, N)
-    assert any(a != b for _, a, b, *_ in ([s["damage"] for s in r.frames[-1]["ships"]] for r in replays(written, n=9)))
+    assert any(
+        a != b
+        for _, a, b, *_ in (
+            [s["damage"] for s in r.frames[-1]["ships"]] for r in replays(written, n=9)
+        )
+    )
 
 
 def test_point_defence_in_the_burst_or_guarding_it_weakens_a_bolt_for_all():
@@ -43,7 +57,10 @@ def test_point_defence_in_the_burst_or_guarding_it_weakens_a_bolt_for_all():
     blue = book_ship(fit("plasma-bolt-launcher", 6))
 
     def with_escort(y, *systems):
-        red = [*ships((0, 12), (0, 17)), book_ship(fit("pds", count=2), *systems, at=(0, y), rows=1)]
+        red = [
+            *ships((0, 12), (0, 17)),
+            book_ship(fit("pds", count=2), *systems, at=(0, y), rows=1),
+        ]
         return damages(blue, red, sure)[1:]
 
     assert with_escort(18) == [4, 4, 4]
@@ -72,7 +89,9 @@ def test_the_default_places_no_bolt_on_its_own_ships():
     def launches(*friends):
         blue = [book_ship(fit("plasma-bolt-launcher", 2)), *ships(*friends)]
         written = scenario(blue, ships((0, 20)), "fleet-book")
-        return len(logged(written, "launches", doctrine="launch_missiles = default_launch_missiles"))
+        return len(
+            logged(written, "launches", doctrine="launch_missiles = default_launch_missiles")
+        )
 
     assert (launches(), launches((0, 24), (0, 17))) == (1, 0)
 

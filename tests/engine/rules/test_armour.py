@@ -1,12 +1,10 @@
 """Armour in layers and by arc, and armour that grows back."""
 
-from itertools import product
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.engine.battles import about, book_ship, fight, fit, replays, scenario
+from tests.engine.battles import about, fight, replays
 from tests.engine.rules.test_gauges import N, duel, gun, sample
 
 
@@ -77,7 +75,10 @@ def test_armour_by_arc_is_lost_only_to_fire_through_that_arc(course, arc):
     """Ten boxes go 3, 2, 2, 1, 1, 1. On the line between two arcs, the one nearer the bow."""
     boxes = [3, 2, 2, 1, 1, 1]
     written = duel(["gun"], rules=sample("arc-armour"), armour=10, course=course)
-    assert left(written, gun(4)) == ([n * (at != arc) for at, n in enumerate(boxes)], 4 - boxes[arc])
+    assert left(written, gun(4)) == (
+        [n * (at != arc) for at, n in enumerate(boxes)],
+        4 - boxes[arc],
+    )
 
 
 def test_a_design_can_assign_its_own_arcs():

@@ -1,12 +1,21 @@
 """Gauges, orders, reactions and effects, and the samples that are made of them."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from ftsim.errors import DoctrineError
 from tests.engine.battles import (
-    about, book_ship, events, fight, fit, logged, replays, scenario, script,
+    about,
+    book_ship,
+    events,
+    fight,
+    fit,
+    logged,
+    replays,
+    scenario,
+    script,
 )
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
@@ -23,14 +32,17 @@ def gun(score, **keys):
 
 
 def duel(blue, red=(), rules="fleet-book", turns=1, apart=9, firer=(), **target):
-    ships = book_ship(*blue, **dict(firer)), book_ship(*red, **{"at": (0, apart), "rows": 1, **target})
+    ships = (
+        book_ship(*blue, **dict(firer)),
+        book_ship(*red, **{"at": (0, apart), "rows": 1, **target}),
+    )
     return scenario(*ships, rules, turns)
 
 
 def damage_by_turn(written, changes, **doctrines):
     [replay] = replays(written, changes, **doctrines)
     totals = [frame["ships"][1]["damage"] for frame in replay.frames]
-    return [after - before for before, after in zip(totals, totals[1:], strict=False)]
+    return [after - before for before, after in pairwise(totals)]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +68,9 @@ def test_what_dice_can_read(score, keys, expected):
 
 
 def test_dice_read_the_kind_of_screen_and_a_setting():
-    changes = gun("1 + 10 * target.screens + 3 * target.mirror + setting.hot", settings=["cold", "hot"])
+    changes = gun(
+        "1 + 10 * target.screens + 3 * target.mirror + setting.hot", settings=["cold", "hot"]
+    )
     changes["systems.mirror.role"] = "screen"
     assert damage_by_turn(duel([fit("gun", setting="hot")], ["mirror"], screens=1), changes) == [25]
     written = duel(["gun"], screens=2)
@@ -98,7 +112,9 @@ def test_being_hit_failing_a_check_and_a_repair_are_moments():
 
 def test_a_lost_ship_can_take_its_neighbours_with_it():
     changes = gun(300) | {"reactions.boom": {"at": "destroyed", "damage": 150, "radius": 3}}
-    red = [book_ship(at=(0, y), hull=hull, rows=1) for y, hull in ((9, 9), (12, 9), (15, 200), (19, 9))]
+    red = [
+        book_ship(at=(0, y), hull=hull, rows=1) for y, hull in ((9, 9), (12, 9), (15, 200), (19, 9))
+    ]
     [replay] = replays(scenario(book_ship("gun"), red, "fleet-book"), changes)
     assert [ship["damage"] for ship in replay.frames[-1]["ships"]] == [0, 9, 9, 150, 0]
 
@@ -179,7 +195,9 @@ def test_six_rounds_go_one_to_three_a_turn():
 
 
 def test_the_default_keeps_its_rounds_for_a_good_shot():
-    written = duel(["revolver"], rules=sample("six-round-gun"), turns=9, apart=26, speed=3, course=6)
+    written = duel(
+        ["revolver"], rules=sample("six-round-gun"), turns=9, apart=26, speed=3, course=6
+    )
     shots = logged(written, "fires", doctrine="fire = default_fire")
     assert [round(shot["range"]) for shot in shots] == [17, 14]
 

@@ -144,7 +144,10 @@ def test_the_first_state_gives_ships_and_the_map_and_the_rest_is_noted(save):
         ([ANN, BOB | {"position": {"x": 5, "y": 41}}], r"\[1\].position: is off the map"),
         ([ANN, BOB | {"facing": 13}], r"\[1\].facing: must be a whole number from 1 to 12"),
         ([ANN, BOB | {"dmgHull": 2}], r"\[1\].dmgHull: must be under the ship's 2"),
-        ([ANN, BOB | {"object": HULK | {"weapons": [{"name": "spinalNova"}]}}], r'\[1\].object: "Hulk" .* spinalNova'),
+        (
+            [ANN, BOB | {"object": HULK | {"weapons": [{"name": "spinalNova"}]}}],
+            r'\[1\].object: "Hulk" .* spinalNova',
+        ),
         ([ANN, BOB | {"object": {"mass": 5}}], r"commands\[1\].object.hull: is missing"),
     ],
 )

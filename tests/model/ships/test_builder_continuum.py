@@ -31,7 +31,12 @@ def check(tmp_path):
     [
         ({"name": "graser", **arcs("F", 2), "class": 3}, "graser-3", 10, 30),
         ({"name": "graser", **arcs(), "class": 2, "heavy": True}, "heavy-graser-2", 15, 45),
-        ({"name": "graser", **arcs(), "class": 1, "heavy": True, "highIntensity": True}, "heavy-graser-1-high-intensity", 3, 12),
+        (
+            {"name": "graser", **arcs(), "class": 1, "heavy": True, "highIntensity": True},
+            "heavy-graser-1-high-intensity",
+            3,
+            12,
+        ),
         ({"name": "plasmaCannon", **arcs("F", 6), "class": 1}, "plasma-cannon-1", 2, 6),
         ({"name": "emp", **arcs(), "class": 4}, "emp-4", 12, 36),
         ({"name": "gatling", **arcs("F", 6)}, "gatling", 4, 16),
@@ -41,7 +46,12 @@ def check(tmp_path):
         ({"name": "gravitic", **arcs(), "class": 3}, "gravitic-3", 6, 18),
         ({"name": "fusion", **arcs(), "mode": "torpedo"}, "fusion-torpedo", 5, 15),
         ({"name": "needle", **arcs("F", 2), "class": 2}, "needle-beam-2", 6, 18),
-        ({"name": "torpedoPulse", **arcs("F", 2), "modifier": "long"}, "pulse-torpedo-long", 10, 30),
+        (
+            {"name": "torpedoPulse", **arcs("F", 2), "modifier": "long"},
+            "pulse-torpedo-long",
+            10,
+            30,
+        ),
         ({"name": "kgun", **arcs("F", 1), "class": 5, "modifier": "short"}, "k-gun-5-short", 6, 24),
         ({"name": "beam", **arcs("AP", 2), "class": 2}, "beam-2", 1, 3),
         ({"name": "ads", **arcs()}, "ads", 2, 6),
@@ -82,7 +92,10 @@ def test_hulls_armour_turrets_and_fighters(check):
     turret = {"name": "turret", **arcs("F", 6), "weapons": ["b"], "facingArc": "F", "size": 1}
     assert extra(turret, {"name": "beam", "class": 3, "id": "b", **arcs("F", 1)}) == 12 + 6
     groups = [{"type": "lightAttack", "mods": ["fast"], "skill": "ace"}]
-    assert extra({"name": "hangar"}, {"name": "launchTube", "catapult": True}, fighters=groups) == 28 + 30
+    assert (
+        extra({"name": "hangar"}, {"name": "launchTube", "catapult": True}, fighters=groups)
+        == 28 + 30
+    )
 
 
 def test_a_file_that_needs_continuum_says_so(check):
@@ -95,11 +108,24 @@ def test_a_file_that_needs_continuum_says_so(check):
 
 
 @pytest.mark.parametrize(
-    "name", ["transporter", "marines", "cloakField", "sensors", "mineLayer", "spinalNova", "reflex", "stinger"]
+    "name",
+    [
+        "transporter",
+        "marines",
+        "cloakField",
+        "sensors",
+        "mineLayer",
+        "spinalNova",
+        "reflex",
+        "stinger",
+    ],
 )
 def test_what_is_not_played_is_refused_by_name_one_ship_at_a_time(check, name):
     file = check([ship(name="Plain"), ship({"name": name})])
-    assert (list(file.designs), file.refused) == (["Plain"], {"Heron": f"ftsim does not play {name}."})
+    assert (list(file.designs), file.refused) == (
+        ["Plain"],
+        {"Heron": f"ftsim does not play {name}."},
+    )
 
 
 def test_check_says_why_the_builders_total_differs(check):
