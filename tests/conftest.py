@@ -2,12 +2,14 @@ import json
 import math
 import shutil
 import signal
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from ftsim.cli import execute
+from ftsim.play import compiling
 from ftsim.study import sampler
 from ftsim.study.best import picker, thorough, trial
 from ftsim.study.best.ways import ways_for
@@ -59,3 +61,11 @@ def faults(here):
     """The working folder, holding small files that are easy to get wrong."""
     shutil.copytree(Path(__file__).parent / "faults", here, dirs_exist_ok=True)
     return here
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiling_side_by_side():
+    """Workers that took turns to compile would leave a core idle for minutes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(compiling, "FileLock", lambda *_, **__: nullcontext())
+        yield

@@ -20,10 +20,11 @@ from ftsim.model.ships.design import MOST_SCREENS, MOST_THRUST
 from ftsim.model.ships.intricacy import effects_on
 from ftsim.model.ships.shipyard import Build
 
-MOST_STATES = 20_000
+MOST_STATES = 50_000
 MOST_READ = 120
 """A speed, or the damage of one attack, reads as this at most."""
 _MOST_NEARBY = 12
+_MOST_KNOWN = 200
 _STEERED = ("thrust", "screens")
 """The facts that effects change."""
 _BEHIND = {"drive-hits": "thrust", "generators": "screens"}
@@ -82,6 +83,7 @@ class States:
         self._fixed -= {f"{r}.{n}" for r in ("firer", "target", "ship") for n in _STEERED}
         self._fixed |= rules.switch_facts.keys()
         starts = (self._facts(each, each.start) for each in self._variables)
+        self._charts: dict[object, Chart] = {}
         self._start = {name: value for facts in starts for name, value in facts.items()}
 
     def unit(self, facts: Mapping[str, Number] = frozendict(), mount: int | None = None) -> Unit:
@@ -99,6 +101,12 @@ class States:
 
     def chart(self, formulas: Iterable[Formula], role: str, mount: int | None = None) -> Chart:
         """For formulas that call the ship "firer", "target" or "ship", and may be a mount's."""
+        key = (tuple(formulas), role, mount)
+        if key not in self._charts:
+            self._charts[key] = self._chart(*key)
+        return self._charts[key]
+
+    def _chart(self, formulas: Iterable[Formula], role: str, mount: int | None) -> Chart:
         readers = self._with_sources([(each, role) for each in formulas])
         own = [*self._of_a_mount(mount)]
         shadowed = {each.fact[1:] for each in own}
@@ -227,3 +235,18 @@ class States:
                 yield Variable("own", f".{spelt(gauge.name)}", gauge.most, gauge.start, (at,))
         if shots := self.build.mounts[mount].shots:
             yield Variable("shots", f".{SHOTS}", shots, shots, (mount,))
+
+
+_known: dict[object, States] = {}
+
+
+def states_of(
+    build: Build, rules: RuleSet, tech: Tech, turns: int, friends: Sequence[Build]
+) -> States:
+    """Kept, since a study sets up the same ships hundreds of times. Each holds its own rules."""
+    key = (build, id(rules), tech, turns, *friends)
+    if (known := _known.get(key)) is None:
+        if len(_known) >= _MOST_KNOWN:
+            _known.clear()
+        known = _known[key] = States(build, rules, tech, turns, friends)
+    return known

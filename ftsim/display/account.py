@@ -47,7 +47,7 @@ _DEPARTURES = {
     "wrecked": "is wrecked on an asteroid",
 }
 _HARMS = {"mine": "the mine", "dust": "the dust", "meteors": "meteors", "jump": "a jump"}
-_HARMS["explosion"] = "the explosion"
+_HARMS["explosion"] = "that"
 _REASONS = {
     "score": "it scored more, {scores}",
     "no-ships": "{loser} has no ships left",
@@ -274,11 +274,10 @@ def _gauge_deed(events: list[Facts]) -> str:
 def _optional_deed(event: Facts, at: str) -> str:
     match event["type"]:
         case "reacts":
-            return (
-                f"has its {event['system']} explode"
-                if event["system"]
-                else "is rocked by an explosion"
-            )
+            in_system = f" in its {event['system']}" * bool(event["system"])
+            return f'sets off the rule "{event["reaction"]}"{in_system}'
+        case "mends":
+            return f"mends {_count(event['boxes'], 'box', 'boxes')} of hull"
         case "regrows":
             return f"regrows {_count(event['boxes'], 'box', 'boxes')} of armour"
         case "system-hits":

@@ -123,6 +123,7 @@ class Deed(Term):
     SET = 2
     DAMAGE = 3
     CHECK = 4
+    MEND = 5
 
 
 class Route(Term):
@@ -329,3 +330,4 @@ class Happening(Term):
     REGROWS = 37
     SYSTEM_HITS = 38
     SPENDS = 39
+    MENDS = 40

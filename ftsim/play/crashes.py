@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import loky
 import numpy as np
 from attrs import evolve
+lazy import loky
 
 from ftsim.doctrine.loader.linking import listeners
 from ftsim.doctrine.loader.running import load

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 _BAR_AFTER, _LINE_EVERY = 0.3, 10.0
 """Seconds. A quick run shows nothing, and a log file gets a line now and then."""

@@ -6,8 +6,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import ExitStack
 from typing import Any, NoReturn, Self
 
-import loky
 from attrs import evolve
+lazy import loky
 
 from ftsim.doctrine.loader.running import load
 from ftsim.errors import FtsimError, InputError
@@ -91,7 +91,7 @@ class Workers:
 
     def call[T](self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
-        compile_for(job, self.meter)
+        compile_for(job, self.meter, self._count)
         if job.match.is_trusted or self._is_debugging(job):
             return task(job)
         if self._count == 0:
@@ -131,7 +131,7 @@ class Workers:
     def _submit(self, job: Job) -> Future[Played]:
         if self._cluster:
             return self._cluster.submit(job)
-        compile_for(job, self.meter)
+        compile_for(job, self.meter, self._count)
         if self._is_debugging(job):
             done: Future[Played] = Future()
             done.set_result(play(job))

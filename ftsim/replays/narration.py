@@ -6,6 +6,7 @@ from ftsim.dice.armoury import arms_of
 from ftsim.engine.state import Entry, Ship
 from ftsim.engine.stepping import Phase, SteppedBattle
 from ftsim.engine.terms import NOBODY, Fate, Happening, Kind, Role, Terrain
+from ftsim.model.rules.gauges import Remembering
 from ftsim.replays.frames import Facts, Filming, heading_of, place_of
 
 _MOST_PRINTED = 2000
@@ -31,6 +32,7 @@ _EXTRA_FIELDS = {
     Happening.CHANGES: {"value": "amount", "was": "count"},
     Happening.REACTS: {"radius": "distance"},
     Happening.BURSTS: {"radius": "distance", "strength": "count"},
+    Happening.MENDS: {"boxes": "amount"},
     Happening.REGROWS: {"boxes": "amount"},
     Happening.SYSTEM_HITS: {"hits": "detail", "lost_on": "amount"},
 }
@@ -210,6 +212,11 @@ class Narrator:
                     actor, self._ships[actor].gauges[entry.detail].system
                 )
             case Happening.REACTS:
+                mounts = self._stepped.placed[actor].build.mounts
+                holders: list[Remembering] = [self._stepped.setup.rules, *(m.rule for m in mounts)]
+                event["reaction"] = [name for each in holders for name in each.reactions][
+                    entry.amount
+                ]
                 event["system"] = self._system(actor, entry.detail)
             case Happening.THRESHOLD if entry.detail:
                 event["system"] = self._system(actor, entry.detail - 1)

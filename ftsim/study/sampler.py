@@ -26,6 +26,7 @@ from ftsim.study.question.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, St
 from ftsim.study.stats.intervals import Z
 from ftsim.study.stats.scorecard import Scorecard
 from ftsim.study.storage.manifest import files_of
+lazy from ftsim.study.question.sharing import shared
 lazy from ftsim.study.storage.writing import Store, opened
 
 type Margin = Callable[[Sequence[Scorecard]], float]
@@ -179,9 +180,11 @@ def sampling(
     if save := options.get("save"):
         save_study(study, Path(save), overwrite, outputs, inputs)
     check_outputs(outputs, inputs)
+    is_stored = out or study.command == "tournament"
+    question = shared(study, [f for match in matches for f in match.files]) if is_stored else {}
     with ExitStack() as stack:
         stack.enter_context(workers)
-        if out or study.command == "tournament":
-            sampler.store = stack.enter_context(opened(study, matches, out, overwrite))
+        if is_stored:
+            sampler.store = stack.enter_context(opened(study, matches, out, overwrite, question))
             sampler.picker.records.update(sampler.store.trials)
         yield sampler

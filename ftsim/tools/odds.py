@@ -331,12 +331,10 @@ class _Mounted:
             yield f"These are one fighter's odds. For a group, add --count {rules.fighters.group}."
         if rule.set_before_battle and not self.arm.setting:
             yield f"For another setting, add --setting: {', '.join(rule.each_setting)}."
-        if self.gun and (facts := self.open_facts):
+        if self.gun and (facts := [n for n in self.open_facts if n not in question.given]):
             reading, target = self.gun.reading, self._target(Defence())
             taken = self.firer.facts(reading.firer) | target.facts(reading.target)
-            shown = [
-                f"{n}={int(taken[n])}" for n in facts if taken.get(n) and n not in question.given
-            ]
+            shown = [f"{n}={int(taken[n])}" for n in facts if taken.get(n)]
             yield (
                 f"{self.label} also reads {some_of(facts, 8)}. They are 0 here"
                 f"{f', but for {", ".join(shown)}' * bool(shown)}. Use --given NAME=VALUE."

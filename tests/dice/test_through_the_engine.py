@@ -111,7 +111,7 @@ def mounts(rule_sets, wanted):
 def house_rules():
     """Those with orders are tested with the orders given, in test_new_weapons_in_play."""
     for path in sorted(EXAMPLES.glob("*.toml")):
-        if "[orders" in path.read_text():
+        if "orders." in path.read_text():
             continue
         yield f"{'fleet-book' if 'fleet-book' in path.read_text() else 'ft2'}+{path}"
 

@@ -11,10 +11,11 @@ import ftsim
 from tests.browser import A4, DESKTOP, PHONE
 from tests.display.measuring import boxes, is_within, overlaps, texts
 from tests.known import COURIER, SPEED
+from tests.study.engagements.small import write_files
 
 LONG = "a house rule whose name goes on and on, as the names of house rules do, " * 2 + "to the end"
 QUICK = {"n": 30, "jobs": 1, "progress": False}
-SHIPS = QUICK | {"doctrines": "charge", "n": 6}
+SHIPS = QUICK | {"doctrines": "charge", "n": 8, "engagements": "small.toml"}
 STUDIES = {
     "run": lambda out: ftsim.run("carrier-strike", doctrines="charge", out=out, **QUICK),
     "tournament": lambda out: ftsim.tournament("blockade-tournament", out=out, **QUICK),
@@ -44,6 +45,7 @@ def reports(tmp_path_factory):
     def report_of(name):
         if name not in made:
             with chdir(folder):
+                write_files()
                 answer = STUDIES[name](name)
                 made[name] = answer, ftsim.report(name).absolute()
         return made[name]

@@ -14,7 +14,7 @@ from ftsim.engine.referee.legal import flight_of, is_loaded
 from ftsim.engine.referee.odds import odds_at
 from ftsim.engine.rules.movement import coast
 from ftsim.engine.state import Gauge, Ship, View
-from ftsim.engine.terms import BY_THRUST, NOBODY, Kind, Need
+from ftsim.engine.terms import BY_THRUST, NOBODY, Deed, Kind, Moment, Need
 
 _OUT_OF_ARC = 0.5
 """The chance that a turn brings a gun to bear after all."""
@@ -28,6 +28,7 @@ _SURE = 0.6
 """What fire that is turned away counts for, since the enemy can pick another target."""
 _CROWD = 12.0
 _ZEAL = 0.4
+_SOON = Moment.ORDERS.value | Moment.FIRING.value | Moment.TURN_END.value
 
 
 @kernel
@@ -115,14 +116,57 @@ def _cost(view: View, ship: Ship, order: Gauge, amount: int, stake: float) -> fl
     return total
 
 
+@kernel
+def _by_effects(ship: Ship, what_if: WhatIf, stake: float) -> float:
+    """The worth of the thrust and the turning that the ship would be left with."""
+    workings = ship.design.workings
+    if not workings.has_effects:
+        return 0.0
+    agility = 0
+    for figure in (workings.thrust, workings.turn_limit):
+        agility += look_up(figure, ship, what_if)
+    return agility / (1.5 * max(1, ship.thrust)) * (_MANOEUVRE * stake + 1e-3)
+
+
+@kernel
+def _by_reactions(view: View, ship: Ship, what_if: WhatIf) -> float:
+    """The worth of those that would follow this turn."""
+    total = 0.0
+    for reaction in ship.design.workings.reactions:
+        table = look_up(reaction.table, ship, what_if) if reaction.moments & _SOON else NOBODY
+        if table == NOBODY or not (
+            reaction.system == NOBODY or ship.systems[reaction.system].working
+        ):
+            continue
+        mean = reaction.odds[table].mean
+        if reaction.deed == Deed.DAMAGE:
+            total -= mean
+        elif reaction.deed == Deed.MEND:
+            total += min(mean, ship.damage)
+        elif reaction.deed == Deed.CHECK:
+            share = 1.0 if reaction.system == NOBODY else 1 / len(ship.systems)
+            total -= (mean > 0) * max(0.0, 7 - mean) / 6 * share * ship.design.hull
+        else:
+            gauge = ship.gauges[reaction.gauge]
+            after = (
+                mean
+                if reaction.deed == Deed.SET
+                else gauge.value + mean * (1 - 2 * (reaction.deed == Deed.TAKE))
+            )
+            total += (max(0.0, min(gauge.most, after)) - gauge.value) * _LATER * gauge.worth
+    return total * target_value(view, ship)
+
+
 @deferred(Need.INTRICACY)
 def _weigh(view: View, ship: Ship, order: Gauge, zeal: float) -> None:
     best, most, stake = NOBODY, -math.inf, 0.0
     for amount in range(order.least, order.most + 1):
         if can_give(view, ship, order, amount):
-            given, taken = _exchange(view, ship, WhatIf(order.number, amount, True))
+            what_if = WhatIf(order.number, amount, True)
+            given, taken = _exchange(view, ship, what_if)
             stake = given + taken if best == NOBODY else stake
             score = given - taken - _cost(view, ship, order, amount, stake)
+            score += _by_effects(ship, what_if, stake) + _by_reactions(view, ship, what_if)
             share = amount / order.most
             if order.lasts:
                 score += 1e-6 * (amount == order.value)

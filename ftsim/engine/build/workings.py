@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import Any
 
+from attrs import evolve
+
 from ftsim.dice.armoury import arm_of
 from ftsim.dice.gun import table_of
-from ftsim.dice.states import Chart, States, Variable, facts_for
+from ftsim.dice.states import Chart, Variable, facts_for, states_of
 from ftsim.dice.unit import Unit
 from ftsim.engine import state
 from ftsim.engine.build.drives import every_drive
@@ -22,7 +24,7 @@ from ftsim.model.rules.weapons import Weapon
 from ftsim.model.scenario.setup import Force, Setup
 from ftsim.model.ships.gauges import FittedGauge
 from ftsim.model.ships.mounts import Mount
-from ftsim.model.ships.shipyard import Build, design_facts
+from ftsim.model.ships.shipyard import Build, design_facts, radius_of
 
 _YES, _ZERO = Figure(axes=(), values=(1,)), Figure(axes=(), values=(0,))
 NO_AREA = Area()
@@ -45,7 +47,7 @@ class WorkingsBuilder:
     def __init__(self, setup: Setup, force: Force, build: Build) -> None:
         rules = setup.rules
         self._rules, self._build = rules, build
-        self.states = States(build, rules, force.side.tech, setup.scenario.turns, force.builds)
+        self.states = states_of(build, rules, force.side.tech, setup.scenario.turns, force.builds)
         self._as_target = self.states.chart(setup.formulas, "target")
         self._as_firer: dict[int, Chart] = {}
         alike: dict[object, Chart] = {}
@@ -79,7 +81,7 @@ class WorkingsBuilder:
         build, movement, effects = self._build, self._rules.movement, self.states.effects
         self.gauges = [self._gauge(at, gauge) for at, gauge in enumerate(build.gauges)]
         mountings = [self._mounting(tables, at, part) for at, part in by_mount.items()]
-        reactions = [each for entry in self.reactions if (each := self._reaction(tables, *entry))]
+        reactions = [*filter(None, (self._reaction(tables, n) for n in range(len(self.reactions))))]
         has_effects = any(each.thrust or each.turn or each.screens for each in effects)
         turning = [_THRUST, *(f for each in effects if each.turn for f in (each.when, each.turn))]
         workings = Workings(
@@ -192,13 +194,13 @@ class WorkingsBuilder:
                 for payer, amounts in gauge.costs.items()
             ),
             soaks=("all" in soaked, *by_type) if soaked else (),
+            arcs=rules.arc_mask(rule.arcs) if isinstance(rule, Gauge) and rule.arcs else -1,
             worth=float(bool(soaked)),
         )
 
-    def _reaction(
-        self, tables: Tables, mount: int | None, holder: Remembering, name: str, rule: Reaction
-    ) -> state.Reaction | None:
+    def _reaction(self, tables: Tables, number: int) -> state.Reaction | None:
         """None if its test can never hold."""
+        mount, holder, name, rule = self.reactions[number]
         [(deed, amount)] = rule.deeds.items()
         places: dict[object, int] = {}
 
@@ -207,7 +209,10 @@ class WorkingsBuilder:
                 return NOBODY
             return places.setdefault(table_of(amount, rule.armour, facts), len(places))
 
-        table, gauge = self._worked_out(every_formula(rule), mount, place), NOBODY
+        table, gauge = (
+            self._worked_out(every_formula(evolve(rule, radius=None)), mount, place),
+            NOBODY,
+        )
         if not places:
             return None
         rolls: Any = [*places]
@@ -221,7 +226,8 @@ class WorkingsBuilder:
             even_if_lost=rule.even_if_lost,
             deed=Deed.of(deed),
             gauge=gauge,
-            radius=rule.radius,
+            number=number,
+            radius=radius_of(rule, self._build, mount, self._rules),
             table=table,
             odds=tuple(map(tables.shelf.odds, rolls)),
             key=key_of(mount, name),

@@ -11,6 +11,7 @@ from numba.core import codegen, serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from ftsim.engine.native.cache import digest_of, keep, recall
@@ -23,9 +24,14 @@ class _MachineCode(NullCache):  # type: ignore[misc]
     key: str
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        kept = recall(self._name(signature, context.codegen()))
-        return kept and CompileResult._rebuild(context, *pickle.loads(kept))
+        if not (kept := recall(self._name(signature, context.codegen()))):
+            return None
+        # Numba would import all that it can compile, which is a quarter of a short run. Of that,
+        # finished code calls only on its allocator and, if it hashes text, on the key for that.
+        rtsys.initialize(context)
+        if b"_numba_hashsecret" in kept:
+            context.refresh()
+        return CompileResult._rebuild(context, *pickle.loads(kept))
 
     def save_overload(self, signature: Any, made: Any) -> None:
         if not (made.lifted or made.library.has_dynamic_globals):  # which hold live addresses

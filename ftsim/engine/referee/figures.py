@@ -41,7 +41,7 @@ def _value(ship: Ship, gauge: Gauge, what_if: WhatIf) -> int:
 def _lent(ship: Ship, type_: int) -> int:
     count = 0
     for friend in ship.side.in_play:
-        if friend.design.workings.lends:
+        if friend is ship or friend.design.workings.lends:
             for system in friend.systems:
                 if system.fit.type == type_ and system.working:
                     count += is_within(ship, friend, system.fit.lends_within)

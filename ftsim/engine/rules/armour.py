@@ -36,7 +36,7 @@ def absorb(ship: Ship, on_armour: int, on_hull: int) -> int:
 def face(battle: Battle, ship: Ship, arc: int) -> None:
     """Begin an attack through this arc. A layer that is empty by now does not count as one."""
     record, count = ship.record, 0
-    record.taken = record.overflow = 0
+    record.taken, record.overflow, record.arc = 0, 0, arc
     resize(record.struck, len(record.plates))
     for plate in record.plates:
         record.struck[count] = plate
@@ -73,7 +73,9 @@ def _soak(battle: Battle, ship: Ship, blow: Blow, weapon_type: int) -> Blow:
     """What is left keeps its proportions, rounded in favour of armour."""
     left = total = blow.armour + blow.rest + blow.hull
     for gauge in ship.gauges:
-        is_harm_it_stops = len(gauge.soaks) and gauge.soaks[weapon_type]
+        is_harm_it_stops = (
+            len(gauge.soaks) and gauge.soaks[weapon_type] and gauge.arcs >> ship.record.arc & 1
+        )
         if is_harm_it_stops and (weapon_type or blow.armour) and counts(ship, gauge):
             soaked = min(left, gauge.value)
             gauge.value, left = gauge.value - soaked, left - soaked
@@ -91,12 +93,13 @@ def _soak(battle: Battle, ship: Ship, blow: Blow, weapon_type: int) -> Blow:
 def take(battle: Battle, ship: Ship, blow: Blow, route: int, weapon_type: int) -> int:
     """After `face`. Gives the damage that reached the hull."""
     record, total = ship.record, blow.armour + blow.rest + blow.hull
+    left = _soak(battle, ship, blow, weapon_type) if ship.design.workings.soaks else blow
+    unsoaked = left.armour + left.rest + left.hull
     if route == Route.SYSTEMS:
-        record.system_hits, record.has_news = record.system_hits + total, True
+        record.system_hits, record.has_news = record.system_hits + unsoaked, True
         return 0
     record.taken = min(_MOST, record.taken + total)
-    left = _soak(battle, ship, blow, weapon_type) if ship.design.workings.soaks else blow
-    record.overflow = min(_MOST, record.overflow + left.armour + left.rest + left.hull)
+    record.overflow = min(_MOST, record.overflow + unsoaked)
     boxes = ship.armour
     if len(record.plates):
         dealt = _through_plates(ship, left, route)

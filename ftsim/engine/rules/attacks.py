@@ -65,7 +65,7 @@ def attack(battle: Battle, first: int, end: int, source: Pose) -> None:
     """Roll the shots from `first` up to `end`, which are one firer's at one ship."""
     shots = battle.workspace.shots
     target, arc = battle.ships[shots[first].target], 0
-    if len(target.record.plates):
+    if len(target.record.plates) or target.design.workings.soaks:
         arc = angle_of(battle.rules, pose_of(target), source) // POINTS_OFF
     face(battle, target, arc)
     before, hull, on_armour, on_hull, cause = target.damage, target.design.hull, 0, 0, 0

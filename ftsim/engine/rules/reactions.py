@@ -10,6 +10,7 @@ from ftsim.engine.referee.odds import draw_result
 from ftsim.engine.rules.armour import Blow, face, regenerate, take
 from ftsim.engine.rules.damage import (
     check_threshold,
+    find_next_mark,
     knock_out,
     lose_ship,
     note_damage,
@@ -50,6 +51,7 @@ def _explode(battle: Battle, ship: Ship, reaction: Reaction, table: int, key: in
     if battle.logging:
         entry = new_entry(battle, Happening.REACTS, ship.id, NOBODY)
         entry.detail, entry.distance = reaction.system, reaction.radius
+        entry.amount = reaction.number
     for other in battle.ships:
         is_near = reaction.radius > 0 and is_within(ship, other, reaction.radius)
         if other.in_play and (other is ship or is_near):
@@ -71,6 +73,20 @@ def _check(battle: Battle, ship: Ship, number: int, lost_on: int, key: int) -> N
             entry.detail, entry.amount = number + 1, lost_on
         if roll(key, For.CHECK.value, 6) + system.fit.check_modifier >= lost_on:
             knock_out(battle, system, False)
+
+
+@kernel
+def _mend(battle: Battle, ship: Ship, boxes: int) -> None:
+    """A row that is lost again is checked again, and a box's repair party comes back with it."""
+    boxes = min(boxes, ship.damage - ship.record.unchecked)
+    if boxes > 0 and ship.in_play:
+        checked = ship.damage - ship.record.unchecked
+        for mark in ship.design.crew_marks:
+            ship.parties += checked - boxes < mark <= checked
+        ship.damage = checked - boxes
+        find_next_mark(ship)
+        ship.damage += ship.record.unchecked
+        note(battle, Happening.MENDS, ship.id, 0, boxes)
 
 
 @kernel
@@ -99,6 +115,8 @@ def _react(battle: Battle, ship: Ship, moment: int, system: int) -> None:
         result = draw_result(reaction.odds[table], key, 0)
         if reaction.deed == Deed.DAMAGE:
             _explode(battle, ship, reaction, table, key)
+        elif reaction.deed == Deed.MEND:
+            _mend(battle, ship, result.armour)
         elif reaction.deed != Deed.CHECK:
             _change(battle, ship.gauges[reaction.gauge], reaction.deed, result)
         elif result.armour:

@@ -51,6 +51,8 @@ class Gauge:
     costs: tuple[Cost, ...]
     soaks: tuple[int, ...]
     """By type of weapon, whether it takes that damage. The first is for any other harm."""
+    arcs: int = -1
+    """Those in which it soaks."""
     worth: float = 0
     """The most damage that one point of it can buy or stop."""
     regain: float = 0
@@ -96,6 +98,8 @@ class Mounting:
 
 @struct(Region.FIXED)
 class Reaction:
+    number: int
+    """Among the ship's and then each mount's, as the rule file lists them."""
     moments: int
     system: int
     even_if_lost: bool
@@ -140,6 +144,8 @@ class Record:
     taken: int = 0
     overflow: int = 0
     """Of the last attack: all its damage, and what no gauge soaked."""
+    arc: int = 0
+    """The one that it came through."""
     plates: list[Plate]
     struck: list[Plate]
     """Those in the way of that attack, outermost first."""

@@ -34,15 +34,21 @@ def check_gauges(rules: RuleSet) -> None:
         for gauge in holder.gauges.values():
             for label in gauge.soaks:
                 (gauge.place / "soaks").choose(label, weapons, "weapon or tag")
+            for arc in gauge.arcs:
+                (gauge.place / "arcs").choose(arc, rules.arcs, "arc")
+            if not gauge.soaks:
+                refuse_keys(gauge, ("arcs",), "without soaks. Remove it")
         for order in holder.orders.values():
             _check_order(order, holder, rules)
         for reaction in holder.reactions.values():
             _check_reaction(reaction, holder, rules)
+    bays = (rules.labels(name) for name, system in rules.systems.items() if system.role == "bay")
+    silenced = sorted(set(weapons).union(*bays))
     for effect in rules.effects.values():
         if not (effect.thrust or effect.turn or effect.screens or effect.silences):
             raise effect.place.error("does nothing. Give it thrust, turn, screens or silences.")
         for label in effect.silences:
-            (effect.place / "silences").choose(label, labels, "weapon, bay or tag")
+            (effect.place / "silences").choose(label, silenced, "weapon, bay or tag")
     for label in rules.damage.system_hits.systems:
         known = [*labels, "drive", "fire-control", "screen", "ftl"]
         (rules.place / "damage" / "system_hits" / "systems").choose(label, known, "system or tag")
@@ -88,7 +94,8 @@ def _check_reaction(reaction: Reaction, holder: Remembering, rules: RuleSet) -> 
     place = reaction.place
     if len(reaction.deeds) != 1:
         raise place.error(
-            "needs exactly one of add, take, set, damage and check. Give each its own reaction."
+            "needs exactly one of add, take, set, damage, mend and check. Give each its own"
+            " reaction."
         )
     if not reaction.at:
         raise (place / "at").error('is empty. Name a moment, as at = "turn-end".')
@@ -102,9 +109,13 @@ def _check_reaction(reaction: Reaction, holder: Remembering, rules: RuleSet) -> 
     refuse_keys(amount, _OF_A_SHOT[key == "damage" :], "in a reaction. Remove it")
     if "damage" in names_read(amount):
         raise amount.place.error('cannot read "damage". Write ship.damage, or taken for a hit\'s.')
+    if not amount.score.names and amount.score({}) < 0:
+        raise (place / key).error(
+            "cannot be under 0. To lower a gauge use take, and to restore hull use mend."
+        )
     if key != "damage":
         refuse_keys(reaction, ("armour", "radius"), "without damage. Remove it")
-    if key in ("damage", "check"):
+    if key in ("damage", "mend", "check"):
         refuse_keys(reaction, ("gauge",), f"with {key}. Remove it")
     elif name := holder.gauge_of(reaction):
         (place / "gauge").choose(name, [*holder.gauges, *rules.gauges], "gauge")

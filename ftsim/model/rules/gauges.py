@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ftsim.model.reading.formula import Formula
 from ftsim.model.reading.place import Place, place_field
-from ftsim.model.reading.schema import Distance, Name, Reads
+from ftsim.model.reading.schema import Name, Reads
 from ftsim.model.rules.facts import MOUNT_FACTS, ONE, OWN, ZERO, AsBuilt, ByShip, HitShare
 from ftsim.model.rules.rolls import Amount
 
@@ -38,6 +38,8 @@ class Gauge:
     start: AsBuilt = ZERO
     soaks: tuple[Name, ...] = ()
     """The weapons whose damage it takes in the ship's place."""
+    arcs: tuple[Name, ...] = ()
+    """Those through which it does. None is all."""
     place: Place = place_field()
 
 
@@ -68,15 +70,17 @@ class Reaction:
     set: Amount | None = None
     damage: Amount | None = None
     armour: HitShare = Formula.of("damage")
-    radius: Distance = 0
+    radius: AsBuilt | None = None
     """Every other ship this near takes such damage too."""
+    mend: Amount | None = None
+    """Hull boxes."""
     check: Amount | None = None
     """The roll on which its system is lost or, for a ship's reaction, each system."""
     place: Place = place_field()
 
     @property
     def deeds(self) -> dict[str, Amount]:
-        keys = ("add", "take", "set", "damage", "check")
+        keys = ("add", "take", "set", "damage", "mend", "check")
         return {key: amount for key in keys if (amount := getattr(self, key))}
 
 

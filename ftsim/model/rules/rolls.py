@@ -12,6 +12,7 @@ from ftsim.model.reading.schema import Between, Count, Reads
 from ftsim.model.rules.facts import ONE, SHOT_FACTS, ZERO, ByDie, ByHit, ByRoll, ByShot, ByThrow
 
 _PLAIN_DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,4})")
+_DICE_AND_MORE = re.compile(rf"(?P<dice>{_PLAIN_DICE.pattern})\s*(?P<more>[-+].+)?")
 MOST_SIDES = 100
 Sides = Annotated[int, Between(1, MOST_SIDES)]
 Faces = tuple[tuple[Count, ...] | Count, ...]
@@ -105,8 +106,11 @@ class Amount(DamageRoll):
 
     @staticmethod
     def from_word(word: str, place: Place) -> dict[str, Any]:
-        if _PLAIN_DICE.fullmatch(word.strip().lower()):
-            return DamageRoll.from_word(word, place)
+        if found := _DICE_AND_MORE.fullmatch(word.strip().lower()):
+            dice = DamageRoll.from_word(found["dice"], place)
+            return dice | (
+                {"add_up": True, "modifier": f"0{found['more']}"} if found["more"] else {}
+            )
         return {"sides": 1, "score": word}
 
     @staticmethod

@@ -335,7 +335,7 @@ class RuleSet(Remembering):
         """Kept, since the thousands of matches in a study share a few rule sets."""
         return unstructure(self)
 
-    @property
+    @cached_property
     def switch_facts(self) -> dict[str, Number]:
         return {spelt(name): exact(value) for name, value in self.switches.items()}
 

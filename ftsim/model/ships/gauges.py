@@ -32,12 +32,18 @@ def gauges_of(mounts: tuple[Mount, ...], ship: Facts, rules: RuleSet) -> tuple[F
     """`ship` holds the design's facts and its counts. An order with no choice is left out."""
     found: list[FittedGauge] = []
     if rules.remembers:
-        own = {f"ship.{name}": ship[name] for name in DESIGN_FACTS}
-        found += _fitted(rules, None, {**ship, **own, **_NO_MOUNT})
+        found += _fitted(rules, None, as_built(None, ship, rules))
     for at, mount in enumerate(mounts):
         if mount.rule.remembers:
-            found += _fitted(mount.rule, at, mount_facts(mount, ship, rules))
+            found += _fitted(mount.rule, at, as_built(mount, ship, rules))
     return tuple(found)
+
+
+def as_built(mount: Mount | None, ship: Facts, rules: RuleSet) -> Facts:
+    """What the formulas of a mount, or of the ship itself, can read before the battle."""
+    if mount:
+        return mount_facts(mount, ship, rules)
+    return {**ship, **{f"ship.{name}": ship[name] for name in DESIGN_FACTS}, **_NO_MOUNT}
 
 
 def _fitted(holder: Remembering, mount: int | None, known: Facts) -> Iterator[FittedGauge]:

@@ -1,16 +1,18 @@
 """What a design comes to under a rule set: its hull rows, free systems, mounts and price."""
 
 import math
+from collections import defaultdict
 
 from attrs import evolve, frozen
 
 from ftsim.model.reading.formula import Facts, Number
-from ftsim.model.reading.schema import NOT_NEGATIVE
+from ftsim.model.reading.schema import NOT_NEGATIVE, Between
 from ftsim.model.rules.facts import KINDS
+from ftsim.model.rules.gauges import Reaction
 from ftsim.model.rules.rule_checks import check_repair_chances
 from ftsim.model.rules.rule_set import HULL_VALUES, Hull, RuleSet
 from ftsim.model.ships.design import MOST_SYSTEMS, Design, Fitting
-from ftsim.model.ships.gauges import FittedGauge, gauges_of
+from ftsim.model.ships.gauges import FittedGauge, as_built, gauges_of
 from ftsim.model.ships.mounts import Mount, mount_of, mounts_of
 from ftsim.model.ships.plating import Plate, plates_of
 from ftsim.model.ships.pricing import Price, fitted_facts, group_points, mount_facts, price_of
@@ -207,3 +209,16 @@ def _check_fits_edition(design: Design, rules: RuleSet) -> None:
     if design.kind == "station" and (design.thrust or design.has_ftl):
         key = "thrust" if design.thrust else "ftl"
         raise (place / key).error("a station has no drive and no FTL. Remove it.")
+
+
+def radius_of(reaction: Reaction, built: Build, mount: int | None, rules: RuleSet) -> float:
+    """Of a reaction of the ship's, or of one of its mounts'."""
+    if reaction.radius is None:
+        return 0
+    ship = fitted_facts(
+        built.mounts, design_facts(built.design, rules) | {"hull": sum(built.rows)}, rules
+    )
+    holder = None if mount is None else built.mounts[mount]
+    radius = reaction.radius(defaultdict(int, as_built(holder, ship, rules)))
+    Between(0, 500).check(radius, reaction.radius.place)
+    return float(radius)

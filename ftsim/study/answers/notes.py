@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ftsim.errors import InputError
 from ftsim.model.reading.files import stand_in_note
 from ftsim.model.reading.names import plain, some_of
+from ftsim.model.rules.gauges import Order
 from ftsim.model.scenario.changes import Change
 from ftsim.model.scenario.effect import in_play, why_idle
 from ftsim.model.scenario.loading import load_setup
@@ -15,9 +16,16 @@ _MOST_RULES, _MOST_DESIGNS = 2, 6
 """Named in a note on several matches. Each match's own note names every design."""
 
 
+_PLAINEST = ("charge", "drift")
+
+
 def notes_on(*drafts: Draft) -> list[str]:
     """Each note once, however many of the matches it concerns."""
-    notes = [note for draft in drafts for note in (*draft.setup.notes, *_kept_doctrines(draft))]
+    notes = [
+        note
+        for draft in drafts
+        for note in (*draft.setup.notes, *_kept_doctrines(draft), *_orders_not_given(draft))
+    ]
     notes = [*dict.fromkeys(notes), *stand_ins(drafts)]
     return [*notes, *_illegal_designs(drafts), *_fixed_starts(drafts), *_budgets(drafts)]
 
@@ -57,6 +65,17 @@ def _is_unseen(change: Change, draft: Draft) -> bool | None:
     if in_play(other) != in_play(setup):
         return None
     return other.rules != setup.rules or other.scenario != setup.scenario
+
+
+def _orders_not_given(draft: Draft) -> Iterator[str]:
+    for force in draft.setup.forces if draft.setup.has_orders else ():
+        gauges = (gauge for build in force.builds for gauge in build.gauges)
+        orders = {
+            g.name: None for g in gauges if isinstance(g.rule, Order) and g.rule.at == "orders"
+        }
+        for flying in draft.flown[force.name] if orders else ():
+            if flying.name in _PLAINEST and not flying.stand_ins:
+                yield f"{flying.name} never orders {', '.join(orders)}. Other doctrines may."
 
 
 def _kept_doctrines(draft: Draft) -> Iterator[str]:

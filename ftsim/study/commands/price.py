@@ -83,6 +83,13 @@ def _kits(brief: Brief) -> dict[str, Kit]:
             )
         name = place.choose(given, {**names, **classed}, "weapon or system", f" under {rules.name}")
         kits = [*kits_of(names[name], rules)] if name in names else [classed[name]]
+        if mount_of(kits[0].fitting, rules).role == "turret":
+            if study.items:
+                raise place.error(
+                    f"{given} is priced by the weapons in it. To learn its worth, enter a design "
+                    "with it and one without in ftsim league."
+                )
+            continue
         if study.class_ and kits[0].fitting.class_:
             kits = [kit for kit in kits if kit.fitting.class_ == study.class_]
             if study.items and not kits:

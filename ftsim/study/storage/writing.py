@@ -19,7 +19,6 @@ from ftsim.play.keys import hash_of
 from ftsim.play.match import Match
 from ftsim.study.answers.answer import Answer
 from ftsim.study.question.saving import command_for
-from ftsim.study.question.sharing import shared
 from ftsim.study.question.spec import Study
 from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.folder import clear, held, outdate_report, remove, sign, sweep_drafts
@@ -177,7 +176,11 @@ class Store:
 
 @contextmanager
 def opened(
-    study: Study, matches: Sequence[Match], out: str | Path | None, overwrite: bool
+    study: Study,
+    matches: Sequence[Match],
+    out: str | Path | None,
+    overwrite: bool,
+    question: dict[str, Any],
 ) -> Iterator[Store]:
     """With no `out`, the folder is named after the inputs, so that other inputs get another."""
     founders = tuple(sorted({match.key for match in matches}))
@@ -192,7 +195,6 @@ def opened(
         study=unstructure(study),
         founders=founders,
     )
-    question = shared(study, [file for match in matches for file in match.files])
     with held(folder, overwrite, layout.folder_option(study.command)):
         if overwrite:
             clear(folder)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import ftsim
 from ftsim.errors import DoctrineError
 from tests.engine.battles import (
     about,
@@ -194,12 +195,17 @@ def test_six_rounds_go_one_to_three_a_turn():
     assert damage_by_turn(written, sure, blue=script(counter)) == [1, 0, 3, 2]
 
 
-def test_the_default_keeps_its_rounds_for_a_good_shot():
+def test_thrift_keeps_rounds_for_a_better_shot():
     written = duel(
         ["revolver"], rules=sample("six-round-gun"), turns=9, apart=26, speed=3, course=6
     )
     shots = logged(written, "fires", doctrine="fire = default_fire")
-    assert [round(shot["range"]) for shot in shots] == [17, 14]
+    ranges = [round(shot["range"]) for shot in shots]
+    assert ranges == [23, 20]  # three rounds each. It could not have hit at 26
+    thrifty = (
+        "def fire(view, ship):\n    default_fire(view, ship)\n    spend_wisely(view, ship, 0.5)"
+    )
+    assert [round(shot["range"]) for shot in logged(written, "fires", doctrine=thrifty)] == [17, 14]
 
 
 def test_a_magazine_explodes_for_the_salvos_left_in_it():
@@ -226,3 +232,65 @@ def test_a_turret_bears_where_it_was_trained():
     written = duel(arms, rules="continuum", firer={"course": 2})
     assert not logged(written, "fires")
     assert logged(written, "fires", doctrine="give_orders = default_give_orders")
+
+
+def test_a_shield_may_face_one_way_and_may_soak_hits_on_systems():
+    shield = {"gauges.shield": {"most": 9, "start": 9, "soaks": ["all"], "arcs": ["fore"]}}
+    lost = [
+        fight(duel(["gun"], course=course), gun(12) | shield, n=1).mean("red.hull_lost")
+        for course in (6, 12)
+    ]
+    assert lost == [3, 12]
+    [hits] = logged(duel(["gun"], course=6), "system-hits", gun(12, harms="systems") | shield)
+    assert hits["hits"] == 3
+
+
+def test_a_hull_mends_and_a_row_that_is_lost_again_is_checked_again():
+    """Each turn 30 boxes go, which ends the first row of 25, and 29 come back."""
+    changes = gun(30) | {"reactions.heals": {"at": "turn-end", "mend": "2d1 + 27"}}
+    [battle] = replays(duel(["gun"], turns=3, hull=100, rows=4), changes)
+    assert [frame["ships"][1]["damage"] for frame in battle.frames] == [0, 1, 2, 3]
+    assert sum(event["type"] == "threshold" for event in battle.events) == 3
+    assert {frame["ships"][1]["parties"] for frame in battle.frames} == {
+        battle.frames[0]["ships"][1]["parties"]
+    }
+
+
+@pytest.mark.parametrize(("mass", "harm"), [(89, 0), (90, 4)])
+def test_a_dying_ships_blast_may_grow_with_its_mass(mass, harm):
+    blast = {"at": "destroyed", "damage": 4, "radius": "ship.mass / 10"}
+    written = duel(["gun"], mass=mass, hull=10)
+    assert fight(written, gun(12) | {"reactions.dies": blast}, n=1).mean("blue.hull_lost") == harm
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_given"),
+    [
+        ({"effects.fast": {"when": "ship.boost", "thrust": "ship.thrust + 4"}}, True),
+        ({"effects.slow": {"when": "ship.boost", "thrust": 0}}, False),
+        (
+            {
+                "gauges.shield": {"most": 6, "soaks": ["all"]},
+                "reactions.fills": {"at": "orders", "when": "ship.boost", "add": 3},
+            },
+            True,
+        ),
+        (
+            {
+                "orders.boost": {"costs": {"thrust": "-4 * boost"}},
+                "reactions.strains": {"at": "turn-end", "when": "ship.boost", "damage": "1d6"},
+            },
+            False,
+        ),
+    ],
+)
+def test_the_default_weighs_an_orders_effects_and_reactions(rule, is_given):
+    written = duel(["gun"], firer={"thrust": 4}, apart=200)
+    changes = gun(1) | {"orders.boost": {"most": 1}} | rule
+    orders = logged(written, "orders", changes, doctrine="give_orders = default_give_orders")
+    assert bool(orders) == is_given
+
+
+def test_a_result_says_if_its_doctrine_never_gives_the_orders():
+    notes = ftsim.run("long-and-short", rules=sample("evasion"), doctrines="charge", n=2).notes
+    assert "charge never orders evasion. Other doctrines may." in notes

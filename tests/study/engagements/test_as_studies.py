@@ -42,7 +42,7 @@ def test_it_is_a_study_like_any_other(cli, command, monkeypatch):
     again = ftsim.replay("rows", matchup=row["matchup"], battle=row["battle"]).row
     assert again == {key: row[key] for key in again}
     page = ftsim.report("rows").read_text()
-    assert "<svg" in page and "Firepower left" in page
+    assert "<figure" in page and "Firepower left" in page
 
     play, played = workers.play, []
     monkeypatch.setattr(workers, "play", lambda job: played.append(job) or play(job))

@@ -75,6 +75,12 @@ class ContinuumTranslation(Translation):
             str(at) for at, each in enumerate(turrets, 1) if each is item or item.id in each.weapons
         ]
         if item.kind == "turret":
+            weapons = [other.id for other in others if other.kind in _WEAPONS]
+            for name in item.weapons:
+                if name not in weapons:
+                    raise (item.place / "weapons").error(
+                        f'"{name}" is the id of no weapon that a turret can hold. Remove it.'
+                    )
             self.add(item, "turret", arcs=_named(stated_arcs(item)), turret=labels[0])
         elif item.kind in _WEAPONS:
             self._arm(item, labels[0] if labels else "")
