@@ -1,5 +1,7 @@
+import gc
 import json
 import math
+import os
 import shutil
 import signal
 from contextlib import nullcontext
@@ -14,6 +16,9 @@ from ftsim.study import sampler
 from ftsim.study.best import picker, thorough, trial
 from ftsim.study.best.ways import ways_for
 
+# As the command does, and for the same reasons.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A background job ignores Ctrl-C, and so would the commands that tests send it to.

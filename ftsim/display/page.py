@@ -12,7 +12,7 @@ from ftsim.output.figures import out_of_100
 type Json = dict[str, Any]
 _MOST_COLUMNS_WITH_INTERVALS = 4
 _WORD = 14
-"""The letters after which words can be counted on to wrap."""
+"""The letters after which a word can be broken."""
 
 
 @frozen
@@ -34,15 +34,10 @@ class Table:
 
     @property
     def widths(self) -> list[int]:
-        """The least that each column needs, in letters, with the gap after it."""
-        widths = []
-        for at, heading in enumerate(self.columns):
-            cells = max((len(row[at]) for row in self.rows), default=0)
-            word = max(map(len, heading.split()), default=0)
-            widths.append(
-                2 + max(min(_WORD, word), min(_WORD, cells) if at < self.labels else cells)
-            )
-        return widths
+        """The least that each column needs, in letters: its longest word, and a gap."""
+        columns = zip(self.columns, *self.rows, strict=True)
+        words = (max(map(len, " ".join(column).split()), default=0) for column in columns)
+        return [2 + min(_WORD, letters) for letters in words]
 
     def in_parts(self, width: int) -> Iterator[Table]:
         """So that each fits in so many letters. All have the columns of words."""

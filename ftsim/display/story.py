@@ -72,8 +72,8 @@ def _moments(replay: Replay, kept: dict[str, list[float]]) -> Iterator[Moment]:
         yield Moment(turn, f"the biggest swing came as {side} lost {what}")
     if replay.winner:
         ahead = [lead if replay.winner == first else -lead for lead in leads]
-        turn = 1 + max(turn for turn, lead in enumerate(ahead) if lead <= 0 or not turn)
-        if turn < len(ahead) and ahead[-1] >= _CLEAR:
+        turn = 1 + max(turn for turn, lead in enumerate(ahead) if lead < _CLEAR or not turn)
+        if turn < len(ahead):
             how = "came from behind and " * (min(ahead) <= -_CLEAR)
             yield Moment(turn, f"{replay.winner} {how}pulled ahead for good")
 

@@ -90,7 +90,8 @@ class Narrator:
         events = [self._event(entry, when) for entry in ended.log]
         self.events += events
         self._filming.notice(events)
-        self._places |= {f.id: place_of(f) for f in battle.flights if f.in_play}
+        if ended.ends_turn or phase == "following" or not self._has_begun:
+            self._places |= {f.id: place_of(f) for f in battle.flights if f.in_play}
         self._has_begun |= phase != "arrivals"
         if not (self._has_begun and self._filming.frames):
             self._filming.take(0)

@@ -58,6 +58,9 @@ def idle_changes(drafts: Sequence[Draft]) -> list[str]:
 def _is_unseen(change: Change, draft: Draft) -> bool | None:
     """None if it takes effect, and False if it only repeats what the files say."""
     request, setup = draft.request, draft.setup
+    flown = (f.side.doctrine for f in setup.forces if any(not s.squadron.doctrine for s in f.ships))
+    if change.option == "--doctrine" and change.value in flown:
+        return None  # without reading the scenario again, which is slow for large fleets
     try:
         other = load_setup(request.scenario, request.changes.without(change))
     except InputError:

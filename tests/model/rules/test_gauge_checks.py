@@ -51,5 +51,5 @@ def test_a_switch_keeps_a_name_that_is_now_a_fact():
 
 
 def test_too_many_states_are_refused_with_a_remedy():
-    with pytest.raises(InputError, match=r"speed, damage.*coarser steps"):
-        fight(duel(["gun"]), gun("target.speed + range * target.damage"), n=1)
+    with pytest.raises(InputError, match=r"speed, turned, damage.*coarser steps"):
+        fight(duel(["gun"]), gun("target.speed + range * target.damage + target.turned"), n=1)

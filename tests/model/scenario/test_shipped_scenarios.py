@@ -14,7 +14,7 @@ PUBLISHED = {
 """These trials are not held again here. tests/test_findings.py sees that they are up to date."""
 BY_ADMIRAL = (
     *("crossing", "listening-post", "dust-convoy", "carrier-duel", "mined-starbase"),
-    *("thrust-trial", "phalon-patrol", "long-and-short"),
+    *("thrust-trial", "phalon-patrol", "long-and-short", "fleet-book-carrier", "fleet-book-salvos"),
 )
 """A trial for each of these would take too long."""
 

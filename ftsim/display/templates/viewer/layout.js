@@ -3,12 +3,13 @@
 const CELL = 2;
 const LINE = 14;
 const NEAR = 46; // how far a whole name may lie from its counter
+const FAR = 140; // and anything else
 const CLEAR = 12; // left between a ship and a flight, so that fire between them shows
 const MOST_WITH_HARM = 40; // labels, beyond which they leave out the boxes lost
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 const widths = new Map();
 const SPOTS = [];
-for (let x = -140; x <= 140; x += 7) for (let y = -140; y <= 140; y += 7) SPOTS.push([x, y, Math.hypot(x, y)]);
+for (let x = -FAR; x <= FAR; x += 7) for (let y = -FAR; y <= FAR; y += 7) SPOTS.push([x, y, Math.hypot(x, y)]);
 SPOTS.sort((a, b) => a[2] - b[2] || Math.abs(a[1]) - Math.abs(b[1]) || b[0] - a[0]);
 
 function widthOf(text) {
@@ -55,6 +56,8 @@ class Room {
 
 const square = ([x, y], half) => [x - half, y - half, 2 * half, 2 * half];
 const moved = ([x, y], [right, down]) => [x + right, y + down];
+// In a great crowd there is no room to find, and a long search would make the replay stutter.
+const reachFor = (crowd) => (crowd.length > 150 ? 22 : FAR);
 const isInView = ([x, y]) => x >= 0 && y >= 0 && x <= size.width && y <= size.height;
 
 function roomAround(counters, margin) {
@@ -80,8 +83,9 @@ function shrinkToFit(ships) {
 // A ship stays where it is. A flight steps aside by its `nudge`.
 function spreadFlights(counters) {
   const room = roomAround(counters.filter(({ id }) => isShip(id)), CLEAR);
-  for (const flight of counters.filter(({ id, spot }) => !isShip(id) && isInView(spot))) {
-    flight.nudge = room.find((by) => square(moved(flight.spot, by), flight.size + 2), 140) ?? [0, 0];
+  const flights = counters.filter(({ id, spot }) => !isShip(id) && isInView(spot));
+  for (const flight of flights) {
+    flight.nudge = room.find((by) => square(moved(flight.spot, by), flight.size + 2), reachFor(flights)) ?? [0, 0];
     flight.spot = moved(flight.spot, flight.nudge);
   }
 }
@@ -96,7 +100,7 @@ function tryLabels(counters, named, textOf, furthest, mustAllFit) {
   for (const counter of named) {
     const [text, harm] = [textOf(counter), counter.harm && named.length <= MOST_WITH_HARM ? ` −${counter.harm}` : ""];
     const width = widthOf(text + harm);
-    const by = room.find((spot) => labelBox(counter, width, spot), counter.id === now.chosen ? 140 : furthest);
+    const by = room.find((spot) => labelBox(counter, width, spot), counter.id === now.chosen ? FAR : furthest);
     if (by) labels.push({ counter, text, harm, by, box: labelBox(counter, width, by) });
     else if (mustAllFit) return null;
   }
@@ -113,6 +117,6 @@ function placeLabels(counters) {
   const labels =
     tryLabels(counters, named, nameIf(() => true), NEAR, true) ??
     tryLabels(counters, named, nameIf(isShip), NEAR, true) ??
-    tryLabels(counters, named, nameIf(() => false), named.length > 120 ? 22 : 140, false);
+    tryLabels(counters, named, nameIf(() => false), reachFor(named), false);
   return { labels, hidden: named.length - labels.length };
 }

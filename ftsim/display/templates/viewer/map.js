@@ -125,7 +125,7 @@ function drawScene() {
   const tracks = [...legs].map(([marks, own]) => [shape(ground, "path", { class: marks }), own]);
   const hasTags = labels.some(({ counter, text }) => !text.startsWith(units[counter.id].name));
   byId("hint").textContent = hidden ? `No room for ${hidden} names. Zoom in.` : hasTags ? "Numbers are as in the list of fleets." : "";
-  scene = { turn, from, to, grid, ground, terrain, counters, labels, tracks, earlier, isGridDrawn: false };
+  scene = { turn, from, to, grid, ground, terrain, counters, labels, tracks, earlier, isDrawn: false };
   moveScene();
 }
 
@@ -133,8 +133,9 @@ function moveScene() {
   const { turn, share } = now;
   const between = (a, b) => a + (b - a) * share;
   for (const key in camera) camera[key] = between(scene.from[key], scene.to[key]);
-  if (!scene.isGridDrawn || now.view === "follow") drawGrid(scene.grid);
-  scene.isGridDrawn = true;
+  const isFresh = !scene.isDrawn;
+  scene.isDrawn = true;
+  if (isFresh || now.view === "follow") drawGrid(scene.grid);
   map.classList.toggle("moving", share < 1);
   scene.ground.setAttribute("transform", `translate(${pixel([0, 0])}) scale(${camera.scale} ${-camera.scale})`);
   scene.terrain.forEach((piece, number) => {
@@ -148,7 +149,7 @@ function moveScene() {
     const transform = `translate(${moved(pixel(place), aside)})`;
     group.setAttribute("transform", transform);
     label?.setAttribute("transform", transform);
-    body?.setAttribute("transform", `rotate(${(facing - turned * (1 - share)) * 30}) scale(${size})`);
+    if (isFresh || turned) body?.setAttribute("transform", `rotate(${(facing - turned * (1 - share)) * 30}) scale(${size})`);
   }
 }
 

@@ -4,7 +4,7 @@ const ROUTINE = ["moves", "flies", "screens", "changes"];
 // The map shows these well enough, and they would push the fighting out of sight.
 const folded = new Set(replay.ships.length > 4 ? ["Movement", "Attack runs"] : []);
 const titleOf = (turn) => (turn ? `Turn ${turn}` : "Deployment");
-if (replay.ships.length > 100) folded.add("Deployment").add("Fire");
+if (replay.ships.length > 100) for (const { log } of turns) for (const [phase] of log) folded.add(phase);
 
 function addLine(parent, [, type, text, ids, follows]) {
   const marks = `${ids.length ? colourOf(ids[0]) : ""} ${follows ? "follows" : ""} ${ids.includes(now.chosen) ? "chosen" : ""}`;
