@@ -295,7 +295,7 @@ class _Mounted:
         for role in {name.partition(".")[0] for name in names} & {"firer", "target"}:
             names += [f"{role}.{name.rpartition('.')[2]}" for name in behind]
         derived = {*UNIT_FACTS, *TECH_FACTS, *map(spelt, self.rules.facts)} - {"skill"}
-        return [name for name in dict.fromkeys(names) if name.rpartition(".")[2] not in derived]
+        return sorted({name for name in names if name.rpartition(".")[2] not in derived})
 
     def _target(self, defence: Defence) -> Unit:
         question, rules = self.question, self.rules

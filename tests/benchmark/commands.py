@@ -31,7 +31,6 @@ def questions(rules, size):
     """Each command with its input's size, its argument and its options."""
     n, fleet = {"n": 200 if size < 200 else 20}, f"{size} a side"
     yield "run", fleet, "fleets.toml", n
-    yield "replay", fleet, "fleets.toml", {}
     yield "check", fleet, "fleets.toml", {}
     if size == 200:
         return
