@@ -24,6 +24,27 @@ settings.load_profile("seeded")
 # A background job ignores Ctrl-C, and so would the commands that tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+SLOW = (
+    "test_it_is_a_study_like_any_other[design]",
+    "test_an_answer_to_the_winner_is_sought",
+    "test_first_runs_take_turns_and_a_later_run_waits_for_none",
+    "test_intervals_cover_the_known_answer[{'precision'",
+    "test_a_finding_still_holds[doctrines/",
+    "test_a_replay_of_a_plain_doctrine_that_hangs_ends_there",
+    "test_a_sweep_and_a_balance_carry_their_spread",
+    "test_a_crash_names_the_doctrine_and_a_battle_that_replays_up_to_it[os.",
+    "test_a_mishap_stops_the_run_and_keeps_its_rows",
+    "test_hardly_a_ship_is_thrown_away[rocks]",
+)
+"""Each has a neighbour that covers most of the same code, and together they take minutes."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.name.startswith(SLOW):
+            item.add_marker("slow")
+
 
 @pytest.fixture(autouse=True)
 def token_trial(request, monkeypatch):
@@ -73,4 +94,5 @@ def compiling_side_by_side():
     """Workers that took turns to compile would leave a core idle for minutes."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(compiling, "FileLock", lambda *_, **__: nullcontext())
+        patch.setattr(compiling, "recall", lambda name: b"compiled")  # so no third process helps
         yield

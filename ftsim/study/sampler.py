@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve
 
@@ -94,7 +95,9 @@ class Sampler:
         tallies: Tallies = Counter()
         for _, each in self.workers.play([Job(match, self.study.seed, 0, battles, survey=True)]):
             tallies.update(each.tallies)
-        return tallies
+        # The last digits of a sum of fractions depend on how the workers shared the battles.
+        rounded: Any = {key: round(total, 6) for key, total in tallies.items()}
+        return Counter(rounded)
 
     def result(self, card: Scorecard) -> Result:
         return result_of(
