@@ -41,6 +41,7 @@ from ftsim.model.scenario.starts import EPSILON
 from ftsim.model.scenario.written import DEFAULT_RULES, Tech
 from ftsim.model.ships.design import MOST_LAYERS, MOST_THRUST, Design
 from ftsim.output.files import Output, check_outputs
+from ftsim.tools.given import facts_about, facts_in
 from ftsim.tools.odds_result import Curve, Defence, Odds, Shot
 from ftsim.tools.samples import sample_ship, usual_price
 
@@ -106,7 +107,7 @@ def odds(
     `given` holds any other facts that the dice read, such as {"target.speed": 18}.
     `outputs` are files that the caller will write.
     """
-    given = _facts_in(given or {})
+    given = facts_in(given or {})
     question = _read_question({key: value for key, value in locals().items() if value is not None})
     names = [weapon] if isinstance(weapon, str) else list(dict.fromkeys(weapon))
     if not names:
@@ -153,18 +154,6 @@ def _idle_changes(specs: Sequence[str], changes: list[Change], weapons: set[str]
             others = _rule_sets(specs, [other for other in changes if other is not change])
             if others != whole and [*map(bearing, others)] == [*map(bearing, whole)]:
                 yield f"{change} touches nothing in these odds."
-
-
-def _facts_in(given: Mapping[str, int] | Sequence[str]) -> dict[str, Any]:
-    """With each name spelt as a formula spells it."""
-    if isinstance(given, Mapping):
-        return {spelt(plain(name)): value for name, value in given.items()}
-    pairs = (text.partition("=") for text in ([given] if isinstance(given, str) else given))
-    found: dict[str, Any] = {}
-    for name, has_value, value in pairs:
-        number = {"true": "1", "false": "0"}.get(plain(value), value.strip()) if has_value else "1"
-        found[spelt(plain(name))] = int(number) if re.fullmatch("[0-9]{1,9}", number) else value
-    return found
 
 
 def _read_question(given: dict[str, Any]) -> _Question:
@@ -226,23 +215,6 @@ def _design(mass: int, thrust: int, kind: Kind) -> Design:
     return Design(mass=mass, thrust=0 if kind == "station" else thrust, kind=kind)
 
 
-def _about(role: str, given: Mapping[str, int], rules: RuleSet) -> dict[str, Number]:
-    """As a Unit keeps them. The turn and the angles go with the target, and start dead ahead."""
-    shared = rules.angles | {"turn"}
-    own = {name: value for name, value in given.items() if name not in shared}
-    facts: dict[str, Number] = {
-        name.removeprefix(f"{role}.") if "." in name else f".{name}": value
-        for name, value in own.items()
-        if name.startswith(f"{role}.") or (role == "firer" and "." not in name)
-    }
-    if role == "target":
-        for end in ("firer", "target"):
-            arcs = [f"{end}.{spelt(arc)}" for arc in rules.arcs]
-            facts[arcs[0]] = not any(map(given.get, arcs))
-        facts |= {name: value for name, value in given.items() if name in shared}
-    return facts
-
-
 @frozen
 class _Mounted:
     """One weapon under one rule set, on the firer that the question describes."""
@@ -269,7 +241,7 @@ class _Mounted:
             question.firer_mass, question.firer_thrust, "station" if question.station else "warship"
         )
         tech = Tech(hit=question.tech_hit, damage=question.tech_damage)
-        firer = sample_ship(rules, arm, design, _about("firer", question.given, rules), tech)
+        firer = sample_ship(rules, arm, design, facts_about("firer", question.given, rules), tech)
         can_hit = [*["ships"] * bool(rule.damage and not rule.is_sidearm)]
         can_hit += [kind for kind, attack in rule.defences.items() if attack]
         against = question.against or can_hit[0]
@@ -302,7 +274,7 @@ class _Mounted:
         screens = min(defence.screens, rules.damage.most_screens)
         if self.against != "ships":
             return Unit(screens=screens)
-        facts = _about("target", question.given, rules)
+        facts = facts_about("target", question.given, rules)
         boxes = [defence.armour + defence.armour_boxes, *[1] * ((question.layers or 1) - 1)]
         design = evolve(
             _design(question.mass, question.thrust, question.kind),
