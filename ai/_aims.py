@@ -4,27 +4,34 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from ftsim.ai._charts import MOST_CELLS
 from ftsim.ai._danger import Numbers
 from ftsim.ai._exchange import OURS, THEIRS, Field, guess_at, margin
 from ftsim.ai._nerve import NERVE, OUTRANGED
+from ftsim.ai._options import BOW_X, BOW_Y, COURSE_X, COURSE_Y, SPEED, X, Y, column
 from ftsim.ai._reserve import FIGHTS, FLEES, part_to_play
 
 from ftsim.doctrine import (
+    LANES,
+    Lanes,
     Located,
     Move,
+    Pad,
     Ship,
     View,
     ahead_on_course,
+    bow_of,
     boxes_left,
     can_fight,
     can_pivot,
+    carve,
     coast,
     distance,
     flight_of,
     inner_loop,
-    offset,
-    pace_error,
+    lanes_at,
     parameter,
+    put_lanes,
     value,
 )
 
@@ -52,6 +59,8 @@ _THEIR_SHARE = 0.093
 """Of the target's broadside in the unit of all weights, so that a weak ship still steers."""
 _NEAR = 8.9
 """Targets within about this range count as equally near."""
+_ROUNDING = 1e-5
+"""The share by which equal cells of a chart may differ."""
 _FLEEING = 2.4, 0.78, 0.48, 0.05, 0.0, 0.0, 0.4, 16.0
 _USUAL = 0.42, 0.15, 0.095, 0.34, 0.27, 0.0, 0.4, 14.0
 """From `nerve` to `cruise` of an Aim: for a ship that flees, and as taken for an enemy."""
@@ -78,30 +87,36 @@ class Aim(NamedTuple):
     is_vector: bool
 
 
-def _by_range(field: Field, at: int) -> tuple[Numbers, int, float]:
-    """By whose and by cell, the worth of the fire through the best arc.
+@inner_loop
+def _by_range(field: Field, at: int, best: Numbers) -> tuple[int, float]:
+    """Fill in, by whose and by cell, the worth of the fire through the best arc.
 
-    Also the nearest cell in which ours is greatest, and the most that theirs is.
+    Gives the nearest cell in which ours is greatest, and the most that theirs is.
     """
-    best, peak, theirs = np.empty((2, field.fire.shape[1])), 0, 1e-9
-    for cell in range(best.shape[1]):
-        for whose in (OURS, THEIRS):
-            chart, most = field.charts[at, whose], 0.0
-            for arc in range(field.fire.shape[2]):
-                most = max(most, field.fire[chart, cell, arc])
-            best[whose, cell] = field.worths[at, whose] * most
-        peak = cell if best[OURS, cell] > best[OURS, peak] + 1e-9 else peak
-        theirs = max(theirs, best[THEIRS, cell])
-    return best, peak, theirs
+    for whose in range(2):
+        chart = field.fire[field.charts[at, whose]]
+        for cell in range(0, field.cells, LANES):
+            most = 0.0
+            for arc in range(len(chart)):
+                most = np.maximum(most, lanes_at(chart[arc], cell))
+            put_lanes(best[whose], cell, most * field.worths[at, whose])
+    peak, ours, theirs = 0, -1.0, 1e-9
+    for cell in range(field.cells):
+        peak = cell if best[OURS, cell] > ours * (1 + _ROUNDING) else peak
+        ours, theirs = max(ours, best[OURS, cell]), max(theirs, best[THEIRS, cell])
+    return peak, theirs
 
 
 @inner_loop
-def _best_cell(fire: Numbers, peak: int, wariness: float) -> int:
+def _best_cell(fire: Numbers, cells: int, peak: int, wariness: float) -> int:
     """The furthest in which our fire, less that share of theirs, is greatest."""
     best, most = 1, -math.inf
-    for cell in range(fire.shape[1]):
+    for cell in range(cells):
         score = fire[OURS, cell] - wariness * fire[THEIRS, cell]
-        if fire[OURS, cell] > 0.1 * fire[OURS, peak] and score >= most - 1e-9:
+        if (
+            fire[OURS, cell] > 0.1 * fire[OURS, peak]
+            and score >= most - _ROUNDING * fire[OURS, peak]
+        ):
             best, most = cell, score
     return best
 
@@ -109,10 +124,11 @@ def _best_cell(fire: Numbers, peak: int, wariness: float) -> int:
 @inner_loop
 def _narrowness(field: Field, at: int, cell: int) -> float:
     """0 for guns that bear through three arcs in four, and about 1 for one in four."""
-    arcs, total, most = field.fire[field.charts[at, OURS], cell], 0.0, 1e-9
-    for arc in range(len(arcs)):
-        total, most = total + arcs[arc], max(most, arcs[arc])
-    return max(0.0, 1.5 - 2 * total / len(arcs) / most)
+    chart, total, most = field.fire[field.charts[at, OURS]], 0.0, 1e-9
+    for arc in range(len(chart)):
+        damage = np.float64(chart[arc, cell])
+        total, most = total + damage, max(most, damage)
+    return max(0.0, 1.5 - 2 * total / len(chart) / most)
 
 
 @inner_loop
@@ -132,11 +148,13 @@ def _gap(view: View, ship: Ship) -> float:
     return min(value(view, GAP), 1.4 * flight_of(view, ship.bays[0].flight).craft.move)
 
 
-def take_aim(view: View, ship: Ship, field: Field) -> Aim:
+@inner_loop
+def take_aim(view: View, ship: Ship, field: Field, pad: Pad) -> Aim:
     part = part_to_play(view, ship, view.ships[field.ids[0]])
     quarry = _pick_quarry(ship, field) if part == FIGHTS else 0
     target, width = view.ships[field.ids[quarry]], 1 / field.cells_per_unit
-    fire, peak, theirs = _by_range(field, quarry)
+    fire = carve(pad, (2, MOST_CELLS), np.float64)
+    peak, theirs = _by_range(field, quarry, fire)
     ours = fire[OURS, peak] + 1e-9
     broadside = ours + 0.2 * field.worths[quarry, OURS] + _THEIR_SHARE * theirs
     clear = max(12.0, target.design.reach + _gap(view, ship))
@@ -145,7 +163,7 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
 
     nimble = max(-1.0, min(1.0, (ship.thrust - target.thrust) / 4))
     wariness = max(0.0, value(view, STAND_OFF) + _NIMBLE_STAND_OFF * nimble)
-    cell = _best_cell(fire, peak, wariness * ours / theirs)
+    cell = _best_cell(fire, field.cells, peak, wariness * ours / theirs)
     wanted = (cell + 2) * width - value(view, INSIDE)
     has_least_range = 2 * fire[OURS, 0] < fire[OURS, peak]
     if has_least_range:
@@ -170,45 +188,56 @@ def take_aim(view: View, ship: Ship, field: Field) -> Aim:
     )
 
 
-def usual_aim(ship: Ship, field: Field) -> Aim:
+@inner_loop
+def usual_aim(ship: Ship, field: Field, pad: Pad) -> Aim:
     """What a sound enemy may be taken to be after."""
-    fire, peak, _ = _by_range(field, 0)
-    wanted = _best_cell(fire, peak, 0.0) / field.cells_per_unit
+    fire = carve(pad, (2, MOST_CELLS), np.float64)
+    peak, _ = _by_range(field, 0, fire)
+    wanted = _best_cell(fire, field.cells, peak, 0.0) / field.cells_per_unit
     broadside = fire[OURS, peak] + 0.2 * field.worths[0, OURS]
     return Aim(0, wanted, broadside, *_USUAL, False, ship.is_vector)
 
 
 @inner_loop
-def _speed_at(aim: Aim, apart: float, opening: float, goal: Move) -> float:
-    speed = max(-aim.cruise, min(aim.cruise, aim.closing * (apart - aim.range)))
-    return speed + (opening if aim.flees else max(0.3 * opening, opening)) * goal.speed
+def _speed_at(aim: Aim, apart: Lanes, opening: Lanes, goal: Move) -> Lanes:
+    speed = np.maximum(-aim.cruise, np.minimum(aim.cruise, aim.closing * (apart - aim.range)))
+    return speed + np.maximum((1.0 if aim.flees else 0.3) * opening, opening) * goal.speed
 
 
 @inner_loop
 def speed_for(aim: Aim, place: Located, goal: Move) -> float:
     """Towards the quarry. Below 0, the range can be held only by going away."""
     apart = max(1.0, distance(place, goal))
-    return _speed_at(aim, apart, -ahead_on_course(goal, place) / apart, goal)
+    speed: float = _speed_at(aim, apart, -ahead_on_course(goal, place) / apart, goal)
+    return speed
 
 
 @inner_loop
-def worth_of_move(field: Field, guesses: Numbers, aim: Aim, move: Move, caution: float) -> float:
+def worth_of_moves(
+    field: Field, guesses: Numbers, aim: Aim, batch: Numbers, caution: float
+) -> Lanes:
     """The exchange of fire, and a little for being well placed for those to come."""
-    goal = guess_at(guesses, aim.quarry, 0)
-    apart = max(1.0, distance(move, goal))
-    behind, facing = -offset(goal, move)[0] / apart, offset(move, goal)[0] / apart
+    goal, own_speed = guess_at(guesses, aim.quarry, 0), column(batch, SPEED)
+    east, north = goal.x - column(batch, X), goal.y - column(batch, Y)
+    apart = np.maximum(1.0, np.sqrt(east * east + north * north))
+    east, north = east / apart, north / apart
+    bow_x, bow_y = bow_of(goal)
+    behind = east * bow_x + north * bow_y
+    facing = east * column(batch, BOW_X) + north * column(batch, BOW_Y)
     if aim.is_vector:
-        error = pace_error(move, goal, speed_for(aim, move, goal))
+        speed = _speed_at(aim, apart, east * goal.course_x + north * goal.course_y, goal)
+        across = east * speed - column(batch, COURSE_X) * own_speed
+        up = north * speed - column(batch, COURSE_Y) * own_speed
+        error = np.sqrt(across * across + up * up)
     else:
         speed = _speed_at(aim, apart, behind, goal)
-        if speed < 0:
-            facing, speed = (-facing, -speed) if aim.flees else (facing, 0.0)
-        error = abs(move.speed - speed)
-    exchange: float = margin(field, guesses, move, caution * aim.nerve)
+        if aim.flees:
+            facing, speed = facing * np.copysign(1.0, speed), abs(speed)
+        error = abs(own_speed - np.maximum(0.0, speed))
     return (
-        exchange / aim.broadside
+        margin(field, guesses, batch, caution * aim.nerve) / aim.broadside
         + aim.bow * facing
-        + aim.astern * behind * min(1.0, apart / 12)
-        + aim.halt * (move.speed == 0 and apart < aim.range + 12)
-        - (aim.hold * abs(apart - aim.range) + aim.pace * error) / 6
+        + aim.astern * behind * np.minimum(1.0, apart * (1 / 12))
+        + aim.halt * (own_speed < 1) * (apart < aim.range + 12)
+        - (aim.hold * abs(apart - aim.range) + aim.pace * error) * (1 / 6)
     )

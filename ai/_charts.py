@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 from ftsim.ai._danger import Ids, Numbers
+from numpy.typing import NDArray
 
 from ftsim.doctrine import (
+    LANES,
     Flight,
     Kind,
     Ship,
@@ -14,10 +16,15 @@ from ftsim.doctrine import (
     inner_loop,
     is_armed,
     is_loaded,
+    lanes_at,
     odds_at,
     punch,
+    put_lanes,
 )
 
+Chart = NDArray[np.float32]
+MOST_CELLS = 24
+"""Of range. The last is out of reach."""
 _BLUR = 0.23
 """The share of each cell that comes from its neighbours, since a guessed range is rough."""
 
@@ -48,39 +55,48 @@ def fire_alike(ship: Ship, other: Ship) -> bool:
 
 
 @inner_loop
+def _add_line(line: Numbers, cells: int, arcs: int, chart: Chart) -> None:
+    """Blur line[1:] into these arcs, and wipe it."""
+    line[0] = line[1]
+    for cell in range(0, cells, LANES):
+        here, beside = lanes_at(line, cell + 1), lanes_at(line, cell) + lanes_at(line, cell + 2)
+        damage = (1 - _BLUR) * here + _BLUR / 2 * beside
+        for arc in range(len(chart)):
+            put_lanes(chart[arc], cell, lanes_at(chart[arc], cell) + damage * (arcs >> arc & 1))
+    for cell in range(0, MOST_CELLS, LANES):
+        put_lanes(line, cell, 0.0)
+
+
+@inner_loop
 def chart_guns(
-    view: View, ship: Ship, target: Ship, steps: Ids, width: float, chart: Numbers
+    ship: Ship, target: Ship, steps: Ids, width: float, line: Numbers, chart: Chart
 ) -> None:
-    """Add to chart[cell, arc]. `steps` are those of the middle of each cell."""
-    weapons, alike, profile, blur = ship.weapons, 0, target.profile, _BLUR
+    """Add to chart[arc, cell]. `steps` are those of the middle of each cell that guns may reach."""
+    weapons, alike, profile, cells = ship.weapons, 0, target.profile, 0
     for number in range(len(weapons) * (ship.fire_controls > 0)):
         weapon, fit = weapons[number], weapons[number].fit
+        following = weapons[min(number + 1, len(weapons) - 1)]
+        has_same_arcs = following is not weapon and following.arcs == weapon.arcs
+        is_same_gun = following.fit.type == fit.type and following.fit.best_worth == fit.best_worth
         alike += is_armed(weapon)
-        if number + 1 < len(weapons):
-            other = weapons[number + 1]
-            is_same_gun = other.fit.type == fit.type and other.fit.best_worth == fit.best_worth
-            if is_same_gun and other.arcs == weapon.arcs and not ship.design.odds_vary:
-                continue
-        share, alike = alike * (0.5 if weapon.shots > 0 and weapon.fit.is_rationed else 1.0), 0
-        if share == 0:
+        if has_same_arcs and is_same_gun and not ship.design.odds_vary:
             continue
-        odds, arcs = weapon.odds, weapon.arcs
-        nearer = here = odds_at(odds, profile, steps[0]).worth
-        # Unsigned, so that no time goes on allowing for an index from the end.
-        for cell in range(np.uint64(min(len(chart) - 1, 1 + math.ceil(fit.reach / width)))):
-            further = odds_at(odds, profile, steps[cell + np.uint64(1)]).worth
-            damage = share * (here + blur * ((nearer + further) / 2 - here))
-            nearer, here = here, further
-            for arc in range(np.uint64(chart.shape[1])):
-                chart[cell, arc] += damage if arcs >> int(arc) & 1 else 0.0
+        share, alike = alike * (0.5 if weapon.shots > 0 and fit.is_rationed else 1.0), 0
+        reach = min(len(steps), math.ceil(fit.reach / width)) * (share > 0)
+        for cell in range(reach):
+            line[cell + 1] += share * odds_at(weapon.odds, profile, steps[cell]).worth
+        cells = max(cells, reach)
+        if cells and not has_same_arcs:
+            _add_line(line, cells + 1, weapon.arcs, chart)
+            cells = 0
 
 
 @inner_loop
 def chart_launchers(
-    view: View, ship: Ship, target: Ship, weight: float, width: float, chart: Numbers
+    view: View, ship: Ship, target: Ship, weight: float, width: float, chart: Chart
 ) -> None:
     """A ship launches before it moves, so this is the worth of being placed for next turn."""
-    arcs = chart.shape[1]
+    arcs = len(chart)
     for launcher in ship.launchers:
         if is_loaded(view, ship, launcher):
             flight = flight_of(view, launcher.flight)
@@ -88,5 +104,5 @@ def chart_launchers(
             for arc in range(arcs):
                 is_ahead = 12 * min(arc, arcs - arc) <= flight.craft.turn * arcs
                 if launcher.arcs >> arc & 1 if flight.craft.kind == Kind.SALVOS else is_ahead:
-                    for cell in range(min(len(chart) - 1, int(_reach_of(flight) / width))):
-                        chart[cell, arc] += damage
+                    for cell in range(min(MOST_CELLS - 1, int(_reach_of(flight) / width))):
+                        chart[arc, cell] = np.float64(chart[arc, cell]) + damage

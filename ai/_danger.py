@@ -60,16 +60,27 @@ def arc_of(arcs: int) -> int:
     return arc
 
 
-def nearest_ships(ships: list[Ship], place: Located, most: int) -> Ids:
-    """The ids of up to `most` of these ships, the nearest to a place first."""
+@inner_loop
+def list_nearest(ships: list[Ship], place: Located, ids: Ids) -> int:
+    """Fill in the ids of the ships nearest to a place, the nearest first. Gives how many."""
     # Places in `ships` until the end, since a range is quicker to work out again than to keep.
-    ids, count = np.empty(most + 1, np.int64), 0
+    count, furthest = 0, math.inf
     for number in range(len(ships)):
-        square, at = distance_squared(place, ships[number]), count
-        while at and distance_squared(place, ships[ids[at - 1]]) > square:
-            ids[at] = ids[at - 1]
-            at -= 1
-        ids[at], count = number, min(most, count + 1)
+        square = distance_squared(place, ships[number])
+        if square < furthest:
+            count = min(len(ids), count + 1)
+            at = count - 1
+            while at and distance_squared(place, ships[ids[at - 1]]) > square:
+                ids[at] = ids[at - 1]
+                at -= 1
+            ids[at] = number
+            if count == len(ids):
+                furthest = distance_squared(place, ships[ids[count - 1]])
     for at in range(count):
         ids[at] = ships[ids[at]].id
-    return ids[:count]
+    return count
+
+
+def nearest_ships(ships: list[Ship], place: Located, most: int) -> Ids:
+    ids = np.empty(most, np.int64)
+    return ids[: list_nearest(ships, place, ids)]

@@ -4,21 +4,33 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from ftsim.ai._charts import chart_guns, chart_launchers, fire_alike, longest_reach
-from ftsim.ai._danger import Ids, Numbers, nearest_ships
-from ftsim.ai._guessing import HABITS, guessed_order, noted_move, trust_in
+from ftsim.ai._charts import (
+    MOST_CELLS,
+    Chart,
+    chart_guns,
+    chart_launchers,
+    fire_alike,
+    longest_reach,
+)
+from ftsim.ai._danger import Ids, Numbers, list_nearest
+from ftsim.ai._guessing import CHANCES, HABITS, guessed_order, noted_move
 from ftsim.ai._gunnery import noted_worth
+from ftsim.ai._options import HIDDEN, column
 
 from ftsim.doctrine import (
+    LANES,
     STEADY,
+    Lanes,
     Move,
+    Pad,
     Ship,
     View,
+    carve,
     coast,
     distance,
     exposure,
     inner_loop,
-    is_within,
+    look_up,
     move_of,
     parameter,
     step_of,
@@ -34,21 +46,12 @@ MISSILES = parameter("missiles", 0.05, 0, 1, "The weight on being placed to laun
 
 WATCHED, FRIENDS = 4, 6
 """The most enemies, and friends, that one ship allows for."""
-MOST_CELLS = 24
-SECTORS = 24
 COLUMNS = 8
 X, Y, FACING, WEIGHT, COURSE, SPEED, COURSE_X, COURSE_Y = range(COLUMNS)
-"""The columns of a guess."""
-OURS, THEIRS, OTHERS, SHARED, HIDDEN = range(5)
-
-_FINE = 1024
-_SECTOR_BY_COSINE = (np.arccos(np.linspace(-1, 1, 2 * _FINE + 1)) * 11.9999 / np.pi).astype(np.int8)
-_ARC_BY_SECTOR = (
-    np.array([[(2 * at + 1) * arcs + SECTORS for at in range(3 * SECTORS)] for arcs in range(13)])
-    // (2 * SECTORS)
-    % np.maximum(1, np.arange(13))[:, None]
-)
-"""By the number of arcs, then by sector from the bow, three times round."""
+"""The columns of a guess. A batch of options starts with the same three."""
+OURS, THEIRS, OTHERS, SHARED = range(4)
+_ARC_TANGENT = 0.158514, -0.04651, 0.013204
+"""Odd powers' weights for an arctangent from -1 to 1, in whole turns. It is good to 0.1 degree."""
 
 
 class Field(NamedTuple):
@@ -57,15 +60,17 @@ class Field(NamedTuple):
     ids: Ids
     guesses: Numbers
     """By enemy and guess, the likeliest first. A weight of 0 ends them."""
-    fire: Numbers
-    """Charts of damage, by range cell and arc. The last cell is out of reach."""
+    fire: Chart
+    """Charts of damage, by arc and range cell."""
     charts: Ids
     """By enemy, the chart of OURS at it and of THEIRS at us."""
     worths: Numbers
     """By enemy, the worth of a point of OURS, of a point of THEIRS, of its fire at our OTHERS, and
-    of theirs at it, which is SHARED. Last, how far it is HIDDEN from the move being weighed."""
+    of theirs at it, which is SHARED."""
     friends: Ids
     """The nearest, itself included. None for an enemy's field."""
+    cells: int
+    """Those in use. The last is out of reach."""
     cells_per_unit: float
     spread: float
 
@@ -88,32 +93,25 @@ def put_guess(guesses: Numbers, at: int, guess: int, move: Move, weight: float) 
 
 @inner_loop
 def _list_guesses(view: View, enemy: Ship, guesses: Numbers, at: int, likeliest: int) -> None:
-    """Guesses that come to much the same are merged, and those little trusted are left out."""
-    total, count = 0.0, 0
+    notes, count = view.notes_on[enemy.id], 0
     for step in range(HABITS):
-        habit = (likeliest + step) % HABITS
-        weight = trust_in(view, habit)
-        if weight >= 0.3 * trust_in(view, likeliest):
-            move, guess = move_of(enemy, guessed_order(view, enemy, habit)), 0
-            while guess < count and (
-                guesses[at, guess, FACING] != move.facing
-                or abs(guesses[at, guess, SPEED] - move.speed) > 2
-                or (enemy.is_vector and not is_within(guess_at(guesses, at, guess), move, 2.0))
-            ):
-                guess += 1
-            if guess == count:
-                put_guess(guesses, at, guess, move, 0.0)
-                count += 1
-            guesses[at, guess, WEIGHT] += weight
-            total += weight
-    for guess in range(count):
-        guesses[at, guess, WEIGHT] /= total
+        habit = likeliest + step - HABITS * (likeliest + step >= HABITS)
+        if notes[CHANCES + habit]:
+            move = move_of(enemy, guessed_order(view, enemy, habit))
+            put_guess(guesses, at, count, move, notes[CHANCES + habit])
+            count += 1
 
 
 @inner_loop
-def _chart(view: View, ship: Ship, field: Field, steps: Ids) -> None:
+def _chart(view: View, ship: Ship, field: Field, pad: Pad) -> None:
     """Enemies that are alike share their charts."""
     ids, charts, width = field.ids, field.charts, 1 / field.cells_per_unit
+    steps, line = (
+        carve(pad, (field.cells - 2,), np.int64),
+        carve(pad, (MOST_CELLS + 2,), np.float64),
+    )
+    for cell in range(len(steps)):
+        steps[cell] = step_of(view.rules, (cell + 0.5) * width)
     # Missiles are soon spent, so guns decide where a ship goes unless it has none.
     missiles = max(value(view, MISSILES), 0.4 * (len(ship.weapons) == 0))
     for at in range(len(ids)):
@@ -126,43 +124,58 @@ def _chart(view: View, ship: Ship, field: Field, steps: Ids) -> None:
             if charts[at, THEIRS] == theirs and fire_alike(enemy, other):
                 charts[at, THEIRS] = charts[earlier, THEIRS]
         if charts[at, OURS] == ours:
-            chart_guns(view, ship, enemy, steps, width, field.fire[ours])
+            chart_guns(ship, enemy, steps, width, line, field.fire[ours])
             chart_launchers(view, ship, enemy, missiles, width, field.fire[ours])
         if charts[at, THEIRS] == theirs:
-            chart_guns(view, enemy, ship, steps, width, field.fire[theirs])
+            chart_guns(enemy, ship, steps, width, line, field.fire[theirs])
 
 
 @inner_loop
-def _exchange(field: Field, at: int, move: Move, there: Move) -> tuple[float, float]:
-    """The damage that this ship would do to an enemy, and take from it."""
-    fire, east, north = field.fire, there.x - move.x, there.y - move.y
-    apart = math.sqrt(east * east + north * north) + 1e-9
-    # Unsigned, so that no time goes on allowing for an index from the end.
-    cell, arcs = np.uint64(apart * field.cells_per_unit), np.uint64(fire.shape[2])
-    if cell >= np.uint64(fire.shape[1] - 1):
-        return 0.0, 0.0
-    sector = int(_SECTOR_BY_COSINE[np.uint64(int((north / apart + 1) * _FINE + 0.5))])
-    sector = SECTORS + (sector if east >= 0 else SECTORS - 1 - sector)
-    our_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector - 2 * move.facing)]
-    their_arc = _ARC_BY_SECTOR[arcs, np.uint64(sector + SECTORS // 2 - 2 * there.facing)]
-    ours, theirs = field.charts[np.uint64(at), OURS], field.charts[np.uint64(at), THEIRS]
+def _bearing(east: Lanes, north: Lanes) -> Lanes:
+    """In whole turns clockwise from north, from -0.5 to 0.5."""
+    slope = (abs(north) - abs(east)) / (abs(north) + abs(east) + 1e-9)
+    first, third, fifth = _ARC_TANGENT
+    square = slope * slope
+    from_abeam = 0.125 + slope * (first + square * (third + square * fifth))
+    return np.copysign(0.25 - np.copysign(from_abeam, north), east)
+
+
+@inner_loop
+def _fire_along(chart: Chart, cell: Lanes, off_the_bow: Lanes) -> Lanes:
+    turns = off_the_bow + (2 + 0.5 / len(chart))
+    return look_up(chart, np.floor((turns - np.floor(turns)) * len(chart)) * MOST_CELLS + cell)
+
+
+@inner_loop
+def _exchange(field: Field, at: int, batch: Numbers, there: Numbers) -> tuple[Lanes, Lanes]:
+    """The damage that this ship would do to an enemy, and take from it, after each option."""
+    east, north = there[X] - column(batch, X), there[Y] - column(batch, Y)
+    cell = np.minimum(np.sqrt(east * east + north * north) * field.cells_per_unit, MOST_CELLS - 1)
+    bearing, ours, theirs = _bearing(east, north), field.charts[at, OURS], field.charts[at, THEIRS]
     return (
-        fire[np.uint64(ours), cell, np.uint64(our_arc)],
-        fire[np.uint64(theirs), cell, np.uint64(their_arc)],
+        _fire_along(field.fire[ours], cell, bearing - column(batch, FACING) * (1 / 12)),
+        _fire_along(field.fire[theirs], cell, bearing + (6 - there[FACING]) * (1 / 12)),
     )
 
 
 @inner_loop
-def _count_cover(view: View, ship: Ship, field: Field) -> None:
+def _count_cover(view: View, ship: Ship, field: Field, pad: Pad) -> None:
     """Friends are taken to be as easy to hit as this ship, which saves charting them."""
     worths, cover = field.worths, value(view, COVER)
-    for other in range(len(field.friends)):
-        friend = view.ships[field.friends[other]]
-        here, worth = noted_move(view, friend), cover * noted_worth(view, friend)
-        for at in range(len(worths) * (friend is not ship)):
-            given, taken = _exchange(field, at, here, guess_at(field.guesses, at, 0))
-            worths[at, OTHERS] += worth * taken * worth * taken
-            worths[at, SHARED] += given * worths[at, OURS]
+    batch = carve(pad, (WEIGHT + 2, LANES), np.float32)
+    for lane in range(len(field.friends)):
+        friend = view.ships[field.friends[lane]]
+        here, is_other = noted_move(view, friend), friend is not ship
+        batch[X, lane], batch[Y, lane], batch[FACING, lane] = here.x, here.y, here.facing
+        batch[WEIGHT, lane] = is_other
+        batch[WEIGHT + 1, lane] = is_other * cover * noted_worth(view, friend)
+    for at in range(len(worths) * (len(field.friends) > 1)):
+        given, taken = _exchange(field, at, batch, field.guesses[at, 0])
+        given, taken = given * column(batch, WEIGHT), taken * column(batch, WEIGHT + 1)
+        shared = others = 0.0
+        for lane in range(FRIENDS):
+            shared, others = shared + given[lane], others + taken[lane] * taken[lane]
+        worths[at, OTHERS], worths[at, SHARED] = others, shared * worths[at, OURS]
     most, focus = 1e-9, value(view, FOCUS)
     for at in range(len(worths)):
         most = max(most, worths[at, SHARED])
@@ -171,11 +184,12 @@ def _count_cover(view: View, ship: Ship, field: Field) -> None:
         worths[at, OTHERS] = math.sqrt(worths[at, OTHERS])
 
 
-def lay_out(view: View, ship: Ship, guesses: int) -> Field:
+@inner_loop
+def lay_out(view: View, ship: Ship, pad: Pad) -> Field:
     """For a ship of either side, with nothing yet guessed of its enemies."""
     ahead, own_reach, reach, count = coast(ship), longest_reach(view, ship), 0.0, 0
-    ids = nearest_ships(ship.side.enemy.in_play, ahead, WATCHED)
-    for at in range(len(ids)):
+    ids, friends = carve(pad, (WATCHED,), np.int64), carve(pad, (FRIENDS,), np.int64)
+    for at in range(list_nearest(ship.side.enemy.in_play, ahead, ids)):
         enemy = view.ships[ids[at]]
         longer = max(own_reach, enemy.design.reach)
         closing = 2 * (ship.speed + enemy.speed) + ship.thrust + enemy.thrust
@@ -184,16 +198,14 @@ def lay_out(view: View, ship: Ship, guesses: int) -> Field:
             ids[count], reach, count = enemy.id, max(reach, longer), count + 1
     # Most range bands are multiples of 3.
     width = 3.0 * max(1, math.ceil(reach / 3 / (MOST_CELLS - 2)))
-    steps = np.empty(math.ceil(reach / width) + 2, np.int64)
-    for cell in range(len(steps)):
-        steps[cell] = step_of(view.rules, (cell + 0.5) * width)
     field = Field(
         ids[:count],
-        np.zeros((count, guesses, COLUMNS)),
-        np.zeros((2 * count, len(steps), 2 * len(view.rules.arc_sines))),
-        np.empty((count, 2), np.int64),
-        np.zeros((count, 5)),
-        nearest_ships(view.friends, ahead, FRIENDS) if ship.side is view.side else ids[:0],
+        carve(pad, (count, HABITS, COLUMNS), np.float64),
+        carve(pad, (2 * count, 2 * len(view.rules.arc_sines), MOST_CELLS), np.float32),
+        carve(pad, (count, 2), np.int64),
+        carve(pad, (count, 4), np.float64),
+        friends[: list_nearest(view.friends, ahead, friends) if ship.side is view.side else 0],
+        math.ceil(reach / width) + 2,
         1 / width,
         value(view, SPREAD),
     )
@@ -201,32 +213,33 @@ def lay_out(view: View, ship: Ship, guesses: int) -> Field:
         enemy = view.ships[ids[at]]
         field.worths[at, OURS] = noted_worth(view, enemy)
         field.worths[at, THEIRS] = noted_worth(view, ship)
-    _chart(view, ship, field, steps)
-    return field
-
-
-def survey(view: View, ship: Ship, likeliest: int) -> Field:
-    field = lay_out(view, ship, HABITS)
-    for at in range(len(field.ids)):
-        _list_guesses(view, view.ships[field.ids[at]], field.guesses, at, likeliest)
-    _count_cover(view, ship, field)
+    _chart(view, ship, field, pad)
     return field
 
 
 @inner_loop
-def note_exposure(view: View, field: Field, guesses: Numbers, move: Move) -> None:
+def survey(view: View, ship: Ship, likeliest: int, pad: Pad) -> Field:
+    field = lay_out(view, ship, pad)
+    for at in range(len(field.ids)):
+        _list_guesses(view, view.ships[field.ids[at]], field.guesses, at, likeliest)
+    _count_cover(view, ship, field, pad)
+    return field
+
+
+@inner_loop
+def note_exposure(view: View, guesses: Numbers, move: Move, batch: Numbers, lane: int) -> None:
     """Before `margin`, where terrain gives cover."""
     for at in range(len(guesses)):
-        field.worths[at, HIDDEN] = 0.0
+        hidden = 0.0
         for guess in range(guesses.shape[1]):
             weight = guesses[at, guess, WEIGHT]
             if weight > 0:
-                exposed = exposure(view.rules, move, guess_at(guesses, at, guess))
-                field.worths[at, HIDDEN] += weight * (1 - exposed)
+                hidden += weight * (1 - exposure(view.rules, move, guess_at(guesses, at, guess)))
+        batch[HIDDEN + at, lane] = hidden
 
 
 @inner_loop
-def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
+def margin(field: Field, guesses: Numbers, batch: Numbers, caution: float) -> Lanes:
     """Fire given less fire taken. An enemy with better targets than this ship counts for less."""
     worths, best, total, taken = field.worths, 0.0, 0.0, 0.0
     for at in range(len(guesses)):
@@ -235,11 +248,10 @@ def margin(field: Field, guesses: Numbers, move: Move, caution: float) -> float:
             weight = guesses[at, guess, WEIGHT]
             if weight == 0:
                 break
-            given, returned = _exchange(field, at, move, guess_at(guesses, at, guess))
+            given, returned = _exchange(field, at, batch, guesses[at, guess])
             ours, theirs = ours + weight * given, theirs + weight * returned
-        exposed = 1 - worths[at, HIDDEN]
-        ours, theirs = ours * (exposed * worths[at, OURS]), theirs * (exposed * worths[at, THEIRS])
-        best, total, others = max(best, ours), total + ours, worths[at, OTHERS]
-        # With no others, as in an enemy's field, no root need be taken.
-        taken += math.sqrt(others * others + theirs * theirs) - others if others else theirs
+        exposed = 1 - column(batch, HIDDEN + at)
+        ours, theirs = ours * exposed * worths[at, OURS], theirs * exposed * worths[at, THEIRS]
+        best, total, others = np.maximum(best, ours), total + ours, worths[at, OTHERS]
+        taken += np.sqrt(others * others + theirs * theirs) - others
     return best + field.spread * (total - best) - caution * taken

@@ -14,6 +14,7 @@ from ftsim.doctrine import (
     can_pivot,
     coast,
     distance,
+    is_within,
     likely_move,
     move_after,
     move_of,
@@ -32,6 +33,8 @@ HABITS = 5
 X, Y, COURSE, SPEED = range(HABITS, HABITS + 4)
 FACING, COURSE_X, COURSE_Y = range(13, 16)
 """In notes_on: where an enemy stood for the guesses, or where a friend has been ordered to."""
+CHANCES = 16
+"""From here in notes_on, by habit: the chance that the enemy does much as that habit would."""
 
 _DOUBT = 2.8
 """What every habit's record starts from, so that a lucky turn or two does not single one out."""
@@ -130,6 +133,32 @@ def mean_guess(view: View, enemy: Ship) -> Point:
         move, trust = move_of(enemy, guessed_order(view, enemy, habit)), trust_in(view, habit)
         x, y, total = x + trust * move.x, y + trust * move.y, total + trust
     return Point(x / total, y / total)
+
+
+def _is_much_like(enemy: Ship, move: Move, other: Move) -> bool:
+    is_alike = move.facing == other.facing and abs(move.speed - other.speed) <= 2
+    return is_alike and (not enemy.is_vector or is_within(move, other, 2.0))
+
+
+def note_chances(view: View, enemy: Ship, likeliest: int) -> None:
+    """Guesses that come to much the same are merged, and those little trusted are left out."""
+    notes, total, least = view.notes_on[enemy.id], 0.0, 0.3 * trust_in(view, likeliest)
+    for step in range(HABITS):
+        habit = (likeliest + step) % HABITS
+        notes[CHANCES + habit], weight = 0.0, trust_in(view, habit)
+        if weight >= least:
+            move = move_of(enemy, guessed_order(view, enemy, habit))
+            for before in range(step):
+                earlier = (likeliest + before) % HABITS
+                if notes[CHANCES + earlier] and _is_much_like(
+                    enemy, move, move_of(enemy, guessed_order(view, enemy, earlier))
+                ):
+                    habit = earlier
+                    break
+            notes[CHANCES + habit] += weight
+            total += weight
+    for habit in range(HABITS):
+        notes[CHANCES + habit] /= total
 
 
 def guess_orders(view: View) -> None:

@@ -30,7 +30,7 @@ ZEAL = parameter(
 
 _BULK = 0.16
 """What a hull box counts for, against a point of firepower."""
-WORTH = 12
+WORTH, STRENGTH = 12, 21
 """In notes_on."""
 
 
@@ -51,20 +51,25 @@ def strength_of(view: View, ship: Ship) -> float:
     return guns + 0.1 + _BULK * ship.design.hull
 
 
-def worth_of(view: View, ship: Ship) -> float:
-    """What a point of damage to a ship of either side is worth."""
+def worth_of(view: View, ship: Ship, strength: float) -> float:
+    """What a point of damage is worth, to a ship of either side that has this `strength_of`."""
     finish, weight = value(view, FINISH), goal_weight(ship)
     weight = 1 + (weight - 1) * value(view, GOAL) if weight > 1 else weight
     boxes = finish * boxes_left(ship) + (1 - finish) * ship.design.hull / 2
     # A ship that the goal names matters even with no guns.
-    return weight * strength_of(view, ship) / (boxes + 0.5) + 0.4 * (weight - 1)
+    return weight * strength / (boxes + 0.5) + 0.4 * (weight - 1)
 
 
 def note_worths(view: View) -> None:
     """Once a turn, in `plan`. They hold until the first shot."""
     for ship in view.ships:
         if ship.in_play:
-            view.notes_on[ship.id][WORTH] = worth_of(view, ship)
+            notes, strength = view.notes_on[ship.id], strength_of(view, ship)
+            notes[WORTH], notes[STRENGTH] = worth_of(view, ship, strength), strength
+
+
+def noted_strength(view: View, ship: Ship) -> float:
+    return view.notes_on[ship.id][STRENGTH]
 
 
 def noted_worth(view: View, ship: Ship) -> float:
@@ -88,11 +93,12 @@ def fire(view: View, ship: Ship) -> None:
     for at in range(len(targets) * (len(targets) > 1)):
         enemy_id, line, damage, _ = targets[at]
         enemy = view.ships[enemy_id]
-        threat = expected_damage(view, enemy, enemy, ship, ship) / strength_of(view, enemy)
+        strength = strength_of(view, enemy)
+        threat = expected_damage(view, enemy, enemy, ship, ship) / strength
         has_fired = enemy.controls_used > 0 or view.rules.simultaneous or view.rules.last_shots
         weight = 1 + threat * (value(view, BEARING) + value(view, UNFIRED) * (not has_fired))
         weight *= 1 + value(view, THRESHOLD) * min(1.0, damage / _boxes_to_row_end(enemy))
-        targets[at] = Prospect(enemy_id, line, damage, weight * worth_of(view, enemy))
+        targets[at] = Prospect(enemy_id, line, damage, weight * worth_of(view, enemy, strength))
     share_fire(view, ship, targets)
     if ship.design.odds_vary:
         spend_wisely(view, ship, value(view, THRIFT))

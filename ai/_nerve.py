@@ -3,7 +3,7 @@
 import math
 
 from ftsim.ai._guessing import HABITS, trust_in
-from ftsim.ai._gunnery import strength_of
+from ftsim.ai._gunnery import noted_strength
 
 from ftsim.doctrine import (
     Goal,
@@ -68,9 +68,9 @@ def take_stock(view: View) -> None:
     for ship in view.ships:
         damage += ship.damage - ship.armour
     for ship in view.friends:
-        our_guns, our_boxes = our_guns + strength_of(view, ship), our_boxes + boxes_left(ship)
+        our_guns, our_boxes = our_guns + noted_strength(view, ship), our_boxes + boxes_left(ship)
     for ship in view.enemies:
-        their_guns += strength_of(view, ship)
+        their_guns += noted_strength(view, ship)
         their_boxes += boxes_left(ship)
     # By Lanchester's square law.
     ours, theirs = math.sqrt(our_guns * our_boxes), math.sqrt(their_guns * their_boxes)

@@ -8,13 +8,14 @@ from ftsim.ai._danger import Numbers
 from ftsim.ai._exchange import Field, guess_at
 from ftsim.ai._guessing import noted_move
 from ftsim.ai._gunnery import noted_worth
+from ftsim.ai._options import column
 from ftsim.ai._reserve import faces_fighters
 from ftsim.ai.escort import pick_ward
 
 from ftsim.doctrine import (
     Kind,
+    Lanes,
     Located,
-    Move,
     Point,
     Ship,
     View,
@@ -44,7 +45,7 @@ ROOM = parameter("room", 1.3, 0, 2, "The weight on keeping to the middle of a ta
 
 X, Y, INNER, OUTER, WORTH = range(5)
 """A place has its whole WORTH within INNER, and none beyond OUTER."""
-_MOST = 12
+MOST_PLACES = 12
 _ELBOW_ROOM, _JOSTLING = 1.0, 0.15
 _RAID = 2.6
 """How much more a ship needs its escorts against an enemy with fighters."""
@@ -120,8 +121,10 @@ def _add_ward(view: View, ship: Ship, field: Field, rows: Numbers, count: int) -
     return count
 
 
-def places_for(view: View, ship: Ship, field: Field, aim: Aim) -> Numbers:
-    rows, count = np.empty((_MOST, 5)), 0
+@inner_loop
+def list_places(view: View, ship: Ship, field: Field, aim: Aim, rows: Numbers) -> int:
+    """Gives how many rows it has filled."""
+    count = 0
     if len(view.side.enemy.flights):
         count = _add_ordnance(view, ship, field, aim, rows, count)
     if view.table.bounded:
@@ -143,15 +146,14 @@ def places_for(view: View, ship: Ship, field: Field, aim: Aim) -> Numbers:
             count = _add(rows, count, centre, 4.0, 40.0, value(view, TOGETHER))
             line = distance(centre, goal)
             count = _add(rows, count, goal, line - 14, line - 2, -value(view, ABREAST))
-    return rows[:count]
+    return count
 
 
 @inner_loop
-def worth_of_place(places: Numbers, move: Move) -> float:
-    total = 0.0
+def worth_of_places(places: Numbers, batch: Numbers) -> Lanes:
+    total, x, y = 0.0, column(batch, X), column(batch, Y)
     for at in range(len(places)):
-        apart, outer = distance(move, Point(places[at, X], places[at, Y])), places[at, OUTER]
-        total += places[at, WORTH] * max(
-            0.0, min(1.0, (outer - apart) / (outer - places[at, INNER]))
-        )
+        east, north, outer = places[at, X] - x, places[at, Y] - y, places[at, OUTER]
+        share = (outer - np.sqrt(east * east + north * north)) / (outer - places[at, INNER])
+        total += places[at, WORTH] * np.maximum(0.0, np.minimum(1.0, share))
     return total

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from ftsim.ai._aims import Aim, speed_for, take_aim, usual_aim, worth_of_move
+from ftsim.ai._aims import Aim, speed_for, take_aim, usual_aim, worth_of_moves
 from ftsim.ai._danger import Numbers
 from ftsim.ai._exchange import COLUMNS, Field, guess_at, lay_out, note_exposure, put_guess, survey
 from ftsim.ai._guessing import (
@@ -11,18 +11,24 @@ from ftsim.ai._guessing import (
     by_habit,
 )
 from ftsim.ai._nerve import LIKELIEST
-from ftsim.ai._places import places_for, worth_of_place
+from ftsim.ai._options import OPTION_COLUMNS, X, Y, order_in, put_option
+from ftsim.ai._places import MOST_PLACES, list_places, worth_of_places
 
 from ftsim.doctrine import (
+    LANES,
     LOST,
     MANY,
     SOME,
+    STEADY,
     Move,
     Order,
+    Pad,
+    Point,
     Ship,
     View,
     bearing,
     can_pivot,
+    carve,
     chance,
     coast,
     inner_loop,
@@ -30,8 +36,10 @@ from ftsim.doctrine import (
     move_after,
     move_of,
     move_risk,
+    new_pad,
     on_table,
     parameter,
+    put_lanes,
     spare_thrust,
     standing,
     value,
@@ -48,7 +56,13 @@ SEARCH = ((14, 3), (9, 3), (6, 3), (5, 3), (3, 2), (2, 2))
 """Moves played on and turns looked ahead, by ships a side. Small battles can afford more."""
 _NEAR_MISS = 0.7
 """A move is played on only if it is within this many broadsides, times foresight, of the best."""
-_PIVOT = 9
+_LATER_TURNS = np.array([0, 0, 0, -1, -1, 1, 1, 0])
+_LATER_PACES = np.array([-1, 0, 1, -1, 1, -1, 1, 0])
+"""Towards the quarry, or hard to port or starboard; and slower, steady or faster."""
+_PIVOT = LANES - 1
+_PAD_KILOBYTES = 24
+_MOST_SPEEDS = 5
+"""Tried with each turn."""
 _LATER_BURNS = (0, 2, 5, 8)
 """Of the likely moves: at the right speed, facing or not, and hard towards and away."""
 WORTH, TURN, ACCELERATE = range(3)
@@ -56,45 +70,47 @@ WORTH, TURN, ACCELERATE = range(3)
 
 
 @inner_loop
-def _later_move(ship: Ship, move: Move, inward: int, option: int) -> Move:
-    """Hard to port, towards the quarry and hard to starboard, each slower, steady and faster."""
-    if option == _PIVOT:
-        return move_after(move, inward, 0)
+def _offer(view: View, guesses: Numbers, move: Move, batch: Numbers, lane: int) -> None:
+    put_option(batch, lane, move)
+    if view.rules.has_cover:
+        note_exposure(view, guesses, move, batch, lane)
+
+
+@inner_loop
+def _later_move(view: View, ship: Ship, move: Move, inward: int, option: int) -> Move:
     limit = min(ship.turn_limit, 4)
-    turn = max(1 - limit, min(limit - 1, inward)) if option % 3 == 1 else option % 3 - 1
-    turn = turn * min(1, limit) if option % 3 == 1 else turn * limit
-    return move_after(move, turn, (option // 3 - 1) * spare_thrust(ship, turn))
+    if option == _PIVOT:
+        most = 6 if can_pivot(view.rules, move.speed) else limit
+        return move_after(move, max(-most, min(most, inward)), 0)
+    turn = _LATER_TURNS[option] * limit or max(1 - limit, min(limit - 1, inward)) * min(1, limit)
+    return move_after(move, turn, _LATER_PACES[option] * spare_thrust(ship, turn))
 
 
 @inner_loop
 def play_on(
-    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, caution: float
+    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, batch: Numbers
 ) -> tuple[Move, float]:
     """Move each enemy in `later` on by its habit, against this ship. Gives our best answer."""
     habit = int(view.notes[LIKELIEST])
     for at in range(len(later)):
         there = by_habit(view, view.ships[field.ids[at]], guess_at(later, at, 0), move, habit)
         put_guess(later, at, 0, there, 1.0)
-    goal, best, most = guess_at(later, aim.quarry, 0), move, -math.inf
-    if ship.is_vector:
-        inward, speed, options = 0, speed_for(aim, move, goal), len(_LATER_BURNS)
-    else:
-        inward, speed, options = (
-            bearing(move, goal),
-            0.0,
-            _PIVOT + can_pivot(view.rules, move.speed),
-        )
+    goal = guess_at(later, aim.quarry, 0)
+    options, inward = len(_LATER_BURNS) if ship.is_vector else LANES, bearing(move, goal)
     for option in range(options):
         if ship.is_vector:
-            after = likely_move(ship, move, goal, speed, _LATER_BURNS[option])
+            after = likely_move(ship, move, goal, speed_for(aim, move, goal), _LATER_BURNS[option])
         else:
-            after = _later_move(ship, move, inward, option)
-        if view.rules.has_cover:
-            note_exposure(view, field, later, after)
-        score = worth_of_move(field, later, aim, after, caution) - (not on_table(view, after))
-        if score > most:
-            best, most = after, score
-    return best, most
+            after = _later_move(view, ship, move, inward, option)
+        _offer(view, later, after, batch, option)
+    scores = worth_of_moves(field, later, aim, batch, value(view, LATER_CAUTION))
+    best, most = 0, -math.inf
+    for option in range(options):
+        there = Point(np.float64(batch[X, option]), np.float64(batch[Y, option]))
+        score = scores[option] - (not on_table(view, there))
+        best, most = option if score > most else best, max(most, score)
+    order = order_in(batch, best)
+    return move_after(move, order.turn, order.accelerate), most
 
 
 @inner_loop
@@ -111,52 +127,79 @@ def _enter(view: View, ship: Ship, move: Move, score: float, edge: float, rows: 
 
 
 @inner_loop
-def _is_listed(move: Move, rows: Numbers) -> bool:
-    is_listed = False
-    for row in range(len(rows)):
-        is_listed |= move.order == (rows[row, TURN], rows[row, ACCELERATE])
-    return is_listed
+def _is_offered(move: Move, batches: Numbers, count: int) -> bool:
+    is_offered = False
+    for at in range(count):
+        is_offered |= move.order == order_in(batches[at // LANES], at % LANES)
+    return is_offered
+
+
+@inner_loop
+def _offer_all(view: View, ship: Ship, field: Field, aim: Aim, pad: Pad) -> tuple[Numbers, int]:
+    """Batches of the moves that are worth weighing, and how many moves they hold."""
+    widest, count = 0 if ship.is_vector else widest_turn(view, ship), 0
+    most = MANY if ship.is_vector else (2 * widest + 1) * _MOST_SPEEDS
+    batches = carve(pad, (most // LANES + 1, OPTION_COLUMNS, LANES), np.float32)
+    if ship.is_vector:
+        here, goal = standing(ship), guess_at(field.guesses, aim.quarry, 0)
+        # An enemy's order is only guessed at, so fewer moves will do for it.
+        for number in range(MANY if ship.side is view.side else SOME):
+            move = likely_move(ship, here, goal, speed_for(aim, here, goal), number)
+            if not _is_offered(move, batches, count):
+                _offer(view, field.guesses, move, batches[count // LANES], count % LANES)
+                count += 1
+        return batches, count
+    for turn in range(-widest, widest + 1):
+        spare = spare_thrust(ship, turn)
+        step = -min(spare, ship.speed)
+        stride = 1 + (spare - step) // (_MOST_SPEEDS - 1)
+        while step < spare + stride:
+            move = move_of(ship, Order(turn, min(step, spare)))
+            _offer(view, field.guesses, move, batches[count // LANES], count % LANES)
+            count, step = count + 1, step + stride
+    return batches, count
 
 
 @inner_loop
 def shortlist(
-    view: View, ship: Ship, field: Field, aim: Aim, caution: float, places: Numbers, rows: Numbers
+    view: View, ship: Ship, field: Field, aim: Aim, places: Numbers, rows: Numbers, pad: Pad
 ) -> None:
     """Fill the rows with the best moves, best first."""
-    here, goal, edge = standing(ship), guess_at(field.guesses, aim.quarry, 0), value(view, EDGE)
-    widest, last = 0 if ship.is_vector else widest_turn(view, ship), len(rows) - 1
-    for turn in range(-widest, widest + 1):
-        spare = spare_thrust(ship, turn)
-        slowest = -min(spare, ship.speed)
-        stride = 1 + (spare - slowest) // 4
-        if ship.is_vector:
-            # An enemy's order is only guessed at, so fewer moves will do for it.
-            slowest, spare, stride = 0, (MANY if ship.side is view.side else SOME) - 1, 1
-        for step in range(slowest, spare + stride, stride):
-            if ship.is_vector:
-                move = likely_move(ship, here, goal, speed_for(aim, here, goal), step)
-                if _is_listed(move, rows):
-                    continue
-            else:
-                move = move_of(ship, Order(turn, min(step, spare)))
-            if view.rules.has_cover:
-                note_exposure(view, field, field.guesses, move)
-            score = worth_of_move(field, field.guesses, aim, move, caution)
-            score += worth_of_place(places, move)
-            if score > rows[last, WORTH]:
-                _enter(view, ship, move, score, edge, rows)
+    caution = value(view, CAUTION) if ship.side is view.side else 1.0
+    edge, last = value(view, EDGE), len(rows) - 1
+    for row in range(len(rows)):
+        rows[row, WORTH] = -math.inf
+    batches, count = _offer_all(view, ship, field, aim, pad)
+    scores = carve(pad, (count + LANES,), np.float64)
+    for first in range(0, count, LANES):
+        batch = batches[first // LANES]
+        worths = worth_of_moves(field, field.guesses, aim, batch, caution)
+        put_lanes(scores, first, worths + worth_of_places(places, batch))
+    # The best go first, so that the risks of most are never worked out.
+    while True:
+        best, most = 0, -math.inf
+        for at in range(count):
+            best, most = at if scores[at] > most else best, max(most, scores[at])
+        if most <= rows[last, WORTH]:
+            return
+        move = move_of(ship, order_in(batches[best // LANES], best % LANES))
+        _enter(view, ship, move, most, edge, rows)
+        scores[best] = -math.inf
 
 
-def fight(view: View, ship: Ship) -> Order:
-    field = survey(view, ship, int(view.notes[LIKELIEST]))
-    aim = take_aim(view, ship, field)
+@inner_loop
+def _fight(view: View, ship: Ship, pad: Pad) -> Order:
+    field = survey(view, ship, int(view.notes[LIKELIEST]), pad)
+    aim = take_aim(view, ship, field, pad)
     width, depth = SEARCH[min(len(SEARCH) - 1, (len(view.ships) - 1) // 2)]
-    rows = np.full((width, 3), -math.inf)
-    places = places_for(view, ship, field, aim)
-    shortlist(view, ship, field, aim, value(view, CAUTION), places, rows)
+    rows, places = carve(pad, (width, 3), np.float64), carve(pad, (MOST_PLACES, 5), np.float64)
+    shortlist(
+        view, ship, field, aim, places[: list_places(view, ship, field, aim, places)], rows, pad
+    )
 
-    foresight, caution = value(view, FORESIGHT), value(view, LATER_CAUTION)
-    best, most, later = coast(ship), -math.inf, np.empty((len(field.ids), 1, COLUMNS))
+    foresight, best, most = value(view, FORESIGHT), STEADY, -math.inf
+    later = carve(pad, (len(field.ids), 1, COLUMNS), np.float64)
+    batch = carve(pad, (OPTION_COLUMNS, LANES), np.float32)
     for row in range(width):
         if rows[row, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight:
             break
@@ -167,21 +210,30 @@ def fight(view: View, ship: Ship) -> Order:
         for at in range(len(later)):
             put_guess(later, at, 0, guess_at(field.guesses, at, 0), 1.0)
         for _ in range(1, 0 if is_alone else depth):
-            move, worth = play_on(view, ship, field, aim, move, later, caution)
+            move, worth = play_on(view, ship, field, aim, move, later, batch)
             weight *= foresight
             score += weight * worth
         if score > most:
-            best, most = first, score
-    return best.order
+            best, most = first.order, score
+    return best
 
 
-def think_for(view: View, enemy: Ship) -> Order:
-    """The order that the enemy would write if it weighed this turn's fire as we do."""
-    field, rows = lay_out(view, enemy, 2), np.full((1, 3), -math.inf)
+def fight(view: View, ship: Ship) -> Order:
+    return _fight(view, ship, new_pad(_PAD_KILOBYTES))
+
+
+@inner_loop
+def _think_for(view: View, enemy: Ship, pad: Pad) -> Order:
+    field, rows = lay_out(view, enemy, pad), carve(pad, (1, 3), np.float64)
     for at in range(len(field.ids)):
         friend = view.ships[field.ids[at]]
         closing = by_habit(view, friend, standing(friend), standing(enemy), KEEPS_RANGE)
         put_guess(field.guesses, at, 0, coast(friend), 0.5)
         put_guess(field.guesses, at, 1, closing, 0.5)
-    shortlist(view, enemy, field, usual_aim(enemy, field), 1.0, rows[:0], rows)
+    shortlist(view, enemy, field, usual_aim(enemy, field, pad), rows[:0], rows, pad)
     return Order(int(rows[0, TURN]), int(rows[0, ACCELERATE]))
+
+
+def think_for(view: View, enemy: Ship) -> Order:
+    """The order that the enemy would write if it weighed this turn's fire as we do."""
+    return _think_for(view, enemy, new_pad(_PAD_KILOBYTES))

@@ -11,10 +11,11 @@ from ftsim.ai._guessing import (
     guess_orders,
     is_leaving,
     mean_guess,
+    note_chances,
     note_guess,
     note_move,
 )
-from ftsim.ai._nerve import take_stock
+from ftsim.ai._nerve import LIKELIEST, take_stock
 from ftsim.ai._search import DITHER, fight, think_for
 
 from ftsim.ai import _gunnery, _wings, picket, runner
@@ -55,6 +56,7 @@ def plan(view: View) -> None:
     for enemy in view.enemies:
         if is_open and not is_leaving(enemy):
             note_guess(view, enemy, THINKS, think_for(view, enemy))
+        note_chances(view, enemy, int(view.notes[LIKELIEST]))
         if len(view.flights):
             expect(view, enemy, mean_guess(view, enemy))
     if view.goal.exit:

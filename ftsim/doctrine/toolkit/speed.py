@@ -7,7 +7,7 @@ from numba.extending import register_jitable
 
 
 def inner_loop[F: Callable[..., Any]](function: F) -> F:
-    """Marks a function that is handed arrays often, but neither makes nor returns one.
+    """Marks a function that is handed arrays often, returns none, and makes any by `carve`.
 
     Compiled, it neither counts references to them nor checks their indexes, so try it as plain
     Python first.

@@ -20,7 +20,7 @@ from ftsim.model.scenario.written import Event, Squadron
 from ftsim.model.scenario.written import Side as WrittenSide
 from ftsim.model.ships.shipyard import Build
 
-NOTES, NOTES_ON_A_SHIP = 48, 16
+NOTES, NOTES_ON_A_SHIP = 48, 24
 _LATER: Any = None
 """For the fields of structs that point at each other."""
 _NONE: list[Any] = []

@@ -49,7 +49,7 @@ def is_compiling() -> bool:
     return not is_free
 
 
-def compiled(function: Callable[..., Any], key: str | None, **options: Any) -> Any:
+def compiled(function: Callable[..., Any], key: str | None, has_long_loops: bool = False, **options: Any) -> Any:
     """A Numba function, kept under `key` if given. That must change with all that it uses."""
     dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
     if key:
@@ -59,7 +59,8 @@ def compiled(function: Callable[..., Any], key: str | None, **options: Any) -> A
     dispatcher.get_call_template = lambda given, named: template(
         tuple(map(numba.types.unliteral, given)), named
     )
-    dispatcher.compile = _with_plain_loops(dispatcher.compile)
+    if not has_long_loops:
+        dispatcher.compile = _with_plain_loops(dispatcher.compile)
     return dispatcher
 
 
@@ -118,6 +119,12 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
 def entry[F: Callable[..., Any]](function: F) -> F:
     """Compiled and cached, for Python or compiled code to call."""
     made: F = compiled(function, _key(function), error_model="numpy", nogil=True, forceinline=True)
+    return made
+
+
+def bulk[F: Callable[..., Any]](function: F) -> F:
+    """As `entry`, for a loop that is long enough to be turned into vector code."""
+    made: F = compiled(function, _key(function), has_long_loops=True, nogil=True)
     return made
 
 

@@ -139,22 +139,37 @@ def is_nearer(squared: float, than_squared: float) -> bool:
 
 
 @entry
+def bow_of(thing: Facing) -> tuple[float, float]:
+    """A step of 1 the way that it faces, east and north."""
+    # A ship's facing is always from 1 to 12, which saves a division.
+    facing = np.uint64(_own_facing(thing)) if _is_a_ship(thing) else dial(facing_of(thing))
+    return SIN[facing], COS[facing]
+
+
+@entry
 def offset(origin: Facing, other: Located) -> tuple[float, float]:
     """How far the other lies ahead and to starboard."""
     east, north = other.x - origin.x, other.y - origin.y
-    # A ship's facing is always from 1 to 12, which saves a division.
-    facing = np.uint64(_own_facing(origin)) if _is_a_ship(origin) else dial(facing_of(origin))
-    sin, cos = SIN[facing], COS[facing]
+    sin, cos = bow_of(origin)
     return east * sin + north * cos, east * cos - north * sin
+
+
+@kernel
+def _points_past(ahead: float, across: float, first: int) -> int:
+    """Of three half-points from the bow. They are written out, since no loop is unrolled."""
+    return (
+        (ahead < across * _HALF_POINTS[first])
+        + (ahead < across * _HALF_POINTS[first + 1])
+        + (ahead < across * _HALF_POINTS[first + 2])
+    )
 
 
 @entry
 def bearing(origin: Facing, other: Located) -> int:
     """The turn that points at the other, in whole points to starboard, from -5 to 6."""
     ahead, right = offset(origin, other)
-    points = 0
-    for half_point in range(6):
-        points += ahead < abs(right) * _HALF_POINTS[half_point]
+    across = abs(right)
+    points = _points_past(ahead, across, 0) + _points_past(ahead, across, 3)
     if is_within(origin, other, 0.0):
         return 0
     return either(right < -EPSILON, -points, points)
@@ -163,10 +178,7 @@ def bearing(origin: Facing, other: Located) -> int:
 @kernel
 def point_towards(east: float, north: float) -> int:
     """The nearest clock point."""
-    across, up = abs(east), abs(north)
-    points = 0
-    for half_point in range(3):
-        points += up < across * _HALF_POINTS[half_point]
+    points = _points_past(abs(north), abs(east), 0)
     points = either(north < 0, 6 - points, points)
     return either(east < 0, 12 - points, either(points == 0, 12, points))
 

@@ -36,6 +36,7 @@ _STORED = {
 }
 _NUMBERS = {"q": types.int64, "i": types.int64, "d": types.float64, "?": types.boolean}
 _LENGTH = Kind("q")
+_FIXED = "fixed "
 
 
 def _title(kind: Kind) -> str:
@@ -95,6 +96,11 @@ def _slot(builder: Any, pointer: Any, offset: Any, kind: Kind) -> Any:
     return builder.bitcast(address, _STORED[kind.code].as_pointer())
 
 
+def _name(holder: Kind, part: str) -> str:
+    """LLVM may read a part of what is never written once, whatever is called in between."""
+    return f"{_FIXED * holder.fixed}{_title(holder)}.{part}"
+
+
 def _tag(builder: Any, access: Any, name: str) -> Any:
     """Tell LLVM that fields of different names never overlap, so it can keep them in registers."""
     add = builder.module.add_metadata
@@ -105,6 +111,10 @@ def _tag(builder: Any, access: Any, name: str) -> Any:
 
 def _load(builder: Any, pointer: Any, offset: Any, kind: Kind, name: str) -> Any:
     value = _tag(builder, builder.load(_slot(builder, pointer, offset, kind)), name)
+    if name.startswith(_FIXED):
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    if name.endswith("length"):
+        value.set_metadata("range", builder.module.add_metadata([_WORD(0), _WORD(1 << 31)]))
     if kind.code == "?":
         return builder.trunc(value, ir.IntType(1))
     return builder.sext(value, _WORD) if kind.code == "i" else value
@@ -135,7 +145,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 def _get_field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
     field = _field(struct, name)
-    return _load(builder, pointer, field.offset, field.kind, f"{_title(struct.kind)}.{name}")
+    return _load(builder, pointer, field.offset, field.kind, _name(struct.kind, name))
 
 
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
@@ -144,7 +154,7 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
         raise errors.TypingError(f"{name} {READ_ONLY}")
     field = _field(struct, name)
     value = context.cast(builder, value, given, numba_type(field.kind, True))
-    _store(builder, pointer, field.offset, field.kind, f"{_title(struct.kind)}.{name}", value)
+    _store(builder, pointer, field.offset, field.kind, _name(struct.kind, name), value)
 
 
 lower_getattr_generic(StructType)(_get_field)
@@ -154,8 +164,8 @@ lower_setattr_generic(StructType)(_set_field)
 # Lists
 
 
-def _length(builder: Any, items: Any) -> Any:
-    return _load(builder, items, 0, _LENGTH, "length")
+def _length(builder: Any, items: Any, kind: Kind) -> Any:
+    return _load(builder, items, 0, _LENGTH, _name(kind, "length"))
 
 
 def _item(
@@ -166,23 +176,23 @@ def _item(
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, limit)):
             context.call_conv.return_user_exc(builder, IndexError, ("index is outside the list",))
     offset = builder.add(builder.mul(index, _WORD(WORD)), _WORD(2 * WORD))
-    return builder, items, offset, kind.item, _title(kind)
+    return builder, items, offset, kind.item, _name(kind, "item")
 
 
 def _len(items: Any) -> Any:
-    return types.int64(items), lambda _, builder, __, given: _length(builder, given[0])
+    return types.int64(items), lambda _, builder, __, given: _length(builder, given[0], items.kind)
 
 
 def _has_items(items: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        return builder.icmp_signed(">", _length(builder, given[0]), _WORD(0))
+        return builder.icmp_signed(">", _length(builder, given[0], items.kind), _WORD(0))
 
     return types.boolean(items), generate
 
 
 def _get(items: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        limit = _length(builder, given[0])
+        limit = _length(builder, given[0], items.kind)
         return _load(*_item(context, builder, items.kind, given[0], given[1], limit))
 
     return items.item_type(items, types.int64), generate
@@ -190,7 +200,7 @@ def _get(items: Any, index: Any) -> Any:
 
 def _set(items: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
-        limit = _length(builder, given[0])
+        limit = _length(builder, given[0], items.kind)
         _store(*_item(context, builder, items.kind, given[0], given[1], limit), given[2])
         return context.get_dummy_value()
 
@@ -202,7 +212,7 @@ def _resize(items: Any, length: Any) -> Any:
         capacity = _load(builder, given[0], WORD, _LENGTH, "capacity")
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", given[1], capacity)):
             context.call_conv.return_user_exc(builder, IndexError, ("the list is full",))
-        _store(builder, given[0], 0, _LENGTH, "length", given[1])
+        _store(builder, given[0], 0, _LENGTH, _name(items.kind, "length"), given[1])
         return context.get_dummy_value()
 
     return types.none(items, types.int64), generate
@@ -261,10 +271,10 @@ def _iterate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
 def _next(context: Any, builder: Any, signature: Any, given: Any, result: Any) -> None:
     iterator = context.make_helper(builder, signature.args[0], given[0])
     index = builder.load(iterator.index)
-    has_more = builder.icmp_signed("<", index, _length(builder, iterator.items))
+    kind = signature.args[0].items.kind
+    has_more = builder.icmp_signed("<", index, _length(builder, iterator.items, kind))
     result.set_valid(has_more)
     with builder.if_then(has_more):
-        kind = signature.args[0].items.kind
         result.yield_(_load(*_item(context, builder, kind, iterator.items, index, None)))
         builder.store(builder.add(index, _WORD(1)), iterator.index)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ftsim.engine.native.compiler import bulk
 from ftsim.engine.native.memory.handles import handle
 from ftsim.engine.native.memory.layout import REGIONS, WORD, Kind, Region, kind_of, layout_of
 
@@ -94,6 +95,15 @@ class _Draft:
         self.is_pointer[region] += is_pointer
 
 
+@bulk
+def _copy_out(first: NDArray[np.int64], moves: NDArray[np.bool_], copies: NDArray[np.int64]) -> None:
+    """One source serves all, so a batch and what it is reset from fit a core's cache together."""
+    for number in range(len(copies)):
+        copy, shift = copies[number], number * first.nbytes
+        for at in range(len(first)):
+            copy[at] = first[at] + (shift if moves[at] else 0)
+
+
 class Memory:
     """`root` and all that it reaches. An int in place of a struct is an address already."""
 
@@ -130,17 +140,14 @@ class Memory:
 
     def remember(self) -> None:
         """Make the first copy, as it stands, the one that all are reset to."""
-        self._fresh_battles = self._battles[:1].copy()
+        self._fresh_battle = self._battles[0].copy()
 
     def reset_batch(self) -> None:
         self._batch[:] = self._fresh_batch
 
     def reset_battles(self, copies: int) -> None:
         """A copy other than the first holds nothing until it has been reset."""
-        if len(self._fresh_battles) < copies:
-            first = self._fresh_battles[0]
-            self._fresh_battles = first + np.outer(np.arange(copies) * first.nbytes, self._moves)
-        self._battles[:copies] = self._fresh_battles[:copies]
+        _copy_out(self._fresh_battle, self._moves, self._battles[:copies])
 
     def _link(self, block: NDArray[np.int64], is_pointer: bytearray) -> NDArray[np.bool_]:
         """Turn a block's pointers into addresses. Gives those that point into the battle."""
