@@ -9,7 +9,7 @@ from ftsim.doctrine import (
     Ship,
     System,
     View,
-    aim,
+    aim_all,
     can_defend,
     can_launch,
     can_place,
@@ -17,7 +17,6 @@ from ftsim.doctrine import (
     distance,
     flight_of,
     fly_towards,
-    has_control_for,
     is_ready,
     is_within,
     launch,
@@ -67,25 +66,14 @@ def nearest_target(view: View, ship: Ship) -> Ship:
     return target
 
 
-def fire_all_at(view: View, ship: Ship, target: Ship) -> bool:
-    line, has_chance = sight(view.rules, ship, target), False
-    for weapon in ship.weapons:
-        if is_ready(view, weapon) and shot_odds(view.rules, weapon, target, line).hit > 0:
-            has_chance = True
-            if has_control_for(view, ship, weapon, target):
-                aim(view, weapon, target)
-    return has_chance
-
-
 def fire(view: View, ship: Ship) -> None:
     # The very nearest enemy is usually the one, and is much quicker to find.
     nearest = nearest_enemy(view, ship)
     if len(view.enemies) == 0 or not is_within(ship, nearest, ship.design.reach):
         return
-    if not fire_all_at(view, ship, nearest):
-        target = nearest_target(view, ship)
-        if target is not ship:
-            fire_all_at(view, ship, target)
+    target = nearest if has_shot(view, ship, nearest) else nearest_target(view, ship)
+    if target is not ship:
+        aim_all(view, target)
 
 
 def is_needed_against_ships(view: View, ship: Ship, weapon: System) -> bool:

@@ -67,6 +67,7 @@ from ftsim.doctrine.toolkit.moves import (
 )
 from ftsim.doctrine.toolkit.orders import (
     aim,
+    aim_all,
     assign,
     can_defend,
     can_fire,
@@ -193,6 +194,7 @@ __all__ = [
     "View",
     "ahead_on_course",
     "aim",
+    "aim_all",
     "assign",
     "at_range",
     "bearing",

@@ -285,6 +285,7 @@ class Act(IntEnum):
     PRESS_ON = 12
     SNIPE = 13
     GIVE = 14
+    AIM_ALL = 15
 
 
 class Happening(Term):

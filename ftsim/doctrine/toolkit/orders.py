@@ -89,6 +89,13 @@ def aim(view: View, weapon: System, target: Ship, system: int = NOBODY) -> None:
 
 
 @entry
+def aim_all(view: View, target: Ship) -> None:
+    """In `fire`, after any `aim`: every other weapon that can fire at this ship does."""
+    line = write(view, Act.AIM_ALL)
+    line.system, line.target, line.number, line.control = NOBODY, target.id, NOBODY, 0
+
+
+@entry
 def can_defend(view: View, ship: Ship, weapon: System, flight: Flight) -> bool:
     """Whether `defend_against` would be legal, given what the ship has aimed so far."""
     return (

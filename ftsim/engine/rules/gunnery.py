@@ -14,8 +14,8 @@ from ftsim.engine.rules.areas import resolve_on_ships
 from ftsim.engine.rules.initiative import initiative
 from ftsim.engine.rules.orders import discharge
 from ftsim.engine.rules.shots import declare_shot, keep_shot
-from ftsim.engine.state import Battle, Ship, Side
-from ftsim.engine.terms import NOBODY, Fault, Happening, Hook, Need
+from ftsim.engine.state import Battle, Ship, Side, System
+from ftsim.engine.terms import NOBODY, Act, Fault, Happening, Hook, Need
 
 
 @deferred(Need.COVER, writes=True)
@@ -38,6 +38,23 @@ def _lock_on(battle: Battle, ship: Ship, first: int) -> None:
 
 
 @kernel
+def _declare(
+    battle: Battle, ship: Ship, weapon: System, target: Ship, line: Sight, named: int, first: int
+) -> Fault:
+    """One shot, if it is legal. The ship's others start at `first`."""
+    workspace, odds = battle.workspace, shot_odds(battle.rules, weapon, target, line)
+    if (odds.hit == 0) | (weapon.ready_on > battle.turn):
+        return Fault.NO_SHOT
+    control = control_for(weapon, target.id, named)
+    used = ship.controls_used + takes_a_control(workspace.shots, first, workspace.declared, control)
+    if control and used > ship.fire_controls:
+        return Fault.NO_FIRE_CONTROL
+    shot = declare_shot(battle, ship, weapon, target.id, odds, line.distance)
+    ship.controls_used, shot.control, shot.named = used, control, named
+    return Fault.NONE
+
+
+@kernel
 def _declare_fire(battle: Battle, ship: Ship) -> bool:
     """Whether the ship declared any shot."""
     is_there = ship.in_play or battle.rules.last_shots
@@ -47,22 +64,22 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
     first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0, False, 0)
     for at in range(consult(battle, Hook.FIRE, ship)):
         line = lines[at]
-        problem = weapon_fault(battle, ship, line)
+        problem = Fault.NONE if line.act == Act.AIM_ALL else weapon_fault(battle, ship, line)
         if problem == Fault.NONE:
             problem = ship_target_fault(battle, ship.side, line.target, line.number)
         if fault(battle, problem):
             return False
-        weapon, target = ship.systems[line.system], battle.ships[line.target]
+        target = battle.ships[line.target]
         if target.id != sighted:
             sighted, line_of_sight = target.id, sight(battle.rules, ship, target)
-        odds = shot_odds(battle.rules, weapon, target, line_of_sight)
-        control = control_for(weapon, target.id, line.number)
-        ship.controls_used += takes_a_control(workspace.shots, first, workspace.declared, control)
-        if odds.hit == 0 or (control and ship.controls_used > ship.fire_controls):
-            fault(battle, Fault.NO_SHOT if odds.hit == 0 else Fault.NO_FIRE_CONTROL)
-            return False
-        shot = declare_shot(battle, ship, weapon, target.id, odds, line_of_sight.distance)
-        shot.control, shot.named = control, line.number
+        if line.act == Act.AIM_ALL:
+            for weapon in ship.weapons:
+                _declare(battle, ship, weapon, target, line_of_sight, NOBODY, first)
+        else:
+            weapon = ship.systems[line.system]
+            problem = _declare(battle, ship, weapon, target, line_of_sight, line.number, first)
+            if fault(battle, problem):
+                return False
     has_fired = workspace.declared > first
     if battle.rules.has_cover:
         _lock_on(battle, ship, first)

@@ -144,7 +144,7 @@ def discharge(battle: Battle, ship: Ship, first: int) -> None:
     for at in range(first, workspace.declared):
         keep_shot(battle, ship.systems[shots[at].system])
     for at in range(first, workspace.declared):
-        shot, wanted = shots[at], HOLD
+        shot, wanted = shots[at], USUAL
         weapon, is_at_a_ship = ship.systems[shot.system], shot.target < len(battle.ships)
         for number in range(sheet.written):
             line = sheet.lines[number]
