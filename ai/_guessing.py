@@ -41,6 +41,8 @@ _DOUBT = 2.8
 _SIMPLE_TRUST = 0.55
 """In any other habit, against THINKS."""
 _MEMORY = 0.75
+_LEAST_CHANCE = 0.2
+"""A guess that is less likely is not worth the time that it takes to weigh."""
 _TURNS = 16
 """An order is noted as one number, with room for this many different turns."""
 
@@ -157,6 +159,10 @@ def note_chances(view: View, enemy: Ship, likeliest: int) -> None:
                     break
             notes[CHANCES + habit] += weight
             total += weight
+    least, total = _LEAST_CHANCE * total, 0.0
+    for habit in range(HABITS):
+        notes[CHANCES + habit] *= habit == likeliest or notes[CHANCES + habit] >= least
+        total += notes[CHANCES + habit]
     for habit in range(HABITS):
         notes[CHANCES + habit] /= total
 

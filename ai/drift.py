@@ -17,6 +17,7 @@ from ftsim.doctrine import (
     distance,
     flight_of,
     fly_towards,
+    inner_loop,
     is_ready,
     is_within,
     launch,
@@ -45,6 +46,7 @@ def give_orders(view: View, ship: Ship) -> None:
     """It gives none that a rule file adds, and fires all that it can."""
 
 
+@inner_loop
 def has_shot(view: View, ship: Ship, target: Ship) -> bool:
     line = sight(view.rules, ship, target)
     for weapon in ship.weapons:
