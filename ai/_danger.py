@@ -22,6 +22,7 @@ Ids = NDArray[np.int64]
 Numbers = NDArray[np.float64]
 CELLS = 72
 """Ranges in a table. The last is out of reach."""
+_FIRST_ARC = np.array([max(0, (arcs & -arcs).bit_length() - 1) for arcs in range(1 << 12)], np.int8)
 
 
 def danger_of(odds: Odds, boxes: int) -> float:
@@ -34,8 +35,10 @@ def cell_width(ship: Ship) -> float:
     return float(max(1, math.ceil(ship.design.reach / (CELLS - 2))))
 
 
-def cell_of(apart: float, width: float) -> int:
-    return max(0, min(CELLS - 1, int(apart / width + 0.999999)))
+@inner_loop
+def cell_of(cells: float) -> int:
+    """For a range of this many cells' widths. Unsigned, since it is never an index from the end."""
+    return np.uint64(max(0, min(CELLS - 1, int(cells + 0.999999))))  # type: ignore[return-value]
 
 
 @inner_loop
@@ -52,12 +55,10 @@ def chart_danger(view: View, ship: Ship, target: Ship, table: Numbers) -> None:
                     table[arcs, cell] = max(table[arcs, cell], table[arc, cell])
 
 
+@inner_loop
 def arc_of(arcs: int) -> int:
     """The first of the arcs in a line of sight."""
-    arc = 0
-    while arcs > 1 and not arcs & 1:
-        arc, arcs = arc + 1, arcs >> 1
-    return arc
+    return int(_FIRST_ARC[np.uint64(arcs)])
 
 
 @inner_loop

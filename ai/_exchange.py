@@ -15,7 +15,7 @@ from ftsim.ai._charts import (
 from ftsim.ai._danger import Ids, Numbers, list_nearest
 from ftsim.ai._guessing import CHANCES, HABITS, guessed_order, noted_move
 from ftsim.ai._gunnery import noted_worth
-from ftsim.ai._options import HIDDEN, column
+from ftsim.ai._options import HIDDEN, arc_at, bearing_of, column
 
 from ftsim.doctrine import (
     LANES,
@@ -50,8 +50,6 @@ COLUMNS = 8
 X, Y, FACING, WEIGHT, COURSE, SPEED, COURSE_X, COURSE_Y = range(COLUMNS)
 """The columns of a guess. A batch of options starts with the same three."""
 OURS, THEIRS, OTHERS, SHARED = range(4)
-_ARC_TANGENT = 0.158514, -0.04651, 0.013204
-"""Odd powers' weights for an arctangent from -1 to 1, in whole turns. It is good to 0.1 degree."""
 
 
 class Field(NamedTuple):
@@ -131,19 +129,8 @@ def _chart(view: View, ship: Ship, field: Field, pad: Pad) -> None:
 
 
 @inner_loop
-def _bearing(east: Lanes, north: Lanes) -> Lanes:
-    """In whole turns clockwise from north, from -0.5 to 0.5."""
-    slope = (abs(north) - abs(east)) / (abs(north) + abs(east) + 1e-9)
-    first, third, fifth = _ARC_TANGENT
-    square = slope * slope
-    from_abeam = 0.125 + slope * (first + square * (third + square * fifth))
-    return np.copysign(0.25 - np.copysign(from_abeam, north), east)
-
-
-@inner_loop
 def _fire_along(chart: Chart, cell: Lanes, off_the_bow: Lanes) -> Lanes:
-    turns = off_the_bow + (2 + 0.5 / len(chart))
-    return look_up(chart, np.floor((turns - np.floor(turns)) * len(chart)) * MOST_CELLS + cell)
+    return look_up(chart, arc_at(off_the_bow, len(chart)) * MOST_CELLS + cell)
 
 
 @inner_loop
@@ -151,7 +138,11 @@ def _exchange(field: Field, at: int, batch: Numbers, there: Numbers) -> tuple[La
     """The damage that this ship would do to an enemy, and take from it, after each option."""
     east, north = there[X] - column(batch, X), there[Y] - column(batch, Y)
     cell = np.minimum(np.sqrt(east * east + north * north) * field.cells_per_unit, MOST_CELLS - 1)
-    bearing, ours, theirs = _bearing(east, north), field.charts[at, OURS], field.charts[at, THEIRS]
+    bearing, ours, theirs = (
+        bearing_of(east, north),
+        field.charts[at, OURS],
+        field.charts[at, THEIRS],
+    )
     return (
         _fire_along(field.fire[ours], cell, bearing - column(batch, FACING) * (1 / 12)),
         _fire_along(field.fire[theirs], cell, bearing + (6 - there[FACING]) * (1 / 12)),

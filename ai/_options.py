@@ -1,12 +1,13 @@
 """The moves that a ship is choosing between, in columns, so that LANES are weighed at once."""
 
+import numpy as np
 from ftsim.ai._danger import Numbers
 
 from ftsim.doctrine import (
-    bow_of,
     Lanes,
     Move,
     Order,
+    bow_of,
     inner_loop,
     lanes_at,
 )
@@ -14,6 +15,8 @@ from ftsim.doctrine import (
 OPTION_COLUMNS = 14
 X, Y, FACING, SPEED, BOW_X, BOW_Y, COURSE_X, COURSE_Y, TURN, ACCELERATE, HIDDEN = range(11)
 """From HIDDEN on, by enemy: how far terrain hides the two from each other."""
+_ARC_TANGENT = 0.158514, -0.04651, 0.013204
+"""Odd powers' weights for an arctangent from -1 to 1, in whole turns. It is good to 0.1 degree."""
 
 
 @inner_loop
@@ -33,3 +36,20 @@ def put_option(batch: Numbers, lane: int, move: Move) -> None:
 @inner_loop
 def order_in(batch: Numbers, lane: int) -> Order:
     return Order(int(batch[TURN, lane]), int(batch[ACCELERATE, lane]))
+
+
+@inner_loop
+def bearing_of(east: Lanes, north: Lanes) -> Lanes:
+    """In whole turns clockwise from north, from -0.5 to 0.5."""
+    slope = (abs(north) - abs(east)) / (abs(north) + abs(east) + 1e-9)
+    first, third, fifth = _ARC_TANGENT
+    square = slope * slope
+    from_abeam = 0.125 + slope * (first + square * (third + square * fifth))
+    return np.copysign(0.25 - np.copysign(from_abeam, north), east)
+
+
+@inner_loop
+def arc_at(off_the_bow: Lanes, arcs: int) -> Lanes:
+    """The arc that lies this many whole turns to starboard, which must be over -2."""
+    turns = off_the_bow + (2 + 0.5 / arcs)
+    return np.floor((turns - np.floor(turns)) * arcs)

@@ -106,8 +106,8 @@ def play_on(
     scores = worth_of_moves(field, later, aim, batch, value(view, LATER_CAUTION))
     best, most = 0, -math.inf
     for option in range(options):
-        there = Point(np.float64(batch[X, option]), np.float64(batch[Y, option]))
-        score = scores[option] - (not on_table(view, there))
+        end = Point(np.float64(batch[X, option]), np.float64(batch[Y, option]))
+        score = scores[option] - (not on_table(view, end))
         best, most = option if score > most else best, max(most, score)
     order = order_in(batch, best)
     return move_after(move, order.turn, order.accelerate), most

@@ -11,22 +11,36 @@ import numpy as np
 from ftsim.ai._danger import (
     CELLS,
     Numbers,
-    arc_of,
-    cell_of,
     cell_width,
     chart_danger,
     nearest_ships,
 )
+from ftsim.ai._options import (
+    BOW_X,
+    BOW_Y,
+    COURSE_X,
+    COURSE_Y,
+    FACING,
+    HIDDEN,
+    OPTION_COLUMNS,
+    SPEED,
+    X,
+    Y,
+    arc_at,
+    bearing_of,
+    column,
+    put_option,
+)
 
 from ftsim.doctrine import (
     EDGES,
+    LANES,
     LOST,
     MANY,
     STEADY,
-    Move,
+    Lanes,
     Order,
     Point,
-    Position,
     Ship,
     View,
     at_range,
@@ -37,18 +51,17 @@ from ftsim.doctrine import (
     distance,
     exposure,
     firepower,
-    heading_of,
     inner_loop,
     likely_moves,
+    look_up,
     manoeuvre,
     move_after,
     move_risk,
-    offset,
     parameter,
     pick_target,
+    put_lanes,
     should_hide,
     should_run,
-    sight,
     spare_thrust,
     standing,
     target_value,
@@ -163,52 +176,73 @@ def draw_fan(view: View, ship: Ship, runner: Ship, foresight: float) -> Fan:
 
 
 @inner_loop
-def escapes(view: View, ship: Ship, fan: Fan, move: Move, bound: float) -> float:
-    """The runner's chances after this move, added up over its tracks until they pass `bound`."""
-    total, table, (east, north) = 0.0, fan.table, heading_of(move)
+def fire_now(view: View, fan: Fan, batch: Numbers, place: Point, cell: Lanes) -> Lanes:
+    """The danger to a runner that ends this turn at the place."""
+    east, north = place.x - column(batch, X), place.y - column(batch, Y)
+    arc = arc_at(bearing_of(east, north) - column(batch, FACING) * (1 / 12), len(fan.table) - 1)
+    for lane in range(LANES * view.rules.has_cover):
+        batch[HIDDEN, lane] = 1 - exposure(view.rules, Point(batch[X, lane], batch[Y, lane]), place)
+    return look_up(fan.table, arc * CELLS + cell) * (1 - column(batch, HIDDEN))
+
+
+@inner_loop
+def cells_of(apart: Lanes, fan: Fan) -> Lanes:
+    return np.minimum(CELLS - 1, apart * (1 / fan.width) + 0.9999)
+
+
+@inner_loop
+def escapes(view: View, ship: Ship, fan: Fan, batch: Numbers) -> Lanes:
+    """The runner's chances after each of these moves, added up over its tracks."""
+    total, speed, best_arc = 0.0, column(batch, SPEED), fan.table[len(fan.table) - 1]
+    bow_x, bow_y = column(batch, BOW_X), column(batch, BOW_Y)
+    way_x = column(batch, COURSE_X if ship.is_vector else BOW_X)
+    way_y = column(batch, COURSE_Y if ship.is_vector else BOW_Y)
     for track in range(len(fan.tracks)):
         chance, danger, weight = fan.tracks[track, CHANCE], fan.tracks[track, COVERED], 1.0
         for turns in range(int(fan.tracks[track, PHASES]) * (chance > 0)):
             place = Point(fan.places[track, turns, 0], fan.places[track, turns, 1])
             # Thrust takes a ship ahead more readily than aside.
             slack = fan.agility * turns * (turns + 1) / 2
-            length = turns * move.speed + slack / 2
-            there = Position(move.x + east * length, move.y + north * length, move.facing)
-            apart = distance(there, place)
+            length = turns * speed + slack / 2
+            east = place.x - column(batch, X) - way_x * length
+            north = place.y - column(batch, Y) - way_y * length
+            apart = np.sqrt(east * east + north * north)
             if turns == 0:
-                fire, cell = 0.0, cell_of(apart, fan.width)
-                if table[-1, cell] > 0:
-                    fire = table[arc_of(sight(view.rules, there, place).arcs), cell]
-                    fire *= exposure(view.rules, there, place)
+                fire = fire_now(view, fan, batch, place, cells_of(apart, fan))
             else:
-                facing = offset(there, place)[0] / (1 + apart) + turns * ship.turn_limit / 3
-                apart = max(apart / 3, apart - slack)
-                fire = table[-1, cell_of(apart, fan.width)] * min(1.0, 0.6 + 0.4 * facing)
+                facing = (east * bow_x + north * bow_y) / (1 + apart) + turns * ship.turn_limit / 3
+                apart = np.maximum(apart * (1 / 3), apart - slack)
+                fire = look_up(best_arc, cells_of(apart, fan)) * np.minimum(1.0, 0.6 + 0.4 * facing)
             danger += weight * (fire + fan.closeness * 24 / (24 + apart))
             weight *= fan.foresight
         # About e**-danger, but never so small that more danger stops mattering.
-        danger *= fan.cunning
+        danger = danger * fan.cunning
         total += chance / (1 + danger + danger * danger / 2)
-        if total >= bound:
-            break
     return total
 
 
 def bar_the_way(view: View, ship: Ship, runner: Ship, foresight: float) -> Order:
-    fan = draw_fan(view, ship, runner, foresight)
-    best, least = STEADY, math.inf
-    for move in likely_moves(view, ship, coast(runner), 0.0, MANY):
+    fan, moves = (
+        draw_fan(view, ship, runner, foresight),
+        likely_moves(view, ship, coast(runner), 0.0, MANY),
+    )
+    batches, count = np.zeros((len(moves) // LANES + 1, OPTION_COLUMNS, LANES)), 0
+    for move in moves:
         turn, accelerate = move.order
         # A nimble ship has so many speeds that every other one will do.
         is_between = accelerate % 2 and move.speed and abs(turn) + abs(accelerate) < ship.thrust > 4
-        if is_between and not ship.is_vector:
-            continue
-        score = escapes(view, ship, fan, move, least)
-        if score < least:
-            risk = move_risk(view, ship, move)
+        if ship.is_vector or not is_between:
+            put_option(batches[count // LANES], count % LANES, move)
+            moves[count], count = move, count + 1
+    best, least, scores = STEADY, math.inf, np.empty(count + LANES)
+    for first in range(0, count, LANES):
+        put_lanes(scores, first, escapes(view, ship, fan, batches[first // LANES]))
+    for at in range(count):
+        if scores[at] < least:
+            score, risk = scores[at], move_risk(view, ship, moves[at])
             score += risk if risk >= LOST else score * _WARINESS * risk * view.rules.has_hazards
             if score < least:
-                best, least = move.order, score
+                best, least = moves[at].order, score
     return best
 
 

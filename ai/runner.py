@@ -84,7 +84,7 @@ COURSE, SPEED, CALM = 9, 10, 11
 
 They follow those of `admiral`, which runs a blockade with this code.
 """
-X, Y, STEP_X, STEP_Y, FACING, CLOSING, BELIEF, WIDTH = range(8)
+X, Y, STEP_X, STEP_Y, FACING, CLOSING, BELIEF, SCALE = range(8)
 """Columns for a ship. It covers a STEP each turn if it coasts, which it does with this BELIEF."""
 MOVE, REACH, TURNS_LEFT, DANGER, AVOIDED = range(2, 7)
 """Columns for a flight, after X and Y. AVOIDED is the share of its danger that a swerve avoids."""
@@ -151,7 +151,7 @@ def survey(view: View, ship: Ship, foresight: float) -> Gauntlet:
         row[STEP_X], row[STEP_Y] = step.x - enemy.x, step.y - enemy.y
         row[CLOSING] = value(view, PURSUIT) * (enemy.thrust + min(enemy.thrust, 0.3 * enemy.speed))
         row[BELIEF] = trust / 2 if calm < 0 else 1 - (1 - trust) / (1 + calm)
-        row[WIDTH] = cell_width(enemy)
+        row[SCALE] = 1 / cell_width(enemy)
         chart_danger(view, enemy, ship, tables[at])
     x, y, _ = travel(ship, 0, ship.speed + ship.thrust / 2)
     haste = value(view, HASTE)
@@ -163,17 +163,17 @@ def survey(view: View, ship: Ship, foresight: float) -> Gauntlet:
 def danger_at(view: View, gauntlet: Gauntlet, move: Move, turns: int) -> float:
     """In the fire phase this many turns from now."""
     ships, tables, flights, total = gauntlet.ships, gauntlet.tables, gauntlet.flights, 0.0
-    best_arc = tables.shape[1] - 1
+    best_arc, burnt = tables.shape[1] - 1, turns * (turns + 1) / 2
     for at in range(len(ships)):
         x, y = ships[at, X] + turns * ships[at, STEP_X], ships[at, Y] + turns * ships[at, STEP_Y]
         enemy = Position(x, y, int(ships[at, FACING]))
-        trust, width = ships[at, BELIEF], ships[at, WIDTH]
-        apart, closing = distance(enemy, move), ships[at, CLOSING] * turns * (turns + 1) / 2
-        hunted = tables[at, best_arc, cell_of(apart - closing, width)]
+        trust, scale = ships[at, BELIEF], ships[at, SCALE]
+        apart, closing = distance(enemy, move) * scale, ships[at, CLOSING] * scale * burnt
+        hunted = tables[at, best_arc, cell_of(apart - closing)]
         if hunted > 0:
-            hunted += tables[at, best_arc, cell_of(apart - closing / 3, width)]
+            hunted += tables[at, best_arc, cell_of(apart - closing * (1 / 3))]
             arc = arc_of(sight(view.rules, enemy, move).arcs)
-            fire = (1 - trust) * hunted / 2 + trust * tables[at, arc, cell_of(apart, width)]
+            fire = (1 - trust) * hunted / 2 + trust * tables[at, arc, cell_of(apart)]
             total += fire * exposure(view.rules, enemy, move)
     for at in range(len(flights)):
         apart = distance(Point(flights[at, X], flights[at, Y]), move)
@@ -275,13 +275,15 @@ def pick_track(view: View, ship: Ship, foresight: float, dither: float) -> Order
             second = homeward(view, ship, gauntlet, moves[at])
             with_dash[at] = now[at] + dash_cost(view, ship, gauntlet, moves[at], second, bound)
             cheapest = min(cheapest, with_dash[at])
-    for _ in range(min(len(moves), SHORTLIST)):
-        # This turn's danger counts twice, since a better second move cannot undo it.
-        pick = 0
+    for _ in range(SHORTLIST):
+        pick, cheapest = 0, math.inf
         for at in range(len(moves)):
-            if with_dash[at] + now[at] < with_dash[pick] + now[pick]:
-                pick = at
-        if now[pick] < least and with_dash[pick] < math.inf:
+            # This turn's danger counts twice, since a better second move cannot undo it.
+            cost = with_dash[at] + now[at]
+            pick, cheapest = at if cost < cheapest else pick, min(cheapest, cost)
+        if cheapest == math.inf:
+            break
+        if now[pick] < least:
             cost = best_second_move(view, ship, gauntlet, moves[pick], least - now[pick])
             if cost < least - now[pick]:
                 best, least = moves[pick].order, now[pick] + cost

@@ -53,7 +53,7 @@ def _blow(attack: Attack, modifiers: Sequence[Modifier], facts: Facts) -> Step:
     assert roll is not None
     changes = (attack.second_roll, attack.per_hit, *(rule.per_hit for rule in modifiers))
     is_totalled = any((roll.best, roll.worst, *changes))
-    if is_totalled or not roll.rerolls_pierce or attack.armour.entries != ("damage",):
+    if is_totalled or not roll.rerolls_pierce or not attack.armour.says("damage"):
         return _leaves(rolls.one_hit(attack, modifiers, facts, _REST))
     dice = rolls.damage_dice(evolve(roll, rerolls_pierce=False), modifiers, None, facts)
     return _chains(dice, lambda worth: Branch(_CERTAIN, pools.outcome_of(worth, 1)))

@@ -187,7 +187,7 @@ def one_hit(
     if second:
         blow = _with_second_roll(blow, second, facts)
     rules = list(filter(None, [attack.per_hit, *(rule.per_hit for rule in modifiers)]))
-    if not rules and attack.armour.entries == ("damage",):
+    if not rules and attack.armour.says("damage"):
         return blow
     stopped = cache(partial(stopped_of, share=attack.armour, facts=facts))
     routed: dict[int, int] = defaultdict(int)

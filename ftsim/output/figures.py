@@ -26,7 +26,7 @@ def points(change: float) -> str:
 
 
 def figure(value: float) -> str:
-    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return f"{value:.0f}" if abs(value) >= 999.5 else f"{value:.3g}"
 
 
 def in_points(price: float) -> str:

@@ -352,9 +352,9 @@ class _Mounted:
         facts = self.rule.facts(self.arm.class_, self.arm.setting) | self.rules.switch_facts
         apart = distance if self.rule.flies_as else 0
         faded = math.ceil(apart / exact(blast.fades)) - 1 if blast.fades else 0
-        return max(0, blast.strength.whole(facts, 1, 100) - max(0, faded)) * (
-            apart <= blast.radius(facts)
-        )
+        vector = self.rules.movement.vector
+        radius = self.rule.blast_radius(facts, vector.blast_radius if vector else None)
+        return max(0, blast.strength.whole(facts, 1, 100) - max(0, faded)) * (apart <= radius)
 
     def _table(self, distance: Number, target: Unit, seen: set[Table]) -> Table:
         table = self.gun.table(distance, self.firer, target) if self.gun else NO_SHOT

@@ -1,7 +1,6 @@
 """A design as the engine's structs: its systems, their odds, and the craft that it launches."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, product
@@ -31,8 +30,7 @@ from ftsim.model.rules.weapons import Weapon
 from ftsim.model.scenario.setup import Force, Setup
 from ftsim.model.scenario.written import Tech
 from ftsim.model.ships.mounts import Fighter, Mount
-from ftsim.model.ships.pricing import mount_facts
-from ftsim.model.ships.shipyard import Build, design_facts
+from ftsim.model.ships.shipyard import Build, facts_as_built
 
 _ORDNANCE = Unit()
 
@@ -246,7 +244,7 @@ class DesignBuilder:
         fit = self._fit(role, key_of(at), {mount.role, *rules.labels(mount.type)})
         fit.loses_its_shots = role == Role.MAGAZINE or (rule.lost_for_good and bool(mount.shots))
         if rule.check_modifier:
-            facts = defaultdict(int, mount_facts(mount, design_facts(build.design, rules), rules))
+            facts = facts_as_built(build, mount, rules) if rule.check_modifier.names else {}
             fit.check_modifier = rule.check_modifier.whole(facts, -100, 100)
         shots = UNLIMITED if mount.shots is None else mount.shots
         if isinstance(rule, Weapon):
@@ -274,7 +272,7 @@ class DesignBuilder:
             cover=max(self._reach(arm, kind, whole) for kind in rule.defences),
             covers=Covers.FLAK if self.tables.armoury.fires_flak(arm, whole) else covers,
             names_a_system=any(
-                r.knock_out.entries != ("0",) for r in (rule.damage, rule.second_roll) if r
+                not r.knock_out.says("0") for r in (rule.damage, rule.second_roll) if r
             ),
             best_worth=self.tables.best_worth(table),
         )

@@ -312,11 +312,10 @@ class WorkingsBuilder:
         size = rule.blast.radius if rule.blast else rule.strip.width if rule.strip else None
         assert size is not None
         _SIZES.check(size(facts), size.place)
-        area.radius = float(size(facts)) / (1 + area.is_strip)
+        area.radius = float(size(facts)) / 2
         if rule.blast:
+            area.radius = float(rule.blast_radius(facts, vector.blast_radius if vector else None))
             area.strength, area.fades = rule.blast.strength.whole(facts, 1, 100), rule.blast.fades
-        if vector and rule.salvo and not rule.salvo.homes:
-            area.radius = min(area.radius, vector.blast_radius)
         return area
 
     def _turret_arcs(self, mount: Mount, rule: Weapon) -> tuple[Figure, ...]:

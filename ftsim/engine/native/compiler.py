@@ -49,7 +49,9 @@ def is_compiling() -> bool:
     return not is_free
 
 
-def compiled(function: Callable[..., Any], key: str | None, has_long_loops: bool = False, **options: Any) -> Any:
+def compiled(
+    function: Callable[..., Any], key: str | None, has_long_loops: bool = False, **options: Any
+) -> Any:
     """A Numba function, kept under `key` if given. That must change with all that it uses."""
     dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
     if key:

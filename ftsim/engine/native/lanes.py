@@ -47,7 +47,7 @@ def put_lanes(row: NDArray[Any], start: int, lanes: Lanes) -> None:
     row[start : start + LANES] = lanes
 
 
-def look_up(table: NDArray[np.float32], places: Lanes) -> Lanes:
+def look_up(table: NDArray[Any], places: Lanes) -> Lanes:
     """By place in the flattened table, rounded down. A place outside it counts as the last."""
     return _plain(table.flat[np.minimum(np.asarray(places, np.int64).view("u8"), table.size - 1)])
 
@@ -138,12 +138,13 @@ def _store(builder: Any, row: Any, start: Any, lanes: Any) -> None:
 
 def _gather(builder: Any, table: Any, places: Any) -> Any:
     last = _eight_of(builder, builder.sub(builder.trunc(table.nitems, _INT), _INT(1)))
-    places, found = builder.fptosi(places, _INDEXES), _VECTOR(ir.Undefined)
+    places = builder.fptosi(places, _INDEXES)
+    found = ir.VectorType(table.data.type.pointee, LANES)(ir.Undefined)
     places = builder.select(builder.icmp_unsigned("<", places, last), places, last)
     for lane in map(_INT, range(LANES)):
         place = builder.zext(builder.extract_element(places, lane), ir.IntType(64))
         found = builder.insert_element(found, builder.load(builder.gep(table.data, [place])), lane)
-    return found
+    return found if found.type == _VECTOR else builder.fptrunc(found, _VECTOR)
 
 
 def _lane(builder: Any, lanes: Any, lane: Any) -> Any:

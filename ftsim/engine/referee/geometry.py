@@ -157,7 +157,7 @@ def offset(origin: Facing, other: Located) -> tuple[float, float]:
 @kernel
 def _points_past(ahead: float, across: float, first: int) -> int:
     """Of three half-points from the bow. They are written out, since no loop is unrolled."""
-    return (
+    return int(
         (ahead < across * _HALF_POINTS[first])
         + (ahead < across * _HALF_POINTS[first + 1])
         + (ahead < across * _HALF_POINTS[first + 2])

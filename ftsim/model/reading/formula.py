@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -92,7 +93,7 @@ def _interpret(node: ast.expr, names: set[str]) -> _Step:
         case ast.Name(id="true" | "false" as word):
             return lambda _: word == "true"
         case ast.Name() | ast.Attribute(value=ast.Name()):
-            name = ast.unparse(node).replace("class_", "class")
+            name = re.sub(r"\bclass_\b", "class", ast.unparse(node))
             names.add(name)
             return operator.itemgetter(name)
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
@@ -129,6 +130,15 @@ def _tree(text: str) -> ast.expr:
 def _parse(text: str) -> tuple[_Step, frozenset[str]]:
     names: set[str] = set()
     return _interpret(_tree(text), names), frozenset(names)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(text: str) -> str:
+    step, names = _parse(text)
+    with suppress(ArithmeticError, TypeError, IndexError):  # refused when it is worked out
+        if not names:
+            return str(float(step({})))
+    return ast.unparse(_tree(text))
 
 
 @lru_cache(maxsize=4096)
@@ -186,6 +196,10 @@ class Formula:
     def names(self) -> frozenset[str]:
         listed = {self.listed_by} if self.listed_by else set()
         return frozenset(listed.union(*(_parse(entry)[1] for entry in self.entries)))
+
+    def says(self, text: str) -> bool:
+        """Whether every entry is this sum, however it is spaced or spelt."""
+        return all(_spelling(entry) == _spelling(text) for entry in self.entries)
 
     def check(self, known: Collection[str]) -> None:
         """Refuse bad syntax, and names other than `known`."""

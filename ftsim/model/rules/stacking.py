@@ -21,7 +21,7 @@ from ftsim.model.reading.files import (
     read_toml,
     stand_in_note,
 )
-from ftsim.model.reading.names import find, plain
+from ftsim.model.reading.names import find, plain, suggest
 from ftsim.model.reading.place import KeyPath, Origins, Place, plain_path
 from ftsim.model.reading.schema import checked_table, keys_of, structure
 from ftsim.model.reading.settings import MOST_DEPTH, Setting, get, parse_path, write
@@ -126,17 +126,38 @@ class _Stack:
 def _resolve(stack: _Stack) -> RuleSet:
     name, layers, settings = stack.name, stack.layers, stack.settings
     # Sections depend on switches, which a later file or a setting may change.
-    raw, origins, section_switches = _stack(layers, settings, {})
-    switches = get(raw, "switches", {})
-    if any(get(switches, switch) for switch in section_switches):
-        raw, origins, section_switches = _stack(layers, settings, switches)
+    opened: Raw = {}
+    for _ in range(MOST_DEPTH):
+        raw, origins, section_switches = _stack(layers, settings, opened)
+        switches, was_opened = get(raw, "switches", {}), opened
+        opened = {switch: True for switch in section_switches if get(switches, switch)}
+        if opened == was_opened:
+            break
+    else:
+        raise (layers[-1].place / "when").error("sections switch each other on and off. Part them.")
     place = Place(layers[-1].place.file, origins=origins)
+    if all(layer.whole for layer in layers):
+        _check_removals(raw, place, origins)
     _expand_likes(raw, place)
     raw[find("name", raw) or "name"] = name
     rules = structure(raw, RuleSet, place)
     check_rules(rules, section_switches | _spare_switches(rules, layers, origins))
     check_limits(rules)
     return evolve(rules, files=tuple(str(layer.path) for layer in layers if not layer.is_shipped))
+
+
+def _check_removals(raw: Raw, place: Place, origins: Origins) -> None:
+    """To remove a weapon or the like that was never there is a slip."""
+    defined = {path[:2] for path in origins if path[2:] and path[2] != "remove"}
+    for section, entries in raw.items():
+        for name, entry in entries.items() if isinstance(entries, dict) else ():
+            is_removed = isinstance(entry, dict) and get(entry, "remove") is True
+            if is_removed and (plain(section), plain(name)) not in defined:
+                known = [other for other in entries if other != name]
+                raise (place / section / name).error(
+                    f"is not there to remove. {suggest(name, known)} A change for one edition "
+                    "alone goes in [under.EDITION]."
+                )
 
 
 def _spare_switches(rules: RuleSet, layers: Sequence[Layer], origins: Origins) -> set[str]:

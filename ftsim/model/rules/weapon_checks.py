@@ -145,7 +145,7 @@ def _check_dice(roll: Dice) -> None:
             raise (roll.place / key).error(f"must name faces from 1 to {sides}.")
     if roll.best and roll.worst:
         raise roll.place.error("cannot have both best and worst. Remove one.")
-    if roll.rerolls and roll.rerolls.entries != ("0",) and not (roll.reroll_on or roll.reroll_when):
+    if roll.rerolls and not roll.rerolls.says("0") and not (roll.reroll_on or roll.reroll_when):
         raise (roll.place / "reroll_on").error("is missing. Name the faces, as reroll_on = [6].")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from attrs import Factory, frozen
 
-from ftsim.model.reading.formula import Formula, Number
+from ftsim.model.reading.formula import Facts, Formula, Number
 from ftsim.model.reading.place import Place, place_field
 from ftsim.model.reading.schema import NOT_NEGATIVE, Between, Count, Distance, Name, Reads, keys_of
 from ftsim.model.rules.facts import (
@@ -32,7 +32,6 @@ from ftsim.model.rules.gauges import Remembering
 from ftsim.model.rules.rolls import DamageRoll, HitRoll, SecondRoll
 
 SAYS_THE_TEST = Factory(lambda limit: f"needs {limit.ok.as_written()}", takes_self=True)
-_ROUTES: dict[tuple[str, ...], str] = {(HALF,): "next", (JUST_ONE,): "each"}
 FlightKind = Literal["missiles", "salvos", "blasts"]
 
 
@@ -64,8 +63,9 @@ class Attack:
         """Where the damage goes that the outer layer of armour may not stop."""
         if self.harms == "systems":
             return "systems"
-        share = (self.volley_armour or self.armour).entries
-        return self.inner_layers or _ROUTES.get(share, "none")
+        share = self.volley_armour or self.armour
+        usual = "next" if share.says(HALF) else "each" if share.says(JUST_ONE) else "none"
+        return self.inner_layers or usual
 
 
 @frozen(kw_only=True)
@@ -240,6 +240,12 @@ class Weapon(Attack, Fitted):
         if self.salvo:
             return self.salvo.counts_as or ("blasts" if self.blast else "salvos")
         return "missiles" if self.flight else None
+
+    def blast_radius(self, facts: Facts, most_if_placed: float | None) -> Number | float:
+        """Vector movement caps that of a marker which is placed blind."""
+        assert self.blast is not None
+        radius, is_placed = self.blast.radius(facts), self.salvo and not self.salvo.homes
+        return min(radius, most_if_placed) if is_placed and most_if_placed is not None else radius
 
     @property
     def is_sidearm(self) -> bool:

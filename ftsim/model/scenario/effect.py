@@ -30,10 +30,13 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
     scenario, rules = setup.scenario, setup.rules
     fighters = evolve(rules.fighters, types=frozendict()) if setup.has_fighters else None
     general = (rules.movement, rules.fire, rules.damage, rules.repair, rules.victory, fighters)
-    remembered = (rules.reactions, rules.effects, rules.facts) if setup.is_intricate else ()
+    remembered = (
+        (rules.reactions, rules.effects, rules.facts, rules.orders) if setup.is_intricate else ()
+    )
     on_table = (
         *remembered,
         *({mount.type: mount.rule for mount in setup.mounts if mount.rule.remembers}.values()),
+        *dict.fromkeys(mount.rule.check_modifier for mount in setup.mounts),
         rules.core if rules.damage.core_systems else None,
         rules.hazards if setup.terrain else None,
         rules.mines if setup.has_mines else None,
@@ -42,6 +45,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
         (
             force.name,
             force.side.goal,
+            force.side.goal.hold_out is True,
             force.side.tech,
             force.side.score,
             force.mines,

@@ -74,7 +74,9 @@ def load_setup(scenario: str | Path, changes: Changes = NO_CHANGES) -> Setup:
     to_designs = [edit for edit in edits if edit.address[1] == "designs" and edit.path[1:]]
     for edit in edits:
         is_elsewhere = edit in to_designs and value_at(raw, edit.path[:2]) is None
-        if not (is_elsewhere and edit.path[2:]):
+        if edit.address[2:] and edit.address[-1] == "remove" and edit.value is True:
+            _remove(edit, raw)
+        elif not (is_elsewhere and edit.path[2:]):
             if edit.address[1] == "sides" and edit.path[2:]:
                 _side_named(edit, raw)
             write(raw, edit.path, edit.value, Place(edit.origin), origins)
@@ -122,6 +124,14 @@ def _edits(changes: Sequence[Change], raw: Raw) -> Iterator[Change]:
             yield from (edit for edit in each if edit.address not in taken)
         elif not change.is_rule and change.option != "--rules":
             yield change
+
+
+def _remove(edit: Change, raw: Raw) -> None:
+    *way, key, _ = edit.path
+    holder = value_at(raw, tuple(way))
+    if not isinstance(holder, dict) or (found := find(str(key), holder)) is None:
+        raise Place(edit.origin, edit.path[:-1]).error("is not in the scenario. Leave this out.")
+    del holder[found]
 
 
 def _side_named(edit: Change, raw: Raw) -> None:

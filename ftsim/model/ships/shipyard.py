@@ -75,7 +75,9 @@ class Build:
 
 
 def design_facts(design: Design, rules: RuleSet) -> dict[str, Number]:
-    return {
+    """With what the rules make of its hull. Where designs state none, `hull` is its boxes."""
+    facts: dict[str, Number] = {
+        **dict.fromkeys(HULL_VALUES, 0),
         **rules.switch_facts,
         **{key: getattr(design, key) for key in ("mass", "thrust", "screens")},
         "armour": sum(design.layers),
@@ -86,19 +88,20 @@ def design_facts(design: Design, rules: RuleSet) -> dict[str, Number]:
         "ftl": design.has_ftl,
         "advanced_drive": design.advanced_drive,
     }
+    for layer in _hull_layers(design, rules):
+        stated = {key: formula for key in HULL_VALUES if (formula := getattr(layer, key))}
+        facts |= {key: formula.whole(facts, *_HULL_LIMITS[key]) for key, formula in stated.items()}
+    return facts | {"hull": design.hull or facts["boxes"]}
 
 
 def build(name: str, design: Design, rules: RuleSet, extra_rows: int = 0) -> Build:
     _check_fits_edition(design, rules)
-    facts = design_facts(design, rules) | dict.fromkeys(HULL_VALUES, 0)
+    facts = design_facts(design, rules)
     mounts = (
         *_with_turrets_sized(mounts_of(design, rules), facts, rules),
         *_standard(facts, rules),
     )
     layers = _hull_layers(design, rules)
-    for layer in layers:
-        stated = {key: formula for key in HULL_VALUES if (formula := getattr(layer, key))}
-        facts |= {key: formula.whole(facts, *_HULL_LIMITS[key]) for key, formula in stated.items()}
     facts["rows"] = max(1, (design.rows or facts["rows"]) + extra_rows)
     boxes, rows, parties = int(facts["boxes"]), int(facts["rows"]), int(facts["parties"])
     top_first = range(rows) if rules.damage.spare_boxes == "bottom" else reversed(range(rows))
@@ -211,14 +214,17 @@ def _check_fits_edition(design: Design, rules: RuleSet) -> None:
         raise (place / key).error("a station has no drive and no FTL. Remove it.")
 
 
+def facts_as_built(built: Build, holder: Mount | None, rules: RuleSet) -> Facts:
+    """For a formula of a ship's, or of one of its mounts'. What it has none of counts 0."""
+    ship = design_facts(built.design, rules) | {"hull": sum(built.rows)}
+    return defaultdict(int, as_built(holder, fitted_facts(built.mounts, ship, rules), rules))
+
+
 def radius_of(reaction: Reaction, built: Build, mount: int | None, rules: RuleSet) -> float:
     """Of a reaction of the ship's, or of one of its mounts'."""
     if reaction.radius is None:
         return 0
-    ship = fitted_facts(
-        built.mounts, design_facts(built.design, rules) | {"hull": sum(built.rows)}, rules
-    )
     holder = None if mount is None else built.mounts[mount]
-    radius = reaction.radius(defaultdict(int, as_built(holder, ship, rules)))
+    radius = reaction.radius(facts_as_built(built, holder, rules))
     Between(0, 500).check(radius, reaction.radius.place)
     return float(radius)

@@ -117,3 +117,14 @@ def doubt_about(change: float, is_clear: bool, ways: Sequence[Estimate]) -> str:
     contrary = [way for way in ways if way.value * change <= 0]
     is_plain = any(way.excludes(change) for way in contrary)
     return (DEPENDS if is_plain else MAY_DEPEND) * bool(contrary)
+
+
+def spread_clause(doubt: str, told: str, subject: str = "that") -> str:
+    """The end of a verdict, which says first if the spread throws doubt on it."""
+    return f"{f', but {subject} {doubt}: ' if doubt else '; '}{OTHER_WAYS}, {told}"
+
+
+def spread_cells(spread: Sequence[float | None] | None, of: str = "") -> dict[str, float | None]:
+    """For a row of a table. They are blank unless `best` flew."""
+    least, most = spread or (None, None)
+    return {f"{of}spread_low": least, f"{of}spread_high": most}

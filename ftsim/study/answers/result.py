@@ -21,6 +21,7 @@ from ftsim.study.answers.flying import (
     each_in_words,
     how_flown,
     span_in_words,
+    spread_cells,
     ways_flown,
     with_caveat,
 )
@@ -98,7 +99,7 @@ class Result(Answer):
         side = self.sides[name]
         rates = {"win_rate": side.win_rate, "low": side.low, "high": side.high}
         shared = {key: self.row()[key] for key in ("draw_rate", "mean_turns", "battles")}
-        return {"rules": self.rules, "side": name} | rates | shared
+        return {"rules": self.rules, "side": name} | rates | shared | spread_cells(side.spread)
 
     def table(self) -> list[dict[str, Any]]:
         return [self.row()]

@@ -12,7 +12,7 @@ from ftsim.model.scenario.changes import Change
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.evenness import Trial, even_spread, sentence_for
-from ftsim.study.answers.flying import each_in_words, with_caveat
+from ftsim.study.answers.flying import each_in_words, spread_cells, with_caveat
 from ftsim.study.answers.result import notes_of
 from ftsim.study.best.bench import Pair
 from ftsim.study.question.axes import Axis, axes_of
@@ -65,6 +65,7 @@ class Balance(Answer):
             | {"low": trial.score.low, "high": trial.score.high}
             | {f"points_{x}": points for x, points in zip("ab", trial.points.values(), strict=True)}
             | {"battles": trial.battles}
+            | spread_cells(even.spread, "even_")
             for even in self.cases
             for trial in even.trials
         ]

@@ -26,7 +26,13 @@ from ftsim.model.scenario.written import DEFAULT_RULES
 from ftsim.output.figures import percent, points
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
-from ftsim.study.answers.flying import MAY_DEPEND, OTHER_WAYS, doubt_about, with_caveat
+from ftsim.study.answers.flying import (
+    MAY_DEPEND,
+    doubt_about,
+    spread_cells,
+    spread_clause,
+    with_caveat,
+)
 from ftsim.study.answers.losses import Losses, calls_for_losses, losses_of
 from ftsim.study.answers.result import Result, notes_of
 from ftsim.study.best.bench import scaled
@@ -87,6 +93,7 @@ class Comparison(Answer):
                 "difference_low": case.low,
                 "difference_high": case.high,
             }
+            | spread_cells(case.spread, "difference_")
             for case in self.cases
         ]
 
@@ -322,10 +329,8 @@ def _spread(base: Scorecard, card: Scorecard, side: int, z: float) -> _Spread | 
 def _in_words(spread: _Spread | None) -> str:
     if spread is None:
         return ""
-    lead = f", but that {spread.doubt}: " if spread.doubt else "; "
-    return (
-        f"{lead}{OTHER_WAYS}, the change is {points(spread.least)} to {points(spread.most)} points"
-    )
+    told = f"the change is {points(spread.least)} to {points(spread.most)} points"
+    return spread_clause(spread.doubt, told)
 
 
 def _why_alike(base: Draft, other: Draft) -> str:

@@ -183,7 +183,7 @@ def _worths(entrants: Sequence[Fleet], exchange: Exchange) -> dict[Fleet, Estima
     # A pair that no odds could even up says little about either, and must not sway the rest.
     is_evened = exchange.are_evened()
     doubts = np.where(is_evened, fit.errors, 1.0) ** 2
-    weights = 1 / (doubts + _MISFIT**2)
+    weights = 1 / np.sqrt(doubts + _MISFIT**2)
     is_placed = (signs[is_evened] != 0).any(axis=0)
     placed = is_placed if is_placed.any() else ~is_placed
     solver = np.linalg.pinv(signs * weights[:, None]) * weights

@@ -96,7 +96,9 @@ class _Draft:
 
 
 @bulk
-def _copy_out(first: NDArray[np.int64], moves: NDArray[np.bool_], copies: NDArray[np.int64]) -> None:
+def _copy_out(
+    first: NDArray[np.int64], moves: NDArray[np.bool_], copies: NDArray[np.int64]
+) -> None:
     """One source serves all, so a batch and what it is reset from fit a core's cache together."""
     for number in range(len(copies)):
         copy, shift = copies[number], number * first.nbytes
