@@ -1,7 +1,8 @@
 """Make every published table and chart again, by running the commands that each page gives.
 
-Name folders, as in `python results/regenerate.py courier`, to make only theirs. A command is skipped
-if it has finished since ftsim and the folder's files last changed, so a stopped run resumes.
+Name folders, as in `python results/regenerate.py courier`, to make only theirs. A command is
+skipped if it has finished since ftsim and the folder's files last changed, so a stopped run
+resumes.
 """
 
 import hashlib

@@ -26,9 +26,15 @@ Settings = Annotated[
 ]
 Variants = Annotated[
     list[str] | None,
-    Parameter(name="--variant", help='"KEY=VALUE; KEY=VALUE": one more way to play it.'),
+    Parameter(
+        name="--variant", help='"KEY=VALUE; KEY=VALUE": one more way to play it, or "as written".'
+    ),
 ]
 Side = Annotated[str | None, Parameter(help="The side to report on. By default, the first.")]
+Why = Annotated[
+    bool,
+    Parameter(help="Also show each case's shots, ranges, missiles and losses.", show_default=False),
+]
 Seed = Annotated[int | None, Parameter(help="The same seed rolls the same dice. By default, 1.")]
 Thorough = Annotated[
     bool, Parameter(help="Have best search further: about a minute a matchup.", show_default=False)

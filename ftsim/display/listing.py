@@ -36,6 +36,8 @@ def _scenarios(rows: list[Row], _: Listing) -> None:
         )
         print_text(f"{row['name']:20} {' '.join(row['about'].split())}")
         print_text(f"{'':20} {row['rules']}: {sides}", "dim")
+        if "text" in row:
+            print_text(f"\n{row['text']}")
 
 
 def _rules(rows: list[Row], _: Listing) -> None:

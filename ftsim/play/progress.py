@@ -28,18 +28,18 @@ class Meter:
         )
         self._task = self._bar.add_task(_BATTLES, total=0)
         self._done = self._total = self._planned = 0
-        self._doing = _BATTLES
+        self._doing, self._unit = _BATTLES, "battles"
         self._since = time.monotonic()
 
     @contextmanager
-    def stage(self, doing: str, battles: int) -> Iterator[None]:
+    def stage(self, doing: str, count: int, unit: str = "battles") -> Iterator[None]:
         """Count apart, under this heading, work that is handed out a little at a time."""
-        before = self._done, self._total, self._planned, self._doing
-        self._done, self._total, self._planned, self._doing = 0, 0, battles, doing
+        before = self._done, self._total, self._planned, self._doing, self._unit
+        self._done, self._total, self._planned, self._doing, self._unit = 0, 0, count, doing, unit
         try:
             yield
         finally:
-            self._done, self._total, self._planned, self._doing = before
+            self._done, self._total, self._planned, self._doing, self._unit = before
 
     def expect(self, battles: int) -> None:
         self._total += battles
@@ -56,7 +56,7 @@ class Meter:
         elif waited > _LINE_EVERY:
             self._since += waited
             heading = f"{self._doing}: " * (self._doing != _BATTLES)
-            self.say(f"{heading}{self._done:,} of {total:,} battles")
+            self.say(f"{heading}{self._done:,} of {total:,} {self._unit}")
 
     def say(self, text: str) -> None:
         """Each text is said once."""

@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from attrs import evolve
 
 from ftsim.doctrine.loader.source import Source
-from ftsim.engine.results.tallies import Tallies
 from ftsim.model.scenario.loading import scenario_stand_ins
 from ftsim.output.files import check_outputs
 from ftsim.play.draft import Draft
@@ -18,9 +16,11 @@ from ftsim.play.jobs import Job, Played
 from ftsim.play.match import Match, ready
 from ftsim.play.workers import Workers
 from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.explanation import explain, whys_of
+from ftsim.study.answers.happenings import happenings_of
 from ftsim.study.answers.notes import idle_changes
 from ftsim.study.answers.result import Result, result_of
-from ftsim.study.best.bench import Pair
+from ftsim.study.best.bench import Pair, scaled
 from ftsim.study.best.picker import Picker
 from ftsim.study.question.saving import save_study
 from ftsim.study.question.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, Study
@@ -33,6 +33,7 @@ lazy from ftsim.study.storage.writing import Store, opened
 type Margin = Callable[[Sequence[Scorecard]], float]
 _SPREAD_BATTLES = {"run": 320, "sweep": 320, "balance": 320, "compare": 1000}
 """For each ordinary way of flying. A difference between two win rates needs more."""
+_WHY_BATTLES = 500
 
 
 class Sampler:
@@ -90,19 +91,25 @@ class Sampler:
             }
         return cards
 
-    def survey(self, match: Match, battles: int) -> Tallies:
+    def survey(self, match: Match, battles: int) -> Scorecard:
         """The first of a match's battles, played again with a closer look."""
-        tallies: Tallies = Counter()
+        card = Scorecard(match, False)
         for _, each in self.workers.play([Job(match, self.study.seed, 0, battles, survey=True)]):
-            tallies.update(each.tallies)
+            card.add(each.rows)
+            card.tallies.update(each.tallies)
         # The last digits of a sum of fractions depend on how the workers shared the battles.
-        rounded: Any = {key: round(total, 6) for key, total in tallies.items()}
-        return Counter(rounded)
+        for key, total in card.tallies.items():
+            card.tallies[key] = round(total, 6)
+        return card
 
     def result(self, card: Scorecard) -> Result:
-        return result_of(
-            card, self.study.seed, self.store.number(card.match) if self.store else None
-        )
+        match = card.match
+        result = result_of(card, self.study.seed, self.store.number(match) if self.store else None)
+        if not self.study.why:
+            return result
+        seen = self.survey(match, min(card.battles, scaled(match, _WHY_BATTLES)))
+        explanation = explain(seen, whys_of(seen))
+        return evolve(result, happenings={s: happenings_of(explanation, s) for s in match.sides})
 
     def finish[A: Answer](self, answer: A) -> A:
         answer = evolve(answer, question=self.study.title, notes=(*self.notes, *answer.notes))
@@ -128,9 +135,9 @@ class Sampler:
         return self._cards[match.key]
 
     def _extend(self, targets: Mapping[Scorecard, int]) -> None:
-        explain, cards = self.study.command == "run" and not self.store, list(targets)
+        keeps_tallies, cards = self.study.command == "run" and not self.store, list(targets)
         wanted = [(card.match, range(card.battles, count)) for card, count in targets.items()]
-        for at, played in self.battles(wanted, explain):
+        for at, played in self.battles(wanted, keeps_tallies):
             cards[at].add(played.rows)
             cards[at].tallies.update(played.tallies)
 

@@ -127,7 +127,10 @@ def _scenarios(request: _Request) -> Listing:
             for force in setup.forces
         }
         about = setup.scenario.about or setup.scenario.name
-        rows.append({"name": name, "rules": setup.rules.name, "sides": sides, "about": about})
+        row: Row = {"name": name, "rules": setup.rules.name, "sides": sides, "about": about}
+        rows.append(
+            row | {"text": Path(setup.files[0]).read_text("utf-8-sig")} if request.names else row
+        )
     return Listing({"scenarios": rows})
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ftsim.display.page import Chart, Json, Page, Table, with_span
 from ftsim.display.pages.flying import flying_table
+from ftsim.display.pages.happenings import happenings_tables
 from ftsim.display.pages.losses import loss_tables
 from ftsim.display.plots import Dots, Grid, HeatMaps, Plot, Series
 from ftsim.output.figures import percent, points
@@ -55,11 +56,12 @@ def _tables(cases: list[Json]) -> list[Table]:
     )
     caption = f"Changes are in percentage points, from {cases[0]['case']}."
     caption += " Their spread is over the sound ways of flying." * has_spread
-    flown = flying_table("Case", cases[0]["side"], ((c["case"], c["result"]) for c in cases))
+    labelled = [(case["case"], case["result"]) for case in cases]
     return [
         Table(cases[0]["result"]["title"], columns, rows, 1, caption),
         *loss_tables(cases),
-        *flown,
+        *happenings_tables("Case", labelled),
+        *flying_table("Case", cases[0]["side"], labelled),
     ]
 
 

@@ -49,7 +49,7 @@ def _prices(items: Json) -> Table:
     rows = [
         (
             name,
-            _TROUBLES.get(item["trouble"], item["standing"]),
+            _TROUBLES.get(item["trouble"], item["standing"] or "near fair"),
             f"{item['mass']:g}",
             f"{item['listed']:g}",
             in_points(item["fair"]),
@@ -69,7 +69,8 @@ def _prices(items: Json) -> Table:
         "By opponent",
     )
     caption = "Under 0, a ship would have to be paid to carry it in place of its usual weapons."
-    return Table("Prices", (*columns, "By flying"), rows, 2, caption)
+    is_needed = any(item["spread"][0] < 0 or item["low"] < 0 for item in items.values())
+    return Table("Prices", (*columns, "By flying"), rows, 2, caption * is_needed)
 
 
 def _parts(name: str, item: Json, in_terminal: bool) -> Table:

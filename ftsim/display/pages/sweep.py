@@ -5,6 +5,7 @@ from typing import Any
 
 from ftsim.display.page import Block, Chart, Json, Page, Table, estimates, with_span
 from ftsim.display.pages.flying import flying_table
+from ftsim.display.pages.happenings import happenings_tables
 from ftsim.display.plots import Dots, Grid, HeatMaps, Lines, Series
 from ftsim.output.figures import percent
 
@@ -21,7 +22,8 @@ def page(answer: Json) -> Page:
         points.sort(key=lambda point: [own.index(point["values"][k]) for k, own in axes.items()])
     blocks = (_by_one_key if len(axes) == 1 else _by_two_keys)(axes, side, cases)
     for case, points in cases.items():
-        labelled = ((", ".join(map(_label, p["values"].values())), p["result"]) for p in points)
+        labelled = [(", ".join(map(_label, p["values"].values())), p["result"]) for p in points]
+        blocks += happenings_tables(case, labelled)
         blocks += flying_table(case, points[0]["side"], labelled)
     battles = sum(point["result"]["battles"] for point in answer["points"])
     title = f"Sweep: {len(answer['points']):,} points, {battles:,} battles, seed {answer['seed']}"

@@ -53,11 +53,12 @@ def _overview(whys: Mapping[str, Json], heading: str) -> Table:
         )
         for name, why in whys.items()
     ]
-    columns = (heading, "Firepower left", "Target in arc", "Overkill", "Lost unfired")
+    columns = (heading, "Firepower left", "Has a target", "Overkill", "Lost unfired")
     battles = min(why["battles"] for why in whys.values())
     caption = (
         f"From a closer look at about {battles:,} battles. Firepower is after turns 3, 6 and 9. "
-        "Target in arc is a share of a gun's turns, and lost unfired of the ships lost."
+        "Has a target is the share of a gun's turns with an enemy in range and arc. Lost unfired "
+        "is a share of the ships lost."
     )
     return Table("Why", (*columns, "Damage stopped", "Damage taken"), rows, 1, caption)
 

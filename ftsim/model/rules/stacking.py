@@ -286,7 +286,8 @@ def _stack(
     origins: Origins = {}
     section_switches: set[str] = set()
     edition = edition_of(layers) or ""
-    known_editions = sorted({edition, *editions()})
+    beneath = {edition, *(layer.path.stem for layer in layers if layer.is_shipped)}
+    bases = sorted({edition, *editions(), *shipped_rules()})
 
     def add(section: Any, place: Place) -> None:
         if len(place.path) > MOST_DEPTH:
@@ -295,7 +296,7 @@ def _stack(
         rules = {key: item for key, item in table.items() if plain(key) not in _NOT_RULES}
         merge(raw, rules, Place(place.file), origins)
         for name, inner in checked_table(get(table, "under", {}), place / "under").items():
-            if (place / "under" / name).choose(name, known_editions, "edition") == edition:
+            if (place / "under" / name).choose(name, bases, "edition or rule set") in beneath:
                 add(inner, place / "under" / name)
         for name, inner in checked_table(get(table, "when", {}), place / "when").items():
             known = checked_table(get(raw, "switches", {}), place / "switches")

@@ -17,7 +17,7 @@ from ftsim.study.stats.intervals import Estimate
 
 
 @frozen(kw_only=True)
-class Found:
+class FoundDesign:
     points: int
     score: float
     """Against the standard opponents at equal points, on dice that the search never rolled."""
@@ -41,7 +41,7 @@ class Designs(Answer):
     rules: str
     seed: int
     battles: int
-    designs: dict[str, Found]
+    designs: dict[str, FoundDesign]
     in_common: tuple[str, ...]
     dominant: str | None
     """A design that beats the rest, and to which an answer was sought in vain."""
@@ -100,7 +100,11 @@ def in_common(winners: Sequence[Build], stock: Sequence[Build]) -> tuple[str, ..
 
 
 def verdict_on(
-    designs: dict[str, Found], dominant: str | None, cycles: Sequence[Sequence[str]], rules: str
+    designs: dict[str, FoundDesign],
+    dominant: str | None,
+    cycles: Sequence[Sequence[str]],
+    opponents: Sequence[str],
+    rules: str,
 ) -> str:
     name, best = next(iter(designs.items()))
     text = (
@@ -120,10 +124,12 @@ def verdict_on(
         return f"{text} No design dominates: {' beats '.join([*cycles[0], cycles[0][0]])}."
     if best.beaten_by:
         return f"{text} It does not dominate, since it loses to {some_of(best.beaten_by, 3)}."
+    if {*opponents} <= {*best.beats}:
+        return f"{text} It beats every opponent, but no answer was sought to this very design."
     return f"{text} Nothing that was tried beats it, but it does not clearly beat every opponent."
 
 
-def design_file(designs: dict[str, Found], rules: str, spec: str) -> bytes:
+def design_file(designs: dict[str, FoundDesign], rules: str, spec: str) -> bytes:
     """`spec` is how the file must name the rules."""
     ships = {name: {"about": found.about} | found.design for name, found in designs.items()}
     about = f"Found by ftsim design under {rules}"

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ftsim.model.reading.names import some_of
 from ftsim.output.figures import figure, percent
-from ftsim.study.answers.flying import DEPENDS, OTHER_WAYS, span_in_words
+from ftsim.study.answers.flying import DEPENDS, span_in_words, spread_clause
 from ftsim.study.question.axes import Axis
 from ftsim.study.stats.intervals import Estimate
 
@@ -81,7 +81,15 @@ def _spread_in_words(side: str, trials: Sequence[Trial], value: float | None) ->
             f"it is even anywhere from {least} to {most}, and at {near.value:g} {side} scores "
             f"{span_in_words(min(scores), max(scores))}"
         )
-    return f"{'; ' if holds else f', but that {DEPENDS}: '}{OTHER_WAYS}, {told}"
+    return spread_clause(DEPENDS * (not holds), told)
+
+
+def _against(axis: Axis, trials: Sequence[Trial]) -> str:
+    """A budget means little without the other side's points."""
+    steady = [side for side in trials[0].points if len({t.points[side] for t in trials}) == 1]
+    if len(steady) != 1 or any(change.address[-1] != "budget" for change in axis.changes(0)):
+        return ""
+    return f", against {steady[0]}'s {trials[0].points[steady[0]]:,.0f} points"
 
 
 def sentence_for(
@@ -135,7 +143,10 @@ def sentence_for(
         f"{figure(low) if low is not None else f'{first.value:g} or less'} to "
         f"{figure(high) if high is not None else f'{last.value:g} or more'}"
     )
-    sentence = f"The fight is even at {key} = {figure(value)} (95% interval {bounds}){spread}."
+    sentence = (
+        f"The fight is even at {key} = {figure(value)} (95% interval {bounds})"
+        f"{_against(axis, trials)}{spread}."
+    )
     for a, b in crossings:
         if not a.value <= value <= b.value:
             continue

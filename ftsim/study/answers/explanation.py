@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ftsim.model.reading.names import counted, some_of
 from ftsim.model.rules.rule_set import MINE
-from ftsim.study.answers.why import Why
+from ftsim.study.answers.why import Why, why_of
 from ftsim.study.stats.scorecard import Scorecard
 
 
@@ -89,6 +89,10 @@ class Explanation:
         return notes
 
 
+def whys_of(surveyed: Scorecard) -> dict[str, Why]:
+    return {side: why_of(surveyed.tallies, side, surveyed.battles) for side in surveyed.match.sides}
+
+
 def explain(card: Scorecard, why: dict[str, Why]) -> Explanation:
     counts: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
     for (*whose, measure, detail), count in card.tallies.items():
@@ -121,7 +125,7 @@ def explain(card: Scorecard, why: dict[str, Why]) -> Explanation:
             name=owner[2],
             shots=mean(owner, "ranges"),
             ranges=(ranges := dict(sorted(counts[owner]["ranges"].items()))),
-            usual_ranges=_usual(ranges),
+            usual_ranges=usual_ranges(ranges),
             **{key: mean(owner, key) for key in ("hits", "damage", "defence_shots", "kills")},
         )
         for owner in list(counts)
@@ -143,7 +147,8 @@ def explain(card: Scorecard, why: dict[str, Why]) -> Explanation:
     )
 
 
-def _usual(ranges: dict[int, int]) -> tuple[int, ...]:
+def usual_ranges(ranges: dict[int, int]) -> tuple[int, ...]:
+    ranges = dict(sorted(ranges.items()))
     so_far = dict(zip(ranges, accumulate(ranges.values()), strict=True))
     total = sum(ranges.values())
     shares = (0.1, 0.5, 0.9) if total else ()

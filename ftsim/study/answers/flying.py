@@ -11,6 +11,7 @@ from ftsim.model.scenario.setup import Force
 from ftsim.output.figures import percent
 from ftsim.play.draft import Draft
 from ftsim.play.match import Match
+from ftsim.study.best.ways import TUNED
 from ftsim.study.stats.intervals import Estimate
 
 OTHER_WAYS = "over sound ways of flying"
@@ -59,11 +60,12 @@ def in_words(ways: Sequence[WayFlown]) -> str:
     shares: dict[str, float] = {}
     for way in ways:
         about = way.about or f"as {way.doctrine}"
+        about = about.removesuffix(TUNED) if ways[1:] else about
         shares[about] = shares.get(about, 0) + way.weight
     if len(shares) == 1:
         return next(iter(shares))
     return ", or ".join(
-        f"{about} ({percent(share, 0)} of battles)" for about, share in shares.items()
+        f"{about} (in {percent(share, 0)} of battles)" for about, share in shares.items()
     )
 
 

@@ -120,6 +120,14 @@ def _fixed_starts(drafts: tuple[Draft, ...]) -> Iterator[str]:
 
 
 def _budgets(drafts: tuple[Draft, ...]) -> Iterator[str]:
+    empty = {
+        f"The budget of {force.name}'s line of {line.design} buys no ship, so it is left out.": None
+        for draft in drafts
+        for force in draft.setup.forces
+        for line in force.side.ships
+        if line.budget and all(ship.squadron is not line for ship in force.ships)
+    }
+    yield from empty
     for force in drafts[0].setup.forces if len(drafts) == 1 else ():
         if force.size != len(force.ships):
             yield (

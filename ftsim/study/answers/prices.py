@@ -103,10 +103,18 @@ def verdict_on(items: dict[str, Priced], rules: str) -> str:
         return some_of([f"{n} (listed {listed:g}, fair {fair})" for n, listed, fair in prices], 3)
 
     cheap, dear, hopeless = those("too cheap"), those("too dear"), those("no price")
+    heavy = sum(item.trouble == "mass" for item in items.values())
+    counts = {
+        "too cheap": len(cheap),
+        "too dear": len(dear),
+        "too heavy at any price": heavy,
+        "of no clear use in these battles": len(hopeless) - heavy,
+        "near enough to fair that the battles cannot tell": len(those("")),
+    }
+    *rest, last = (f"{n} {'are' if n > 1 else 'is'} {what}" for what, n in counts.items() if n)
     text = (
         f"Of {counted(len(items), 'item')} under {rules}, on average over the hulls and opponents "
-        f"tried, {len(cheap)} cost too little, {len(dear)} too much, {len(hopeless)} would be a "
-        f"poor buy even free, and {len(those(''))} cannot be told from fair."
+        f"tried, {', '.join(rest)}{' and ' * bool(rest)}{last}."
     )
     text += f" Too cheap: {told(cheap)}." * bool(cheap) + f" Too dear: {told(dear)}." * bool(dear)
     return text + f" No price will do for {some_of(hopeless, 5)}." * bool(hopeless)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from ftsim.engine.results.columns import REASONS, Column, SideColumn, place_of
 from ftsim.engine.terms import Reason
@@ -25,6 +25,7 @@ from ftsim.study.answers.flying import (
     ways_flown,
     with_caveat,
 )
+from ftsim.study.answers.happenings import Happenings
 from ftsim.study.answers.notes import notes_on
 from ftsim.study.stats.intervals import z_among
 from ftsim.study.stats.scorecard import DRAW, Flown, Scorecard
@@ -84,6 +85,8 @@ class Result(Answer):
     matchup: int | None = None
     """Its number among the stored rows."""
     explanation: Explanation | None = None
+    happenings: dict[str, Happenings] | None = None
+    """By side, with --why."""
 
     def row(self) -> dict[str, Any]:
         row: dict[str, Any] = {"scenario": self.scenario, "rules": self.rules}
@@ -99,7 +102,10 @@ class Result(Answer):
         side = self.sides[name]
         rates = {"win_rate": side.win_rate, "low": side.low, "high": side.high}
         shared = {key: self.row()[key] for key in ("draw_rate", "mean_turns", "battles")}
-        return {"rules": self.rules, "side": name} | rates | shared | spread_cells(side.spread)
+        row = {"rules": self.rules, "side": name} | rates | shared | spread_cells(side.spread)
+        for whose, own in (self.happenings or {}).items():
+            row |= {"enemy_" * (whose != name) + key: each for key, each in asdict(own).items()}
+        return row
 
     def table(self) -> list[dict[str, Any]]:
         return [self.row()]

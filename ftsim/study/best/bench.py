@@ -63,6 +63,7 @@ class Bench:
         self.sides = [at for at, name in enumerate(match.sides) if name in match.best_sides]
         self.are_twins = len(self.sides) == 2 and _are_twins(match)
         """Then both fly one pick, so that the luck of the trial cannot favour either."""
+        self.choosers = self.sides[:1] if self.are_twins else self.sides
         self._tallies: dict[Pair, Tally] = defaultdict(partial(Tally, match.setup))
         self.fresh_dice = count(_STRETCH, _STRETCH).__next__
         """Gives the number of the first in a stretch of battles that nothing has played."""

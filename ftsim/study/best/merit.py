@@ -9,10 +9,15 @@ _HULL_WEIGHT = 0.35
 """How well a battle was won or lost tells more in a few battles than who won it."""
 
 
+def hulls_of(setup: Setup) -> Integers:
+    """By side, the hull boxes that it starts with, on average."""
+    hulls = [sum(s.share * sum(s.build.rows) for s in force.ships) for force in setup.forces]
+    return np.array([max(1, round(hull)) for hull in hulls], np.int64)
+
+
 class Tally:
     def __init__(self, setup: Setup) -> None:
-        hulls = [sum(s.share * sum(s.build.rows) for s in force.ships) for force in setup.forces]
-        self._hulls = np.maximum(1, np.round(hulls)).astype(np.int64)
+        self._hulls = hulls_of(setup)
         self.battles = 0
         self.wins: Integers = np.zeros(2, np.int64)
         self._hull_kept: Integers = np.zeros(2, np.int64)

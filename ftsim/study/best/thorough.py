@@ -44,8 +44,7 @@ def effort_for(match: Match) -> Effort | None:
 def tune_in_turn(bench: Bench, pair: Pair, effort: Effort) -> Pair:
     """Each round adds each side's best answer to the ways that it mixes (a double oracle)."""
     fields = [[alone(way)[0] for way in pick] for pick in pair]
-    sides = bench.sides[:1] if bench.are_twins else bench.sides
-    tuners = {side: Tuner(bench, side, fields[side]) for side in sides}
+    tuners = {side: Tuner(bench, side, fields[side]) for side in bench.choosers}
     battles = round(effort.each * min(_MOST_SPARE, max(1.0, thrift(bench.match))))
     for done, (first, last) in enumerate(_STEPS[: effort.rounds]):
         has_gained, steps = False, np.geomspace(first, last, effort.generations).tolist()

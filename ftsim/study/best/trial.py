@@ -36,17 +36,13 @@ def _battles(bench: Bench, battles: int) -> int:
     return battles * (3 - len(bench.sides))
 
 
-def _choosers(bench: Bench) -> list[int]:
-    return bench.sides[:1] if bench.are_twins else bench.sides
-
-
 def knock_out(
     bench: Bench, fields: Fields, against: Pair, rounds: Sequence[tuple[int, int]]
 ) -> Fields:
     """Each side's ways against the other's pick in `against`."""
     left = list(fields)
     for battles, going_on in rounds:
-        for side in _choosers(bench):
+        for side in bench.choosers:
             picks = list(map(alone, left[side]))
             merits = bench.merits(side, picks, against[1 - side], _battles(bench, battles))
             ranked = sorted(range(len(picks)), key=lambda at: -merits[at])
@@ -125,7 +121,7 @@ def challenged(bench: Bench, fields: Fields, pair: Pair, challengers: Fields, ca
     for _ in range(_MOST_CHALLENGES):
         waiting = [[w for w in own if w not in fields[at]] for at, own in enumerate(challengers)]
         left, has_grown = knock_out(bench, waiting, pair, rounds), False
-        for side in _choosers(bench):
+        for side in bench.choosers:
             picks = [pair[side], *map(alone, left[side])]
             own, *merits = bench.merits(side, picks, pair[1 - side], _battles(bench, battles))
             if merits and max(merits) > own + _HEAD_START:

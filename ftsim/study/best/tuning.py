@@ -6,11 +6,10 @@ from attrs import evolve
 
 from ftsim.doctrine.loader.variants import Way
 from ftsim.study.best.bench import SEED, Bench, Pair
-from ftsim.study.best.ways import Pick, alone, ways_for, worth_tuning
+from ftsim.study.best.ways import TUNED, Pick, alone, ways_for, worth_tuning
 from ftsim.study.stats.search import Climb, Values
 
 POPULATION = 32
-_TUNED = ", tuned"
 
 
 class Tuner:
@@ -33,7 +32,7 @@ class Tuner:
         return [alone(self._way_of(each)) for each in self.climb.ask(POPULATION, step)]
 
     def _way_of(self, values: Values) -> Way:
-        about = self._start.about.removesuffix(_TUNED) + _TUNED
+        about = self._start.about.removesuffix(TUNED) + TUNED
         return evolve(self._start, about=about, weight=1.0, parameters=frozendict(values))
 
 

@@ -14,6 +14,7 @@ from ftsim.model.scenario.roles import roles_in
 from ftsim.model.scenario.setup import Force, Setup
 
 WAYS = DATA / "ways.toml"
+TUNED = ", tuned"
 type Pick = tuple[Way, ...]
 """How a side is flown: one way, or a mix whose weights add up to 1."""
 

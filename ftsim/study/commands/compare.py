@@ -37,13 +37,24 @@ from ftsim.study.answers.losses import Losses, calls_for_losses, losses_of
 from ftsim.study.answers.result import Result, notes_of
 from ftsim.study.best.bench import scaled
 from ftsim.study.question.cases import Case, cases_of, check_size, side_in
-from ftsim.study.question.spec import Names, Options, Study, Variant, Variants, make_study
+from ftsim.study.question.spec import (
+    AS_WRITTEN,
+    Names,
+    Options,
+    Study,
+    Variant,
+    Variants,
+    make_study,
+)
 from ftsim.study.sampler import Sampler, sampling
 from ftsim.study.stats.intervals import Estimate, Z, paired_difference, z_among
 from ftsim.study.stats.scorecard import Scorecard
 
-_AS_WRITTEN = "as written"
 _SURVEYED = 1000
+_MASS_IS_FREE = (
+    " Ships fight as they are listed, whatever they weigh or cost: ftsim price measures what a "
+    "mass or a price is worth."
+)
 
 
 @frozen(kw_only=True)
@@ -104,10 +115,11 @@ def compare(
     variants: Variants = None,
     side: str | None = None,
     each_rule: bool = False,
+    why: bool = False,
     **options: Unpack[Options],
 ) -> Comparison:
     """Play each rule set or variant on the same dice, and measure each against the first."""
-    own = {"variants": variants, "side": side, "each_rule": each_rule}
+    own = {"variants": variants, "side": side, "each_rule": each_rule, "why": why}
     return answer(make_study("compare", scenarios, {**options, **own}), options)
 
 
@@ -128,7 +140,7 @@ def answer(study: Study, options: Options) -> Comparison:
         z, cases = z_among(sum(len(group) - 1 for group in groups)), []
         for group, cards in zip(groups, played, strict=True):
             ways = [
-                _Way(*way, each, sampler.result(each))
+                _PlayedCase(*way, each, sampler.result(each))
                 for way, each in zip(group, cards, strict=True)
             ]
             measured = [_measure(ways[0], way, side_in(study, ways[0].draft), z) for way in ways]
@@ -146,7 +158,7 @@ def answer(study: Study, options: Options) -> Comparison:
 
 def _losses(sampler: Sampler, card: Scorecard) -> tuple[Losses, ...]:
     count = min(card.battles, scaled(card.match, _SURVEYED))
-    return losses_of(card.match.setup, sampler.survey(card.match, count), count)
+    return losses_of(card.match.setup, sampler.survey(card.match, count).tallies, count)
 
 
 def _groups(study: Study) -> list[list[tuple[str, Draft]]]:
@@ -158,7 +170,7 @@ def _groups(study: Study) -> list[list[tuple[str, Draft]]]:
         and study.variants
         and (is_single or _are_separate_changes(study.variants))
     ):
-        as_written = Variant(name=_AS_WRITTEN, place=study.place)
+        as_written = Variant(name=AS_WRITTEN, place=study.place)
         study = evolve(study, variants=(as_written, *study.variants))
     groups = []
     for _, same in groupby(cases_of(study), lambda case: case.scenario):
@@ -182,7 +194,7 @@ def _without_and_with(study: Study, case: Case) -> list[Case]:
         )
     name = ", ".join(change.argument for change in changed) if study.set else study.rules[0]
     rest = Changes(tuple(change for change in case.changes if change not in changed))
-    return [evolve(case, name=_AS_WRITTEN, changes=rest), evolve(case, name=name)]
+    return [evolve(case, name=AS_WRITTEN, changes=rest), evolve(case, name=name)]
 
 
 def _are_separate_changes(variants: Sequence[Variant]) -> bool:
@@ -246,14 +258,14 @@ def difference_between(base: Scorecard, other: Scorecard, side: int, z: float = 
 
 
 @frozen(eq=False)
-class _Way:
+class _PlayedCase:
     name: str
     draft: Draft
     card: Scorecard
     result: Result
 
 
-def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
+def _measure(first: _PlayedCase, way: _PlayedCase, side: int, z: float) -> Difference:
     base, card = first.card, way.card
     change = Estimate(0, 0, 0) if way is first else difference_between(base, card, side)
     was, now = base.win_rate(side).value, card.win_rate(side).value
@@ -277,16 +289,17 @@ def _measure(first: _Way, way: _Way, side: int, z: float) -> Difference:
     )
 
 
-def _sentence(first: _Way, way: _Way, side: int, z: float) -> str:
+def _sentence(first: _PlayedCase, way: _PlayedCase, side: int, z: float) -> str:
     base, card = first.card, way.card
     lead = f"Going from {first.name} to {way.name}"
     if in_play(first.draft.setup) == in_play(way.draft.setup):
         return f"{lead} touches nothing in this battle: {_why_alike(first.draft, way.draft)}."
     if np.array_equal(base.halves(0), card.halves(0)):
         none = f"changed the winner of none of {counted(card.battles, 'battle')}"
-        return f"{lead} {none}{_in_words(_spread(base, card, side, z))}."
+        told = f"{lead} {none}{_in_words(_spread(base, card, side, z))}."
+        return told + _MASS_IS_FREE * _are_repriced(first.draft, way.draft)
 
-    def told(side: int) -> tuple[bool, str]:
+    def said(side: int) -> tuple[bool, str]:
         was, now = (percent(each.win_rate(side).value) for each in (base, card))
         who, change = first.draft.sides[side], difference_between(base, card, side)
         span = f"(a change of {points(change.low)} to {points(change.high)} points)"
@@ -298,7 +311,7 @@ def _sentence(first: _Way, way: _Way, side: int, z: float) -> str:
             f"makes no clear difference to {who}'s win rate{among}: {was} against {now} {span}"
         )
 
-    (is_clear, ours), (is_clear_for_them, theirs) = told(side), told(1 - side)
+    (is_clear, ours), (is_clear_for_them, theirs) = said(side), said(1 - side)
     is_theirs = is_clear_for_them and not is_clear
     spread = _spread(base, card, side ^ is_theirs, z)
     return f"{lead} {ours}{f', but {theirs}' * is_theirs}{_in_words(spread)}."
@@ -333,6 +346,10 @@ def _in_words(spread: _Spread | None) -> str:
     return spread_clause(spread.doubt, told)
 
 
+def _are_repriced(base: Draft, other: Draft) -> bool:
+    return [b.price for b in base.setup.builds] != [b.price for b in other.setup.builds]
+
+
 def _why_alike(base: Draft, other: Draft) -> str:
     if (base.setup.scenario, base.setup.rules) == (other.setup.scenario, other.setup.rules):
         return "the two say the same"
@@ -342,7 +359,7 @@ def _why_alike(base: Draft, other: Draft) -> str:
 
 
 def _verdict(differences: list[Difference], name_scenario: bool) -> str:
-    largest = max(differences, key=lambda case: (case.is_clear, abs(case.difference)))
+    largest = max(differences, key=lambda case: (case.is_clear, abs(case.difference), case.changed))
     if len(differences) == 1:
         return largest.sentence
     clear, where = sum(case.is_clear for case in differences), f", in {largest.scenario}"
@@ -350,8 +367,16 @@ def _verdict(differences: list[Difference], name_scenario: bool) -> str:
     sides = " or ".join(f"{side}'s" for side in names) if len(names) <= 2 else "the first side's"
     doubted = sum(not case.holds for case in differences)
     doubt = f", but for {doubted} of the {len(differences)} the finding {MAY_DEPEND}"
-    return (
+    count = (
         f"{clear or 'None'} of {len(differences)} changes make{'s' * (clear < 2)} a clear "
-        f"difference to {sides} win rate{doubt * bool(doubted)}. The largest"
-        f"{' clear one' * bool(clear)} measured{where * name_scenario}: {largest.sentence}"
+        f"difference to {sides} win rate{doubt * bool(doubted)}."
+    )
+    if clear:
+        return f"{count} The largest clear one measured{where * name_scenario}: {largest.sentence}"
+    if not largest.changed:
+        return f"{count} {largest.sentence}"
+    return (
+        f"{count} The largest measured{where * name_scenario} is {points(largest.difference)} "
+        f"points ({points(largest.low)} to {points(largest.high)}), from {largest.against} to "
+        f"{largest.case}."
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from ftsim.output.files import Kind, Output
 from ftsim.play.draft import Draft
 from ftsim.study.answers.designs import (
     Designs,
-    Found,
+    FoundDesign,
     described,
     design_file,
     in_common,
@@ -116,8 +117,8 @@ class _Contest:
         generations = self._ground.brief.study.generations or _GENERATIONS
         self._plans = list(question.blueprints)
         best = self._search("Searching", question.opponents, generations)
-        plans = {"winner": best[:_WINNERS], "runner-up": best[search.LEADERS :]}
-        self.winners = [self._entered(p, k, question.opponents) for k in plans for p in plans[k]]
+        plans = [*best[:_WINNERS], *best[search.LEADERS :]]
+        self.winners = [self._entered(plan, "design", question.opponents) for plan in plans]
         champion = self.winners[0]
         for _ in range(_MOST_ANSWERS):
             plan, *_ = self._search("Seeking an answer", [champion], math.ceil(generations / 3))
@@ -145,7 +146,9 @@ class _Contest:
     def _entered(self, plan: Blueprint, kind: str, opponents: Sequence[Fleet]) -> Fleet:
         built = self._question.office.built(plan)
         assert built is not None
-        name = f"{kind}-{1 + sum(each.name.startswith(f'{kind}-') for each in self.picks)}"
+        # Letters, since a number would be taken for a rank in the final.
+        earlier = sum(each.name.startswith(f"{kind}-") for each in self.picks)
+        name = f"{kind}-{ascii_lowercase[earlier]}"
         fleet = Fleet.of(name, [evolve(built, name=name)])
         self.picks |= flown_against(self._ground, [fleet], opponents)
         return fleet
@@ -184,7 +187,7 @@ def answer(study: Study, options: Options, path: Path | None = None) -> Designs:
         names = [each.name for each in (*ranked, *opponents)]
         wins = clear_wins(names, met)
         designs = {
-            each.name: Found(
+            each.name: FoundDesign(
                 points=each.points,
                 score=scores[each].value,
                 low=scores[each].low,
@@ -210,7 +213,8 @@ def answer(study: Study, options: Options, path: Path | None = None) -> Designs:
         winners, stock = ([f.first_ship for f in each] for each in (ranked[:_WINNERS], opponents))
         return sampler.finish(
             Designs(
-                verdict=verdict_on(designs, dominant, cycles, rules.name) + caveat(ground),
+                verdict=verdict_on(designs, dominant, cycles, names[len(ranked) :], rules.name)
+                + caveat(ground),
                 rules=rules.name,
                 seed=study.seed,
                 battles=ground.battles,

@@ -215,11 +215,9 @@ def _verdict(standings: dict[str, Standing], cycles: Sequence[Sequence[str]]) ->
 
     first, *_, last = standings
     best = [name for name, each in standings.items() if is_level(each, standings[first])]
+    cycle = f" Some wins go round: {' beats '.join([*cycles[0], cycles[0][0]])}." if cycles else ""
     if last in best:
-        return f"None of the {len(standings)} is clearly better than another at equal points."
+        return f"None of the {len(standings)} clearly does best overall at equal points.{cycle}"
     lead = f"{some_of(best, 3)} share the lead" if best[1:] else f"{first} does best"
     text = f"At equal points {lead}: {told(first, first if best[1:] else 'it')}."
-    text += f" At the foot, {told(last, last)}."
-    if cycles:
-        text += f" Some wins go round: {' beats '.join([*cycles[0], cycles[0][0]])}."
-    return text
+    return f"{text} At the foot, {told(last, last)}.{cycle}"

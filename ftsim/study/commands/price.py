@@ -143,7 +143,7 @@ def answer(study: Study, options: Options, overlay: Path | None = None) -> Price
             output.write(overlay_of(items, rules))
         return sampler.finish(
             Prices(
-                verdict=verdict_on(items, rules.name) + caveat(ground),
+                verdict=verdict_on(items, rules.name) + _shared_changes(question) + caveat(ground),
                 rules=rules.name,
                 seed=study.seed,
                 battles=ground.battles,
@@ -151,6 +151,21 @@ def answer(study: Study, options: Options, overlay: Path | None = None) -> Price
                 overlay=str(overlay) if overlay else None,
             )
         )
+
+
+def _shared_changes(question: _Question) -> str:
+    """A weapon that is improved for everyone gains little on the ships that it is tried against."""
+    fleets = (*question.hulls, *question.opponents)
+    carried = {mount.type for fleet in fleets for mount in fleet.first_ship.mounts}
+    priced = carried & {item.kit.fitting.type for item in question.items.values()}
+    for change in question.ground.brief.changes:
+        _, section, name, key, *_ = (*change.address, "", "")
+        if section == "weapons" and name in priced and key != "points":
+            return (
+                f" The stock ships have the changed {name} too. To price it against today's, "
+                f"change a copy: --set weapons.new.like={name} --set weapons.new.{key}=VALUE."
+            )
+    return ""
 
 
 def _appraise(question: _Question) -> dict[str, Priced]:

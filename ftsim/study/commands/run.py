@@ -9,9 +9,9 @@ from ftsim.play.draft import Draft
 from ftsim.play.jobs import Job
 from ftsim.play.match import Match
 from ftsim.study.answers import saved_flying
-from ftsim.study.answers.explanation import explain
+from ftsim.study.answers.explanation import explain, whys_of
 from ftsim.study.answers.result import Result
-from ftsim.study.answers.why import Why, why_of
+from ftsim.study.answers.why import Why
 from ftsim.study.best.bench import scaled
 from ftsim.study.question.cases import only_case
 from ftsim.study.question.spec import Options, Study, make_study, with_outputs
@@ -60,5 +60,4 @@ def answer(study: Study, options: Options, flying: Path | None = None) -> Result
 
 def _surveyed(sampler: Sampler, match: Match, played: int) -> dict[str, Why]:
     count = min(played, _MOST_EXPLAINED, max(scaled(match, _FEWEST_SURVEYED), played // 20))
-    tallies = sampler.survey(match, count)
-    return {side: why_of(tallies, side, count) for side in match.sides}
+    return whys_of(sampler.survey(match, count))

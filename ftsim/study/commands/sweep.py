@@ -12,7 +12,13 @@ from ftsim.model.scenario.effect import in_play, why_idle
 from ftsim.output.figures import percent
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
-from ftsim.study.answers.flying import DEPENDS, OTHER_WAYS, doubt_about, span_in_words, with_caveat
+from ftsim.study.answers.flying import (
+    DEPENDS,
+    doubt_about,
+    span_in_words,
+    spread_clause,
+    with_caveat,
+)
 from ftsim.study.answers.result import Result, notes_of
 from ftsim.study.question.axes import Axis, axes_of
 from ftsim.study.question.cases import cases_of, check_size, label_of, side_in
@@ -62,10 +68,11 @@ def sweep(
     *,
     variants: Variants = None,
     side: str | None = None,
+    why: bool = False,
     **options: Unpack[Options],
 ) -> Sweep:
     """Play every combination of the values in `vary`, all on the same dice."""
-    own = {"vary": vary, "variants": variants, "side": side}
+    own = {"vary": vary, "variants": variants, "side": side, "why": why}
     return answer(make_study("sweep", scenarios, {**options, **own}), options)
 
 
@@ -151,15 +158,12 @@ def _spread(worst: Scorecard, best: Scorecard, name: str, is_clear: bool) -> str
         return ""
     gaps = [b.change_from(a, side) for a, b in zip(worst.others, best.others, strict=True)]
     doubt = doubt_about(best.win_rate(side).value - worst.win_rate(side).value, is_clear, gaps)
-    lead = f", but which does better {doubt}: " if doubt else "; "
-    return (
-        f"{lead}{OTHER_WAYS}, it wins {span_in_words(*low)} at the one and "
-        f"{span_in_words(*high)} at the other"
-    )
+    told = f"it wins {span_in_words(*low)} at the one and {span_in_words(*high)} at the other"
+    return spread_clause(doubt, told, "which does better")
 
 
 def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
-    def told(point: Point) -> str:
+    def at_point(point: Point) -> str:
         where = ", ".join(f"{key}={value_text(value)}" for key, value in point.values.items())
         return f"{percent(point.win_rate)} ({where})"
 
@@ -174,12 +178,13 @@ def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
         is_clear = high.value - low.value > noise
         spread = _spread(cards[least], cards[most], best.side, is_clear)
         doubt = " A gap that small could be the dice." * (not is_clear)
-        return f"{best.side}'s win rate runs from {told(worst)} to {told(best)}{spread}.{doubt}"
+        span = f"from {at_point(worst)} to {at_point(best)}"
+        return f"{best.side}'s win rate runs {span}{spread}.{doubt}"
     rate, first = f"{best.side} wins {percent(best.win_rate)} at every value", drafts[0]
     if spreads := [end for point in points for end in point.result.sides[point.side].spread or ()]:
         holds = max(spreads) - min(spreads) <= _SAME
-        spread = f"{'; ' if holds else f', but that {DEPENDS}: '}{OTHER_WAYS}, it wins "
-        spread += span_in_words(min(spreads), max(spreads))
+        told = f"it wins {span_in_words(min(spreads), max(spreads))}"
+        spread = spread_clause(DEPENDS * (not holds), told)
     else:
         spread = ""
     if any(in_play(draft.setup) != in_play(first.setup) for draft in drafts):

@@ -29,6 +29,7 @@ from ftsim.play.match import Match, ready
 from ftsim.play.workers import Workers
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.notes import idle_changes, notes_on
+from ftsim.study.best.merit import hulls_of
 from ftsim.study.best.picker import Picker
 from ftsim.study.question.cases import Case, only_case
 from ftsim.study.question.spec import Doctrines, make_study
@@ -38,7 +39,7 @@ from ftsim.study.stats.search import Values, search
 _MOST_GENERATIONS, _MOST_BATTLES = 10_000, 1_000_000
 _SEARCH_SEEDS = 1 << 40
 """The search flips this bit of the seed, so that it never rolls the dice of an ordinary run."""
-_HULL_WEIGHT = 0.05
+_TIE_BREAK = 0.05
 """Harm done breaks ties, so that the search can climb where every candidate loses or wins."""
 _VARIANT = Kind("a variant")
 _FINAL_ROUNDS = 5
@@ -204,10 +205,7 @@ class _Bench:
 
     def __init__(self, matches: list[Match], side: int, workers: Workers) -> None:
         self._matches, self._side, self._workers = matches, side, workers
-        self._hulls = [
-            max(1, sum(sum(ship.build.rows) for ship in force.ships))
-            for force in matches[0].setup.forces
-        ]
+        self._hulls = hulls_of(matches[0].setup)
         self.battles = 0
 
     def wins(self, candidates: Sequence[Values], seed: int, battles: int) -> list[list[Halves]]:
@@ -231,7 +229,7 @@ class _Bench:
         goal = self._matches[0].setup.forces[self._side].side.goal
         wins_by_living = bool(goal.exit or goal.hold_out or goal.protect)
         lead = lost[1 - self._side] - wins_by_living * lost[self._side]
-        return float(self._won(rows).mean() / 2 + _HULL_WEIGHT * lead)
+        return float(self._won(rows).mean() / 2 + _TIE_BREAK * lead)
 
     def _rows(
         self, candidates: Sequence[Values], seed: int, first: int, battles: int

@@ -74,6 +74,5 @@ def caveat(ground: Ground) -> str:
     """For the end of a verdict."""
     if ground.is_best:
         return ""
-    return (
-        f" That is for ships flown by {ground.brief.flying.name}. For best play, name no doctrine."
-    )
+    name = ground.brief.flying.name
+    return f" That is for ships flown by {name}. For best play, give --doctrine best."

@@ -56,7 +56,7 @@ def cases_of(study: Study) -> list[Case]:
     check_size(study, len(study.scenarios) * len(study.rules or [0]) * len(variants))
     if len(study.rules) > 1 and any(variant.rules for variant in variants):
         raise (study.place / "rules").error("the variants name their own. Keep one or none here.")
-    ways = [way for rules in study.rules or (None,) for way in _ways(study, rules, variants)]
+    ways = [way for rules in study.rules or (None,) for way in _cases_under(study, rules, variants)]
     cases = [evolve(way, scenario=_scenario(study, s)) for s in study.scenarios for way in ways]
     # compare keeps its cases apart by their order, and may measure a case against itself.
     names = Counter((Path(case.scenario).stem, case.name) for case in cases)
@@ -69,8 +69,10 @@ def cases_of(study: Study) -> list[Case]:
 def changes_in(study: Study) -> Changes:
     """For a study that names no scenario, and so has one case."""
     if study.rules[1:]:
-        raise (study.place / "rules").error(f"{study.command} takes one rule set. Keep one.")
-    [case] = _ways(study, next(iter(study.rules), None), (Variant(place=study.place),))
+        raise (study.place / "rules").error(
+            f"{study.command} takes one rule set. Keep one, and ask again for the other."
+        )
+    [case] = _cases_under(study, next(iter(study.rules), None), (Variant(place=study.place),))
     return case.changes
 
 
@@ -88,7 +90,7 @@ def origin_of(study: Study, key: str, entry: str | None = None) -> str:
     return f"{study.file}: {key}"
 
 
-def _ways(study: Study, rules: str | None, variants: tuple[Variant, ...]) -> Iterator[Case]:
+def _cases_under(study: Study, rules: str | None, variants: tuple[Variant, ...]) -> Iterator[Case]:
     """Options override the study's file, and a variant overrides what the variants share."""
     stated = [
         *(_rules(study, spec, origin_of(study, "rules")) for spec in filter(None, [rules])),

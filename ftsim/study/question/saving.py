@@ -16,7 +16,7 @@ from ftsim.model.rules.stacking import rules_seen_from
 from ftsim.model.scenario.loading import check_doctrine_name, locate_scenario, shipped_scenarios
 from ftsim.output.files import Kind, Output, check_outputs
 from ftsim.output.shell import command_line
-from ftsim.study.question.spec import Study, split_doctrine
+from ftsim.study.question.spec import AS_WRITTEN, Study, split_doctrine
 
 _STUDY = Kind("a study file")
 
@@ -91,7 +91,9 @@ def command_for(study: Study) -> str:
         "--rules": raw.get("rules", ()),
         "--doctrine": raw.get("doctrines", ()),
         "--set": _settings(raw.get("set", {})),
-        "--variant": [";".join(_settings(v.get("set", {}))) for v in raw.get("variants", ())],
+        "--variant": [
+            ";".join(_settings(v.get("set", {}))) or AS_WRITTEN for v in raw.get("variants", ())
+        ],
         "--vary": [
             f"{key}={values if isinstance(values, str) else value_text(values)}"
             for key, values in raw.get("vary", {}).items()
@@ -110,7 +112,8 @@ def command_for(study: Study) -> str:
     for option, values in options.items():
         words += [word for value in values for word in (option, str(value))]
     return command_line(
-        words + [f"--{plain(key)}" for key in ("each_rule", "thorough", "fleets") if key in raw]
+        words
+        + [f"--{plain(key)}" for key in ("each_rule", "why", "thorough", "fleets") if key in raw]
     )
 
 

@@ -22,7 +22,15 @@ from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import structure
 from ftsim.model.scenario.loading import check_doctrine_name
 from ftsim.study.question.saving import command_for, start_paths_from
-from ftsim.study.question.spec import Command, Study, is_unset, make_study, split_doctrine
+from ftsim.study.question.spec import (
+    AS_WRITTEN,
+    Command,
+    Study,
+    is_unset,
+    make_study,
+    merged_options,
+    split_doctrine,
+)
 
 _MARK = "ftsim1-"
 _IN_A_REPORT = re.compile(rb'<meta name="question" content="([\w-]+)">')
@@ -60,7 +68,9 @@ def shared(study: Study, read: list[str]) -> dict[str, Any]:
         moved = evolve(moved, place=Place(names[0]), given={**study.given, **lists})
     packet = _Packet(command=study.command, names=names, options=table, files=files)
     code = zlib.compress(json.dumps(asdict(packet), separators=(",", ":")).encode(), 9)
-    is_wordy = "labels" in table or any(each.keys() - {"set"} for each in table.get("variants", ()))
+    is_wordy = "labels" in table or any(
+        each.keys() - {"set"} for each in table.get("variants", ()) if each != {"name": AS_WRITTEN}
+    )
     is_wordy |= any(isinstance(values, dict) for values in table.get("vary", {}).values())
     return {
         "command_line": "" if is_wordy else command_for(moved),
@@ -144,7 +154,4 @@ def unpacked(code: str, options: Mapping[str, Any]) -> Iterator[Study]:
             asked = make_study(packet.command, packet.names, packet.options)
             for text in (*asked.doctrines, *(t for v in asked.variants for t in v.doctrines)):
                 check_doctrine_name(split_doctrine(text)[1], Place())
-            stated = {key: value for key, value in options.items() if not is_unset(value)}
-            outdated = ("n", "precision") * bool(stated.keys() & {"n", "precision"})
-            kept = {key: value for key, value in packet.options.items() if key not in outdated}
-            yield make_study(packet.command, packet.names, kept | stated)
+            yield make_study(packet.command, packet.names, merged_options(packet.options, options))

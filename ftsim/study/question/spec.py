@@ -24,6 +24,8 @@ DEFAULT_SEED = 1
 DEFAULT_BATTLES = 2000
 MOST_BATTLES = 1_000_000_000
 MOST_MATCHUPS = 5000
+AS_WRITTEN = "as written"
+"""The variant that changes nothing."""
 
 Command = Literal["run", "tournament", "compare", "sweep", "balance", "league", "price", "design"]
 OF_SCENARIOS = ("run", "tournament", "compare", "sweep", "balance")
@@ -42,6 +44,7 @@ _OWN_KEYS: dict[str, tuple[str, ...]] = {
     "variants": ("tournament", "compare", "sweep", "balance"),
     "side": ("compare", "sweep", "balance"),
     "each_rule": ("compare",),
+    "why": ("compare", "sweep"),
     "vary": ("sweep", "balance"),
     "labels": ("sweep", "balance"),
     "budget": ("balance",),
@@ -116,6 +119,7 @@ class Study:
     variants: tuple[Variant, ...] = ()
     side: str | None = None
     each_rule: bool = False
+    why: bool = False
     thorough: bool = False
     vary: frozendict[str, Any] = frozendict()
     labels: tuple[str, ...] = ()
@@ -220,6 +224,14 @@ def _overridden(written: Raw, stated: Raw) -> Raw:
     return raw
 
 
+def merged_options(asked: Mapping[str, Any], given: Mapping[str, Any]) -> Raw:
+    """A caller's options over an earlier caller's, as they would be over a study file's."""
+    stated = {
+        key: value for key, value in given.items() if key not in HOW_TO_PLAY and not is_unset(value)
+    }
+    return _overridden(*(_tidy(each, Place(), in_file=False) for each in (dict(asked), stated)))
+
+
 def _are_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(text, str) for text in value)
 
@@ -270,6 +282,8 @@ def _tidy(table: Any, place: Place, in_file: bool) -> Raw:
 
 def _variant(written: Any, place: Place, in_file: bool) -> Raw:
     """Text is settings joined by semicolons."""
+    if isinstance(written, str) and plain(written) == plain(AS_WRITTEN):
+        return {"name": AS_WRITTEN}
     if isinstance(written, str):
         return {
             "set": _settings(_SETTING.findall(written) or [""], place, flatten=False, as_text=False)

@@ -34,7 +34,7 @@ _ROWS_IN_A_SCAN = 250_000
 _VICTORY_IN_FORMAT_1 = {"by_losses": False, "protected_must_stay": False}
 """Its rule sets have no such table, and this is how its battles were judged."""
 _DOCTRINE_BEFORE_BEST = {"doctrine": "charge"}
-"""Of a side that names none, in a matchup that makes no use of `best`."""
+"""Of a side that names none, in a matchup with no doctrine called `best`."""
 
 
 @frozen
@@ -130,7 +130,7 @@ def stored_match(
     rules = structure(written, RuleSet, inputs / stored.rules)
     check_rules(rules, set(rules.switches))
     written = manifest.inputs[stored.scenario]
-    if not any(BEST in entry for entry in stored.doctrines.values()):
+    if not (BEST in stored.doctrines and manifest.format > 1):
         sides = {name: _DOCTRINE_BEFORE_BEST | side for name, side in written["sides"].items()}
         written = written | {"sides": sides}
     scenario = structure(written, Scenario, inputs / stored.scenario)

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from ftsim.study.question.spec import OF_SHIPS
 from ftsim.study.storage import manifest as layout
 from ftsim.study.storage.manifest import (
     Manifest,
@@ -56,7 +57,8 @@ def survey_of(folder: Path, manifest: Manifest) -> Survey:
         recorded, parts = due.get(number, []), sound.get(number, [])
         # Battles are stored in order, so a part that was never recorded vouches for those before.
         later = range(recorded[-1].stop if recorded else 0, parts[-1].stop if parts else 0)
-        if gaps := without([*recorded, later], parts):
+        # In the standard engagements each bout has dice of its own, with gaps between.
+        if gaps := without([*recorded, *[later] * (manifest.command not in OF_SHIPS)], parts):
             lost[number] = gaps
     is_altered = answer is None and os.path.lexists(folder / layout.ANSWER)
     return Survey(sound, lost, altered, answer, is_altered)

@@ -190,7 +190,9 @@ def opened(
         format=layout.FORMAT,
         ftsim=__version__,
         command=study.command,
-        command_line=command_for(study),
+        command_line=command_for(study)
+        if question["command_line"]
+        else f"ftsim rerun {question['code']}",
         seed=study.seed,
         study=unstructure(study),
         founders=founders,

@@ -33,9 +33,9 @@ def test_an_answer_to_the_winner_is_sought():
         '[weapons.key]\nmass = 1\npoints = 3\nrange = 40\ndamage.score = "9 * (target.screens > 1)"'
     )
     found = ftsim.design(rules="lock.toml", **SHORT)
-    assert "screens" in found.designs["winner-1"].about
-    assert "winner-1" in found.designs["answer-1"].beats
-    assert found.dominant != "winner-1"
+    assert "screens" in found.designs["design-a"].about
+    assert "design-a" in found.designs["answer-a"].beats
+    assert found.dominant != "design-a"
 
 
 @settings(max_examples=12, suppress_health_check=list(HealthCheck))
