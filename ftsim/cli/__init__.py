@@ -5,9 +5,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+lazy from cyclopts import App, CycloptsError, Parameter
 
 from ftsim import __version__
+from ftsim.engine.native.start_up import start_quickly
 from ftsim.errors import FtsimError
 lazy from ftsim.display.terminal import printable
 
@@ -67,15 +68,13 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
-    # Starting a thread a core for linear algebra would be a tenth of a short run.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Numba and each match's set-up make many objects and few cycles, so collecting is wasted.
-    gc.set_threshold(100_000)
+    keep_for_next_start = start_quickly()
     # A thread between two stretches of compiled play must not wait long for one that is setting up.
     sys.setswitchinterval(0.0005)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         status = execute()
+        keep_for_next_start()
         gc.freeze()  # or Python would sift all of Numba's objects on its way out
         sys.exit(status)
     except KeyboardInterrupt:

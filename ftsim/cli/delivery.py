@@ -5,12 +5,12 @@ from collections.abc import Callable
 from attrs import evolve
 
 from ftsim.cli.options import Options
-from ftsim.display.charts import chart_file, save_chart
 from ftsim.display.pages import page_of
-from ftsim.display.spreadsheet import TABLE, write_table
 from ftsim.display.terminal import print_json, print_page
 from ftsim.output.files import Output
 from ftsim.study.answers.answer import Answer
+lazy from ftsim.display.charts import chart_file, save_chart
+lazy from ftsim.display.spreadsheet import TABLE, write_table
 
 
 def outputs_of(options: Options, option: str = "") -> list[Output]:

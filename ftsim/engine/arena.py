@@ -134,6 +134,7 @@ class Arena:
         link(needs_of(setup))
         deployment.fit_out(self._batch.battles[0])
         self._memory.remember()
+        self._memory.reset_battles(1)  # so that it is compiled now, with the rest
         self._phases = self._sequence(setup)
         self._addresses = np.array([*self._phases.values()], np.int64)
         self._begin = _bind(deployment.begin, (self._batch,), 0, 0, 0)

@@ -107,7 +107,7 @@ def _compile(job: Job, meter: Meter, cores: int) -> None:
         play(evolve(job, count=0))
 
 
-def compile_for(job: Job, meter: Meter, cores: int) -> None:
+def compile_for(job: Job, meter: Meter, cores: Callable[[], int]) -> None:
     pilots = sorted({load(pilot.source).fingerprint for pilot in job.match.pilots})
     needs = (_engine_needed(job.match.setup), job.survey, *pilots)
     if needs not in _compiled:
@@ -115,5 +115,5 @@ def compile_for(job: Job, meter: Meter, cores: int) -> None:
             with event.install_listener("numba:compile", _Refusing()):
                 play(evolve(job, count=0))
         except _NotCached:
-            _compile(job, meter, cores)
+            _compile(job, meter, cores())
         _compiled.add(needs)

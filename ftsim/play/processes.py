@@ -8,11 +8,18 @@ from typing import Any
 
 lazy import psutil
 
+from ftsim.engine.native.start_up import start_quickly
+
 
 def process_options() -> dict[str, Any]:
     """For loky, which would otherwise print Python's stack when a doctrine crashes."""
     quiet = {"PYTHONFAULTHANDLER": os.environ.get("PYTHONFAULTHANDLER", "")}
-    return {"initializer": _die_with, "initargs": (os.getpid(),), "env": quiet}
+    return {"initializer": _start_worker, "initargs": (os.getpid(),), "env": quiet}
+
+
+def _start_worker(parent: int) -> None:
+    start_quickly()
+    _die_with(parent)
 
 
 def _die_with(parent: int) -> None:

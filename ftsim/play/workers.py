@@ -1,5 +1,6 @@
 """Sharing battles out between threads, processes or a Dask cluster."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -11,13 +12,13 @@ lazy import loky
 
 from ftsim.doctrine.loader.running import load
 from ftsim.errors import FtsimError, InputError
-from ftsim.play.cluster import Cluster, WorkersLostError, connect
 from ftsim.play.compiling import compile_for
-from ftsim.play.crashes import raise_any_crash
 from ftsim.play.jobs import Job, Played, play, play_watched
 from ftsim.play.match import Match
 from ftsim.play.processes import awaited, process_options
 from ftsim.play.progress import Meter
+lazy from ftsim.play.cluster import Cluster, WorkersLostError, connect
+lazy from ftsim.play.crashes import raise_any_crash
 
 MOST_WORKERS = 256
 _JOB_SECONDS = 0.25
@@ -44,7 +45,9 @@ class Workers:
         if scheduler and jobs is not None:
             raise InputError("--jobs: a cluster uses all its workers. Leave it out.")
         self.meter = Meter(progress)
-        self._count: int = loky.cpu_count() if jobs is None else jobs
+        self._jobs = jobs
+        self._count = min(os.process_cpu_count() or 1, _MOST_THREADS) if jobs is None else jobs
+        """Those in use, which are threads until `_all_cores` is asked."""
         self._scheduler = scheduler
         self._exits = ExitStack()
         self._cluster: Cluster | None = None
@@ -91,7 +94,7 @@ class Workers:
 
     def call[T](self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
-        compile_for(job, self.meter, self._count)
+        compile_for(job, self.meter, self._all_cores)
         if job.match.is_trusted or self._is_debugging(job):
             return task(job)
         if self._count == 0:
@@ -131,7 +134,7 @@ class Workers:
     def _submit(self, job: Job) -> Future[Played]:
         if self._cluster:
             return self._cluster.submit(job)
-        compile_for(job, self.meter, self._count)
+        compile_for(job, self.meter, self._all_cores)
         if self._is_debugging(job):
             done: Future[Played] = Future()
             done.set_result(play(job))
@@ -144,15 +147,22 @@ class Workers:
         """Only plain Python gets the main thread, where compiled code would be deaf to Ctrl-C."""
         return self._count == 0 and any(load(found.source).is_plain for found in job.match.pilots)
 
+    def _all_cores(self) -> int:
+        """A short run does without it, since loky takes a while to import."""
+        if self._jobs is None:
+            self._count = self._jobs = loky.cpu_count()
+        return self._jobs
+
     def _pool(self) -> Executor:
         if not self._processes:
-            self._processes = loky.get_reusable_executor(self._count, **process_options())
+            self._processes = loky.get_reusable_executor(self._all_cores(), **process_options())
         pool: Executor = self._processes
         return pool
 
     def _are_processes_ready(self, job: Job) -> bool:
         """Threads play on while the processes load the engine."""
-        if self._count > _MOST_THREADS and not self._starting and self._played > _PROCESSES_AFTER:
+        is_long = self._played > _PROCESSES_AFTER
+        if is_long and not self._starting and self._all_cores() > _MOST_THREADS:
             empty = evolve(job, count=0)
             self._starting = [self._pool().submit(play, empty) for _ in range(self._count)]
         return bool(self._starting) and all(future.done() for future in self._starting)

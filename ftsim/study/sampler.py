@@ -22,11 +22,11 @@ from ftsim.study.answers.notes import idle_changes
 from ftsim.study.answers.result import Result, result_of
 from ftsim.study.best.bench import Pair, scaled
 from ftsim.study.best.picker import Picker
-from ftsim.study.question.saving import save_study
 from ftsim.study.question.spec import DEFAULT_BATTLES, MOST_BATTLES, Options, Study
 from ftsim.study.stats.intervals import Z
 from ftsim.study.stats.scorecard import Scorecard
 from ftsim.study.storage.manifest import files_of
+lazy from ftsim.study.question.saving import save_study
 lazy from ftsim.study.question.sharing import shared
 lazy from ftsim.study.storage.writing import Store, opened
 

@@ -9,7 +9,7 @@ from attrs import Factory, asdict, frozen
 
 from ftsim.dice.armoury import TARGETS, Arm, Armoury, arm_of, arms_of
 from ftsim.errors import InputError
-from ftsim.model.reading.files import locate, read_toml, stand_in_note
+from ftsim.model.reading.files import is_package, locate, read_toml, stand_in_note
 from ftsim.model.reading.names import counted, find, nearest, suggest
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import keys_of
@@ -27,7 +27,6 @@ from ftsim.model.scenario.changes import Change, Settings, changes_of, rule_sett
 from ftsim.model.scenario.engagements import Engagements, read_engagements
 from ftsim.model.scenario.loading import locate_scenario, rules_for, shipped_scenarios
 from ftsim.model.scenario.written import DEFAULT_RULES, Scenario
-from ftsim.model.ships.builder.game_fleets import is_package
 from ftsim.model.ships.catalogue import (
     Catalogue,
     WrittenDesigns,

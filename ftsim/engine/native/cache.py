@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-import numba
 from platformdirs import user_cache_path
+lazy import numba
 
 from ftsim.model.reading.files import PACKAGE
 
@@ -28,6 +28,11 @@ def digest_of(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
+def digest_of_code(*texts: str) -> str:
+    """For a name in the cache. It is several times as quick as `digest_of` for long texts."""
+    return hashlib.sha256("\0".join(texts).encode(errors="surrogatepass")).hexdigest()[:16]
+
+
 @cache
 def code_in(*folders: str) -> tuple[str, ...]:
     """The text of each of ftsim's files under these folders, in the same order on any system."""
@@ -37,12 +42,14 @@ def code_in(*folders: str) -> tuple[str, ...]:
     return tuple(path.read_text("utf-8-sig") for path in sorted(own, key=lambda path: path.parts))
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("FTSIM_CACHE") or user_cache_path("ftsim"))
+
+
 @cache
 def cache_folder() -> Path:
-    root = Path(os.environ.get("FTSIM_CACHE") or user_cache_path("ftsim"))
-    folder = root / digest_of(
-        code_in(*BATTLE_CODE), sys.implementation.cache_tag, numba.__version__
-    )
+    root, versions = cache_root(), (sys.implementation.cache_tag, numba.__version__)
+    folder = root / digest_of_code(*code_in(*BATTLE_CODE), *versions)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _USED).touch()
@@ -67,15 +74,15 @@ def is_cache_kept() -> bool:
     return not cache_folder().parent.name.startswith(_SPARE)
 
 
-def keep(name: str, content: bytes) -> None:
+def keep(name: str, content: bytes, folder: Path | None = None) -> None:
     with suppress(OSError):  # the next run makes it again
-        (cache_folder() / name).write_bytes(_check(name, content) + content)
+        ((folder or cache_folder()) / name).write_bytes(_check(name, content) + content)
 
 
-def recall(name: str) -> bytes | None:
+def recall(name: str, folder: Path | None = None) -> bytes | None:
     """What was kept, unless it is missing, damaged or still being written."""
     try:
-        kept = (cache_folder() / name).read_bytes()
+        kept = ((folder or cache_folder()) / name).read_bytes()
     except OSError:
         return None
     content = kept[_CHECK_BYTES:]

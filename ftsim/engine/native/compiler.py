@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from functools import cached_property, partial, update_wrapper
 from typing import Any, Protocol
 
 import numba
@@ -22,6 +23,8 @@ class _MachineCode(NullCache):  # type: ignore[misc]
     """Numba's own cache trusts a damaged file, and makes paths that are too long for Windows."""
 
     key: str
+    is_linked: bool
+    """Whether other code may take a copy of it. If not, only its machine code is kept."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if not (kept := recall(self._name(signature, context.codegen()))):
@@ -35,10 +38,21 @@ class _MachineCode(NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, made: Any) -> None:
         if not (made.lifted or made.library.has_dynamic_globals):  # which hold live addresses
-            keep(self._name(signature, made.codegen), serialize.dumps(made._reduce()))
+            (name, kind, (code, bitcode)), *rest = made._reduce()
+            bitcode = bitcode if self.is_linked else _names_alone(made.library)
+            whole = serialize.dumps(((name, kind, (code, bitcode)), *rest))
+            keep(self._name(signature, made.codegen), whole)
 
     def _name(self, signature: Any, generator: Any) -> str:
         return digest_of(self.key, str(signature), generator.magic_tuple())
+
+
+def _names_alone(library: Any) -> bytes:
+    """Bitcode that is quick to read, and tells Numba which functions the machine code holds."""
+    stubs = (
+        f'define void @"{each.name}"() {{ ret void }}' for each in library.get_defined_functions()
+    )
+    return bytes(llvm.parse_assembly("\n".join(stubs)).as_bitcode())
 
 
 def is_compiling() -> bool:
@@ -49,13 +63,38 @@ def is_compiling() -> bool:
     return not is_free
 
 
-def compiled(
+class _OnDemand:
+    """Stands for a Numba function until it is used. A run uses few, and each is slow to make."""
+
+    def __init__(self, function: Callable[..., Any], make: Callable[[], Any]) -> None:
+        self.py_func, self._make = function, make
+        update_wrapper(self, function)
+
+    @cached_property
+    def _made(self) -> Any:
+        # Two threads may get here at once, and must have the same one.
+        return vars(self).setdefault("_first", self._make())
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(self._made, name)
+
+    def __call__(self, *given: Any, **named: Any) -> Any:
+        return self._made(*given, **named)
+
+
+def compiled(function: Callable[..., Any], key: str | None, **options: Any) -> Any:
+    """A Numba function, kept under `key` if given. That must change with all that it uses."""
+    return _OnDemand(function, partial(_dispatcher, function, key, **options))
+
+
+def _dispatcher(
     function: Callable[..., Any], key: str | None, has_long_loops: bool = False, **options: Any
 ) -> Any:
-    """A Numba function, kept under `key` if given. That must change with all that it uses."""
     dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
     if key:
-        dispatcher._cache = _MachineCode(key)
+        dispatcher._cache = _MachineCode(key, options.get("forceinline", False))
     # Numba would otherwise compile the function again for each constant that it is called with.
     template = dispatcher.get_call_template
     dispatcher.get_call_template = lambda given, named: template(

@@ -5,7 +5,7 @@ import warnings
 from functools import cache
 from typing import Any
 
-from ftsim.engine.native.cache import BATTLE_CODE, code_in, digest_of, keep, recall
+from ftsim.engine.native.cache import BATTLE_CODE, code_in, digest_of, digest_of_code, keep, recall
 
 
 def engine_version() -> str:
@@ -15,7 +15,7 @@ def engine_version() -> str:
 
 @cache
 def meaning_of(*texts: str) -> str:
-    name = digest_of(texts)
+    name = digest_of_code("meaning", *texts)
     if kept := recall(name):  # parsing is slow
         return kept.decode()
     meaning = digest_of(*map(_outline_of, texts))

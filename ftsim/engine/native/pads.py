@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numba.core import cgutils, imputils, types
 from numba.extending import lower_builtin, register_jitable, type_callable
-from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
+lazy from numba.np.arrayobj import populate_array
 
 type Pad = NDArray[np.int64]
 """Its first word counts the words that have been used."""

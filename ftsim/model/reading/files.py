@@ -105,6 +105,14 @@ def read_json(path: Path) -> Any:
     return _read(path, json.loads, "JSON")
 
 
+def is_package(path: Path) -> bool:
+    """Whether it is a whole game, as the game viewer saves one."""
+    if path.suffix.lower() != ".json":
+        return False
+    raw = read_json(path)
+    return isinstance(raw, dict) and "commands" in raw
+
+
 def _read(path: Path, parse: Callable[[str], Any], language: str) -> Any:
     text = ""
     try:

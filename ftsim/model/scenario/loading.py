@@ -10,6 +10,7 @@ from attrs import evolve
 from ftsim.model.reading.files import (
     Raw,
     files_in,
+    is_package,
     is_shipped,
     locate,
     read_toml,
@@ -24,12 +25,11 @@ from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.stacking import edition_of, layers_of, load_rules, rule_stand_ins
 from ftsim.model.scenario.changes import Change, Changes
 from ftsim.model.scenario.fielding import Fielding
-from ftsim.model.scenario.game_package import scenario_of
 from ftsim.model.scenario.setting_up import set_up
 from ftsim.model.scenario.setup import Force, Setup
 from ftsim.model.scenario.written import DEFAULT_DOCTRINE, Event, Scenario, Side, Squadron
-from ftsim.model.ships.builder.game_fleets import is_package
 from ftsim.model.ships.catalogue import check_edition, own_layers
+lazy from ftsim.model.scenario.game_package import scenario_of
 
 NO_CHANGES = Changes()
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from attrs import Factory, define, frozen
 
 from ftsim.errors import InputError
-from ftsim.model.reading.files import DATA, read_toml
+from ftsim.model.reading.files import DATA, is_package, read_toml
 from ftsim.model.reading.names import find, plain
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import structure
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.model.rules.stacking import Layer, edition_of, editions, layers_of
-from ftsim.model.ships.builder.fleets import RULES, read_builder_file
-from ftsim.model.ships.builder.game_fleets import is_package, read_package
 from ftsim.model.ships.design import Design, DesignFile, check_count
+lazy from ftsim.model.ships.builder.fleets import RULES, read_builder_file
+lazy from ftsim.model.ships.builder.game_fleets import read_package
 
 
 @frozen(kw_only=True)
@@ -30,11 +30,9 @@ class WrittenDesigns:
 
 def read_designs(path: Path, rules: RuleSet | None = None) -> DesignFile:
     """A TOML design file, or JSON from the ship builder or the game viewer, read for `rules`."""
-    dialect = rules.construction.builder if rules else RULES
-    if is_package(path):
-        return read_package(path, dialect)
     if path.suffix.lower() == ".json":
-        return read_builder_file(path, dialect)
+        read = read_package if is_package(path) else read_builder_file
+        return read(path, rules.construction.builder if rules else RULES)
     written = structure(read_toml(path), WrittenDesigns, Place(str(path)))
     check_count(written.designs, Place(str(path)))
     fleets = frozendict({path.stem: tuple(written.designs)})

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 
 import ftsim
 from ftsim.errors import InputError
+from ftsim.model.reading.files import is_package
 from ftsim.model.scenario.game_package import scenario_of
 from ftsim.model.scenario.loading import load_setup
-from ftsim.model.ships.builder.game_fleets import is_package
 from ftsim.model.ships.catalogue import read_designs
 from tests.model.mangling import mangled, or_refused, some_accepted
 

@@ -9,13 +9,6 @@ from ftsim.model.ships.builder.game_log import Game, Placing, game_in
 from ftsim.model.ships.design import DesignFile
 
 
-def is_package(path: Path) -> bool:
-    if path.suffix.lower() != ".json":
-        return False
-    raw = read_json(path)
-    return isinstance(raw, dict) and "commands" in raw
-
-
 def read_package(path: Path, dialect: str) -> DesignFile:
     """The game's ships, with a fleet for each player."""
     return fleets_of(by_owner(game_in(read_json(path), Place(str(path)))), path, dialect)
