@@ -47,10 +47,9 @@ def record_flying(study: Path, answer: dict[str, Any]) -> None:
     """How `best` flew the closest contest, so that a test can play it again with no search."""
     rows = [row for row in answer.get("points") or answer.get("cases", ()) if "result" in row]
     sides = [row["result"]["sides"] for row in rows]
-    if sides and all(side["flown"] for side in sides[0].values()):
-        at = min(
-            range(len(rows)), key=lambda at: abs(sides[at][rows[at]["side"]]["win_rate"] - 0.5)
-        )
+    flown = [at for at, own in enumerate(sides) if any(side["flown"] for side in own.values())]
+    if flown:
+        at = min(flown, key=lambda at: abs(sides[at][rows[at]["side"]]["win_rate"] - 0.5))
         record = {"row": at, "flying": {name: side["flying"] for name, side in sides[at].items()}}
         study.with_suffix(".json").write_text(json.dumps(record) + "\n", encoding="utf-8")
 

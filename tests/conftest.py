@@ -25,6 +25,8 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SLOW = (
+    "test_a_recipe_runs[price",
+    "test_a_recipe_runs[league",
     "test_it_is_a_study_like_any_other[design]",
     "test_an_answer_to_the_winner_is_sought",
     "test_first_runs_take_turns_and_a_later_run_waits_for_none",
@@ -94,5 +96,7 @@ def compiling_side_by_side():
     """Workers that took turns to compile would leave a core idle for minutes."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(compiling, "FileLock", lambda *_, **__: nullcontext())
-        patch.setattr(compiling, "recall", lambda name: b"compiled")  # so no third process helps
+        patch.setattr(
+            compiling, "recall", lambda name: b"compiled"
+        )  # so that no other process helps
         yield

@@ -35,6 +35,11 @@ def test_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", prose):
+        headings = re.findall(r"(?m)^#+ (.+)", (page.parent / (target or page)).read_text("utf-8"))
+        assert anchor in [
+            re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+        ]
 
 
 def test_the_map_names_files_that_exist_and_every_package():
@@ -45,3 +50,16 @@ def test_the_map_names_files_that_exist_and_every_package():
         file.parent.relative_to(ROOT / "ftsim") for file in ROOT.glob("ftsim/*/**/__init__.py")
     }
     assert [p for p in packages if not any(n.startswith(f"{p.as_posix()}/") for n in named)] == []
+
+
+RECIPES = ROOT / "docs" / "recipes.md"
+
+
+@pytest.mark.parametrize("recipe", re.findall(r"\| `ftsim (.+?)` \|", RECIPES.read_text("utf-8")))
+def test_a_recipe_runs(recipe, cli, here):
+    for _, title, text in steps(RECIPES):
+        (here / title).write_text(text, encoding="utf-8")
+    command, *words = shlex.split(recipe)
+    words += ["-n", 2] * (command != "odds")
+    words += ["--doctrine", "charge"] * (command not in ("odds", "tournament"))
+    assert "touches nothing" not in cli(command, *words)

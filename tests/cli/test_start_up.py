@@ -1,5 +1,6 @@
 """A command imports no slow library that it has no use for."""
 
+import os
 import subprocess
 import sys
 
@@ -31,3 +32,14 @@ def test_a_command_imports_only_what_it_uses(command, unused, tmp_path):
     imported = set(done.stdout.splitlines()[-1].split())
     assert "ftsim.cli" in imported
     assert imported & (FOR_STUDIES | unused) == set()
+
+
+def test_a_second_start_compiles_no_methods_and_gives_the_same_answer(tmp_path):
+    words, found = [sys.executable, "-m", "ftsim", "list", "designs"], []
+    for _ in range(2):
+        done = subprocess.run(
+            words, env=os.environ | {"FTSIM_CACHE": str(tmp_path)}, capture_output=True, check=True
+        )
+        [kept] = tmp_path.glob("methods-*")
+        found.append((done.stdout, kept.stat().st_mtime_ns))
+    assert found[0] == found[1] and b"courier" in found[0][0]

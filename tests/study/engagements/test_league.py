@@ -3,8 +3,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 import ftsim
+from ftsim.study.storage.manifest import read_manifest
+from ftsim.study.storage.survey import survey_of
 from tests.known import ROOT
 from tests.study.engagements.small import QUICK, WORDS
 
@@ -50,6 +53,7 @@ def test_wins_that_go_round_are_found_and_drawn(cli):
     )
     said = cli("league", "hands.toml", "--rules", "round.toml", *WORDS, "-n", 100, "--out", "out")
     assert "rock beats scissors" in said and "scissors beats paper" in said
+    assert "None of the 3 clearly does best overall at equal points. Some wins go round" in said
     assert "Wins that go round" in ftsim.report("out").read_text()
 
 
@@ -105,3 +109,12 @@ def test_under_best_a_long_gun_is_flown_to_keep_its_distance():
 )
 def test_a_mistake_is_named(cli, words, says):
     assert says in cli("league", *words, status=2)
+
+
+def test_a_league_that_was_killed_has_not_lost_the_battles_between_its_bouts():
+    found = ftsim.league("twins.toml", n=24, out="out", **QUICK)
+    stored = read_manifest(Path("out"))
+    unrecorded = evolve(stored, matchups=tuple(evolve(m, battles=()) for m in stored.matchups))
+    survey = survey_of(Path("out"), unrecorded)
+    assert sum(len(part) for parts in survey.sound.values() for part in parts) >= found.battles
+    assert survey.lost == {}
