@@ -6,14 +6,13 @@ from ftsim.ai._danger import Numbers
 from ftsim.doctrine import (
     Lanes,
     Move,
-    Order,
     bow_of,
     inner_loop,
     lanes_at,
 )
 
-OPTION_COLUMNS = 14
-X, Y, FACING, SPEED, BOW_X, BOW_Y, COURSE_X, COURSE_Y, TURN, ACCELERATE, HIDDEN = range(11)
+OPTION_COLUMNS = 12
+X, Y, FACING, SPEED, BOW_X, BOW_Y, COURSE_X, COURSE_Y, HIDDEN = range(9)
 """From HIDDEN on, by enemy: how far terrain hides the two from each other."""
 _ARC_TANGENT = 0.158514, -0.04651, 0.013204
 """Odd powers' weights for an arctangent from -1 to 1, in whole turns. It is good to 0.1 degree."""
@@ -30,12 +29,6 @@ def put_option(batch: Numbers, lane: int, move: Move) -> None:
     batch[FACING, lane], batch[SPEED, lane] = move.facing, move.speed
     batch[BOW_X, lane], batch[BOW_Y, lane] = bow_of(move)
     batch[COURSE_X, lane], batch[COURSE_Y, lane] = move.course_x, move.course_y
-    batch[TURN, lane], batch[ACCELERATE, lane] = move.order
-
-
-@inner_loop
-def order_in(batch: Numbers, lane: int) -> Order:
-    return Order(int(batch[TURN, lane]), int(batch[ACCELERATE, lane]))
 
 
 @inner_loop

@@ -1,17 +1,18 @@
 """Choosing a move: a shortlist by this turn's fire, which is then played on for a turn or two."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from ftsim.ai._aims import Aim, speed_for, take_aim, usual_aim, worth_of_moves
-from ftsim.ai._danger import Numbers
+from ftsim.ai._danger import Ids, Numbers
 from ftsim.ai._exchange import COLUMNS, Field, guess_at, lay_out, note_exposure, put_guess, survey
 from ftsim.ai._guessing import (
     KEEPS_RANGE,
     by_habit,
 )
 from ftsim.ai._nerve import LIKELIEST
-from ftsim.ai._options import OPTION_COLUMNS, X, Y, order_in, put_option
+from ftsim.ai._options import OPTION_COLUMNS, X, Y, put_option
 from ftsim.ai._places import MOST_PLACES, list_places, worth_of_places
 
 from ftsim.doctrine import (
@@ -69,11 +70,32 @@ WORTH, TURN, ACCELERATE = range(3)
 """The columns of a shortlist."""
 
 
+class Offers(NamedTuple):
+    """Moves to be weighed."""
+
+    batches: Numbers
+    orders: Ids
+    """Apart, since a vector order has more digits than a batch can hold."""
+
+
 @inner_loop
-def _offer(view: View, guesses: Numbers, move: Move, batch: Numbers, lane: int) -> None:
+def _room_for(most: int, pad: Pad) -> Offers:
+    batches = carve(pad, ((most + LANES - 1) // LANES, OPTION_COLUMNS, LANES), np.float32)
+    return Offers(batches, carve(pad, (most, 2), np.int64))
+
+
+@inner_loop
+def _offer(view: View, guesses: Numbers, move: Move, offers: Offers, at: int) -> None:
+    batch, lane = offers.batches[at // LANES], at % LANES
+    offers.orders[at, 0], offers.orders[at, 1] = move.order
     put_option(batch, lane, move)
     if view.rules.has_cover:
         note_exposure(view, guesses, move, batch, lane)
+
+
+@inner_loop
+def _order_at(offers: Offers, at: int) -> Order:
+    return Order(int(offers.orders[at, 0]), int(offers.orders[at, 1]))
 
 
 @inner_loop
@@ -88,7 +110,7 @@ def _later_move(view: View, ship: Ship, move: Move, inward: int, option: int) ->
 
 @inner_loop
 def play_on(
-    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, batch: Numbers
+    view: View, ship: Ship, field: Field, aim: Aim, move: Move, later: Numbers, offers: Offers
 ) -> tuple[Move, float]:
     """Move each enemy in `later` on by its habit, against this ship. Gives our best answer."""
     habit = int(view.notes[LIKELIEST])
@@ -102,14 +124,15 @@ def play_on(
             after = likely_move(ship, move, goal, speed_for(aim, move, goal), _LATER_BURNS[option])
         else:
             after = _later_move(view, ship, move, inward, option)
-        _offer(view, later, after, batch, option)
+        _offer(view, later, after, offers, option)
+    batch = offers.batches[0]
     scores = worth_of_moves(field, later, aim, batch, value(view, LATER_CAUTION))
     best, most = 0, -math.inf
     for option in range(options):
         end = Point(np.float64(batch[X, option]), np.float64(batch[Y, option]))
         score = scores[option] - (not on_table(view, end))
         best, most = option if score > most else best, max(most, score)
-    order = order_in(batch, best)
+    order = _order_at(offers, best)
     return move_after(move, order.turn, order.accelerate), most
 
 
@@ -127,37 +150,37 @@ def _enter(view: View, ship: Ship, move: Move, score: float, edge: float, rows: 
 
 
 @inner_loop
-def _is_offered(move: Move, batches: Numbers, count: int) -> bool:
+def _is_offered(move: Move, offers: Offers, count: int) -> bool:
     is_offered = False
     for at in range(count):
-        is_offered |= move.order == order_in(batches[at // LANES], at % LANES)
+        is_offered |= move.order == _order_at(offers, at)
     return is_offered
 
 
 @inner_loop
-def _offer_all(view: View, ship: Ship, field: Field, aim: Aim, pad: Pad) -> tuple[Numbers, int]:
-    """Batches of the moves that are worth weighing, and how many moves they hold."""
+def _offer_all(view: View, ship: Ship, field: Field, aim: Aim, pad: Pad) -> tuple[Offers, int]:
+    """The moves that are worth weighing, and how many they are."""
     widest, count = 0 if ship.is_vector else widest_turn(view, ship), 0
     most = MANY if ship.is_vector else (2 * widest + 1) * _MOST_SPEEDS
-    batches = carve(pad, (most // LANES + 1, OPTION_COLUMNS, LANES), np.float32)
+    offers = _room_for(most, pad)
     if ship.is_vector:
         here, goal = standing(ship), guess_at(field.guesses, aim.quarry, 0)
         # An enemy's order is only guessed at, so fewer moves will do for it.
         for number in range(MANY if ship.side is view.side else SOME):
             move = likely_move(ship, here, goal, speed_for(aim, here, goal), number)
-            if not _is_offered(move, batches, count):
-                _offer(view, field.guesses, move, batches[count // LANES], count % LANES)
+            if not _is_offered(move, offers, count):
+                _offer(view, field.guesses, move, offers, count)
                 count += 1
-        return batches, count
+        return offers, count
     for turn in range(-widest, widest + 1):
         spare = spare_thrust(ship, turn)
         step = -min(spare, ship.speed)
         stride = 1 + (spare - step) // (_MOST_SPEEDS - 1)
         while step < spare + stride:
             move = move_of(ship, Order(turn, min(step, spare)))
-            _offer(view, field.guesses, move, batches[count // LANES], count % LANES)
+            _offer(view, field.guesses, move, offers, count)
             count, step = count + 1, step + stride
-    return batches, count
+    return offers, count
 
 
 @inner_loop
@@ -169,10 +192,10 @@ def shortlist(
     edge, last = value(view, EDGE), len(rows) - 1
     for row in range(len(rows)):
         rows[row, WORTH] = -math.inf
-    batches, count = _offer_all(view, ship, field, aim, pad)
+    offers, count = _offer_all(view, ship, field, aim, pad)
     scores = carve(pad, (count + LANES,), np.float64)
     for first in range(0, count, LANES):
-        batch = batches[first // LANES]
+        batch = offers.batches[first // LANES]
         worths = worth_of_moves(field, field.guesses, aim, batch, caution)
         put_lanes(scores, first, worths + worth_of_places(places, batch))
     # The best go first, so that the risks of most are never worked out.
@@ -182,7 +205,7 @@ def shortlist(
             best, most = at if scores[at] > most else best, max(most, scores[at])
         if most <= rows[last, WORTH]:
             return
-        move = move_of(ship, order_in(batches[best // LANES], best % LANES))
+        move = move_of(ship, _order_at(offers, best))
         _enter(view, ship, move, most, edge, rows)
         scores[best] = -math.inf
 
@@ -199,7 +222,7 @@ def _fight(view: View, ship: Ship, pad: Pad) -> Order:
 
     foresight, best, most = value(view, FORESIGHT), STEADY, -math.inf
     later = carve(pad, (len(field.ids), 1, COLUMNS), np.float64)
-    batch = carve(pad, (OPTION_COLUMNS, LANES), np.float32)
+    offers = _room_for(LANES, pad)
     for row in range(width):
         if rows[row, WORTH] < rows[0, WORTH] - _NEAR_MISS * foresight:
             break
@@ -210,7 +233,7 @@ def _fight(view: View, ship: Ship, pad: Pad) -> Order:
         for at in range(len(later)):
             put_guess(later, at, 0, guess_at(field.guesses, at, 0), 1.0)
         for _ in range(1, 0 if is_alone else depth):
-            move, worth = play_on(view, ship, field, aim, move, later, batch)
+            move, worth = play_on(view, ship, field, aim, move, later, offers)
             weight *= foresight
             score += weight * worth
         if score > most:

@@ -4,10 +4,12 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from attrs import fields_dict
 lazy import polars as pl
 
 from ftsim.engine.results.columns import STORED
 from ftsim.output.files import Kind, Output
+from ftsim.study.answers.happenings import Happenings
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
@@ -23,15 +25,21 @@ def _for_each_side(*columns: str) -> str:
 
 _TOTALS = "draw_rate,mean_turns,battles"
 _ONE_SIDE = f"side,win_rate,low,high,{_TOTALS}"
+_SPREAD = "(,{0}spread_low,{0}spread_high)?"
+"""The sheets of ftsim 0.1.0 lack it."""
+_WHY = "((,(enemy_)?(" + "|".join(fields_dict(Happenings)) + "))+)?"
+_ONE_SIDE += _SPREAD.format("") + _WHY
 _BOTH_SIDES = f"{_for_each_side('side', 'doctrine', 'win_rate', 'low', 'high')},{_TOTALS}"
 _VARIED = '([^,"\n]+|("[^"]*")+)'
 ROWS = _headed("a spreadsheet of battles", ",".join(STORED))
 TABLE = _headed(
     "a spreadsheet of an answer",
     f"(matchup,case,)?scenario,rules,{_BOTH_SIDES}",
-    f"scenario,case,rules,{_ONE_SIDE},difference,difference_low,difference_high",
+    f"scenario,case,rules,{_ONE_SIDE},difference,difference_low,difference_high"
+    + _SPREAD.format("difference_"),
     f"scenario,case,(({_VARIED},){{0,2}}rules|rules,{_VARIED}),{_ONE_SIDE}",
-    "case,side,key,even_at,even_low,even_high,value,score,low,high,points_a,points_b,battles",
+    "case,side,key,even_at,even_low,even_high,value,score,low,high,points_a,points_b,battles"
+    + _SPREAD.format("even_"),
     "entrant,rules,rank,points,score,score_low,score_high,worth,low,high",
     "item,rules,mass,listed,fair,low,high,spread_low,spread_high,trouble",
     "design,rules,points,score,low,high,worth,about",

@@ -29,15 +29,11 @@ def sample_ship(
     facts: Mapping[str, Number] = frozendict(),
     tech: Tech = Tech(),  # noqa: B008 (it is frozen)
 ) -> Unit:
-    """Fresh and under way, but for `facts`. Its weapon fires all that it can, from full gauges.
-
-    Where a design states its hull boxes, it gets the books' average.
-    """
+    """Fresh and under way, but for `facts`. Its weapon fires all that it can, from full gauges."""
     if arm and not rules.weapons[arm.weapon].is_mounted:
         return Unit(tech=tech).noting(facts)
-    hull = math.ceil(design.mass * 3 / 10) if rules.designs_state_hull else None
     systems = (_fitting(rules, arm),) if arm else ()
-    built = build("", evolve(design, hull=hull, systems=systems), rules)
+    built = build("", evolve(_with_hull(design, rules), systems=systems), rules)
     full = {
         f".{spelt(gauge.name)}": gauge.most
         for gauge in built.gauges
@@ -57,8 +53,15 @@ def usual_price(
     if not rule.is_mounted:
         return 0, 0
     mount = mount_of(evolve(_fitting(rules, arm), arcs=rules.arcs[:arcs] if arcs else None), rules)
-    facts = mount_facts(mount, design_facts(ship, rules), rules)
+    facts = mount_facts(mount, design_facts(_with_hull(ship, rules), rules), rules)
     return float(facts["mass"]), math.ceil(rule.points(facts))
+
+
+def _with_hull(design: Design, rules: RuleSet) -> Design:
+    """Where a design states its hull boxes, it gets the books' average."""
+    return evolve(
+        design, hull=math.ceil(design.mass * 3 / 10) if rules.designs_state_hull else None
+    )
 
 
 def _fitting(rules: RuleSet, arm: Arm) -> Fitting:

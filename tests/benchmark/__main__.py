@@ -9,7 +9,7 @@ import cyclopts
 import numba
 
 SECTIONS = ("guns", "scenarios", "table", "intricate", "best", "cores", "startup", "setting_up")
-SECTIONS += ("commands", "replays", "designing", "storage", "pairing", "grid")
+SECTIONS += ("commands", "growth", "replays", "designing", "storage", "pairing", "grid")
 """Each is a module here, with a docstring, HEADINGS, and a measure() that yields rows."""
 
 

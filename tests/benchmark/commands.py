@@ -4,6 +4,7 @@ The fleets are random, with guns, fighters and missiles, and nothing was tuned t
 200 battles, or 20 at 200 a side. Everything is compiled beforehand.
 """
 
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -13,7 +14,7 @@ import ftsim
 from tests.benchmark.processes import command, empty_folder, seconds_to
 from tests.engine import fleets
 
-RULES = ("ft2", "ft3-alt", "fleet-book")
+RULES = ("ft2", "ft3-alt", "fleet-book", "continuum")
 HEADINGS = ("Command", "Input", *RULES)
 _DISTANCES = "sides.blue.ships[0].at[1]=-40:-10:10"
 
@@ -24,6 +25,8 @@ def write_files(rules, size):
     scenario = fleets.battle(random, rules, size, fleets.EVERYTHING, gap=36, turns=10)
     study = {"command": "compare", "scenario": "fleets.toml", "set": {"turns": 5}}
     Path("fleets.toml").write_text(tomli_w.dumps(scenario), encoding="utf-8")
+    designs = dict(islice(scenario["designs"].items(), max(2, min(size, 10))))
+    Path("ships.toml").write_text(tomli_w.dumps({"rules": rules, "designs": designs}), "utf-8")
     Path("study.toml").write_text(tomli_w.dumps(study), encoding="utf-8")
 
 
@@ -38,12 +41,15 @@ def questions(rules, size):
     yield "tournament", fleet, "fleets.toml", n | entrants
     yield "report", fleet, "rows", {}
     yield "compare", fleet, "fleets.toml", n | {"set": "turns=5"}
-    yield "sweep", fleet, "fleets.toml", n | {"vary": _DISTANCES}
+    yield "sweep", fleet, "fleets.toml", n | {"vary": _DISTANCES, "why": True}
     yield "balance", fleet, "fleets.toml", n | {"vary": _DISTANCES}
     yield "rerun", fleet, "study.toml", n
     search = {"doctrines": "blue=range-keeper", "generations": 2, "n": 10, "fresh": 100}
     yield "tune", fleet, "fleets.toml", search | {"overwrite": True}
-    weapon = "beam-3" if rules == "fleet-book" else "a-battery"
+    weapon = "a-battery" if rules.startswith("ft") else "beam-3"
+    token = {"doctrines": "charge", "n": 12 * min(size, 10)}
+    yield "league", f"{max(2, min(size, 10))} designs", "ships.toml", token | {"n": 24}
+    yield "price", f"-n {token['n']}", weapon, token | {"rules": rules}
     yield "odds", f"{size} firing", weapon, {"rules": rules, "count": size}
     topic = "weapons" if size == 1 else "designs"
     yield "list", topic, topic, {"rules": rules}

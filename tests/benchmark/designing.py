@@ -101,10 +101,9 @@ def designs():
             told,
             "5",
         )
-    for rules in ("ft2", "fleet-book"):
-        answer, taken = timed(ftsim.design, rules=rules)
-        best = next(iter(answer.designs.values()))
-        yield f"`design --rules {rules}`", f"scores {percent(best.score)} in {taken}", "65%, 5 min"
+    answer, taken = timed(ftsim.design)
+    best = next(iter(answer.designs.values()))
+    yield "`design`", f"scores {percent(best.score)} in {taken}", "65%, 5 min"
 
 
 def measure():

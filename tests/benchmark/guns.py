@@ -39,7 +39,7 @@ def measure():
     found = speed(line)
     yield "line-6v6", f"{found.ship_turns:,.0f} ({found.battles:,.0f} battles)", ""
     for title, written, target in (
-        ("line-6v6", LINE, "75 or more"),
+        ("line-6v6", LINE, "85 or more"),
         ("line-6v6 under ft3-alt", LINE | {"rules": "ft3-alt"}, ""),
         ("30 a side", gun_line(30), "60 or more"),
     ):

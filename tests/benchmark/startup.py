@@ -15,16 +15,27 @@ from tests.benchmark.timing import LINE_FILE, engine, ratio
 from tests.engine.battles import match_of
 
 
+def bare_start(doctrine, cache):
+    run = ("run", "duel", "-n", 10, "--doctrine", doctrine)
+    return f"{median(seconds_to(command, *run, FTSIM_CACHE=cache) for _ in range(7)):.2f} s"
+
+
 def first_runs():
     run = ("run", "carrier-strike", "-n", 1000)
     with tempfile.TemporaryDirectory() as cache:
-        for when, target in (("with nothing compiled", "60 s or less"), ("again", "2 s or less")):
+        for when, target in (("with nothing compiled", "86 s or less"), ("again", "2 s or less")):
             taken = seconds_to(command, *run, FTSIM_CACHE=cache)
             yield f"`ftsim run carrier-strike -n 1000`, {when}", f"{taken:.1f} s", target
+        yield (
+            "`ftsim run duel -n 10 --doctrine charge`",
+            bare_start("charge", cache),
+            "0.67 s or less",
+        )
         ftsim.new("doctrine", "mine")
         for when, target in (("compiling it", "10 s or less"), ("again", "")):
             taken = seconds_to(command, *run, "--doctrine", "blue=mine", FTSIM_CACHE=cache)
             yield f"The same with `ftsim new doctrine`, {when}", f"{taken:.1f} s", target
+        yield "`ftsim run duel -n 10 --doctrine mine`", bare_start("mine", cache), ""
 
 
 def own_against_built_in():

@@ -95,7 +95,7 @@ def test_bad_input(command, line, message):
 
 
 def test_huge_dice_are_worked_out_one_range_at_a_time(command, monkeypatch):
-    monkeypatch.setattr("ftsim.tools.odds._MOST_WORK", 100_000)
+    monkeypatch.setattr("ftsim.tools.mounted._MOST_WORK", 100_000)
     line = "odds pulse-torpedo --set weapons.pulse-torpedo.damage.dice=2*range"
     assert "Add --range" in command(line, status=2)
     assert command(f"{line} --range 24 --json")["mean"] == approx(48 * 3.5 / 6)

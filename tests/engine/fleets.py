@@ -31,7 +31,7 @@ EVERYTHING = tuple(_ARMS["ft2"])
 
 
 def edition_of(rules):
-    return "fleet-book" if rules == "fleet-book" else "ft2"
+    return "fleet-book" if rules in ("fleet-book", "continuum") else "ft2"
 
 
 def _arcs(random, edition, is_station):
