@@ -2,6 +2,7 @@
 
 import csv
 import json
+import runpy
 from importlib import import_module
 from pathlib import Path
 
@@ -94,3 +95,20 @@ def test_the_findings_are_small():
     assert len(PAGES) == 6
     files = [file for page in PAGES for file in page.parent.rglob("*") if file.is_file()]
     assert sum(file.stat().st_size for file in files) < 2_000_000
+
+
+def test_regenerating_resumes_and_notices_an_edit(here, monkeypatch, capsys):
+    folder = here / "results" / "mine"
+    folder.mkdir(parents=True)
+    (folder / "README.md").write_text("```sh\nftsim rerun results/mine --publish\n```\n")
+    study = 'command = "compare"\nscenario = "duel"\nn = 5\nset.turns = {}'
+    script = runpy.run_path(RESULTS / "regenerate.py")["regenerate"]
+    monkeypatch.setitem(script.__globals__, "FINISHED", here / "finished")
+    said = []
+    for turns in (5, 5, 6):
+        (folder / "short.toml").write_text(study.format(turns))
+        script(folder / "README.md")
+        said.append(capsys.readouterr().out.split(":")[0])
+    assert said == ["Running", "Done already", "Running"]
+    assert published(folder / "short.toml")[1]["case"] == "turns=6"
+    assert json.loads((folder / "short.json").read_text())["flying"].keys() == {"blue", "red"}

@@ -13,7 +13,7 @@ from ftsim.errors import InputError
 lazy from ftsim.output.files import check_outputs
 lazy from ftsim.study.commands.rerun import rerun as rerun_file
 lazy from ftsim.study.commands.rerun import study_files
-lazy from ftsim.study.question.sharing import code_in, command_in
+lazy from ftsim.study.question.sharing import command_in, question_code_in
 lazy from ftsim.study.question.spec import make_study
 
 
@@ -39,7 +39,7 @@ def rerun(
         raise InputError("--json, --out, --csv and --chart take one study. Use --publish.")
     if publish and (options.csv or options.chart):
         raise InputError("--publish takes the place of --csv and --chart. Keep one or the other.")
-    codes = {path: code_in(path) for path in paths}
+    codes = {path: question_code_in(path) for path in paths}
     if publish and any(codes.values()):
         raise InputError(
             "--publish writes beside study files. For a report, use --csv and --chart."

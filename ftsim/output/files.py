@@ -12,7 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from uuid import uuid4
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ftsim.errors import FtsimError, InputError
 from ftsim.model.reading.files import DATA, is_file
@@ -55,6 +55,12 @@ class Output:
                 raise self.error(f"{what}. Choose another name, or add --overwrite.")
         except OSError as error:
             raise self.error(f"cannot be read: {error.strerror}. Choose another name.") from None
+
+    def for_content(self, content: bytes) -> Output:
+        """To write the same again is to lose nothing."""
+        path = self.path
+        is_repeat = is_file(path) and not path.is_symlink() and path.read_bytes() == content
+        return evolve(self, overwrite=self.overwrite or is_repeat)
 
     def write(self, content: bytes | Iterable[bytes]) -> None:
         self.check()  # again, since the battles may have taken hours

@@ -102,11 +102,14 @@ def _illegal_designs(drafts: tuple[Draft, ...]) -> Iterator[str]:
     for name, names in illegal.items():
         alike[tuple(names)].append(name)
     for designs, rules in alike.items():
-        most = _MOST_DESIGNS if len(drafts) > 1 else len(designs)
-        yield (
-            f"Not legal under {some_of(rules, _MOST_RULES)}, and fought as they are: "
-            f"{some_of(designs, most)}. ftsim check says why."
-        )
+        yield not_legal(rules, designs, _MOST_DESIGNS if len(drafts) > 1 else len(designs))
+
+
+def not_legal(rules: Sequence[str], designs: Sequence[str], most: int = _MOST_DESIGNS) -> str:
+    return (
+        f"Not legal under {some_of(rules, _MOST_RULES)}, and fought as they are: "
+        f"{some_of(designs, most)}. ftsim check says why."
+    )
 
 
 def _fixed_starts(drafts: tuple[Draft, ...]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import tomli_w
 from attrs import field, frozen
 
+from ftsim.model.reading.formula import MOST_CHARACTERS
 from ftsim.model.reading.names import counted, some_of
 from ftsim.model.rules.rule_set import RuleSet
 from ftsim.output.figures import in_points
@@ -120,23 +121,27 @@ def verdict_on(items: dict[str, Priced], rules: str) -> str:
     return text + f" No price will do for {some_of(hopeless, 5)}." * bool(hopeless)
 
 
-def _fair(text: str, item: Priced | None) -> str | int:
+def _fair(text: str, item: Priced | None, room: int) -> str | int:
     if item is None:
         return int(text) if text.isdecimal() else text
     fair = max(0, round(item.fair))
-    is_scaled = item.listed and not text.isdecimal() and len(text) < 100
-    return f"round(({text}) * {fair} / {item.listed:g})" if is_scaled else fair
+    scaled = f"round(({text}) * {fair} / {item.listed:g})"
+    return scaled if item.listed and not text.isdecimal() and len(scaled) <= room else fair
 
 
 def overlay_of(items: dict[str, Priced], rules: RuleSet) -> bytes:
-    """Each listed formula is scaled, so that arcs and the like still count as they did."""
+    """Each listed formula is scaled, so that arcs and the like still count as they did.
+
+    One that would then pass the limit on a formula's length becomes a flat price.
+    """
     written: dict[str, Any] = {"about": f"Fair prices under {rules.name}, from ftsim price"}
     priced = {(i.type, i.class_, i.setting or ""): i for i in items.values() if not i.trouble}
     for name in dict.fromkeys(name for name, *_ in priced):
         rule, entries = rules.fittings[name], list[str | int]()
         for class_ in range(1, rule.classes + 1) or [None]:
             text = rule.points.entries[min(class_ or 1, len(rule.points.entries)) - 1]
-            own = [_fair(text, priced.get((name, class_, each))) for each in rule.each_setting]
+            room = (MOST_CHARACTERS - 20) // len(rule.each_setting) - 2
+            own = [_fair(text, priced.get((name, class_, s)), room) for s in rule.each_setting]
             entries.append(f"pick(setting, {', '.join(map(str, own))})" if own[1:] else own[0])
         section = written.setdefault("weapons" if name in rules.weapons else "systems", {})
         section[name] = {"points": entries if rule.classes else entries[0]}

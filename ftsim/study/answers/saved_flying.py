@@ -9,7 +9,6 @@ from attrs import asdict
 
 from ftsim.doctrine.loader.finding import check_found_by_name, is_best
 from ftsim.errors import InputError
-from ftsim.model.reading.files import is_file
 from ftsim.model.scenario.setup import Force
 from ftsim.output.files import Kind, Output, check_outputs
 from ftsim.play.draft import Draft
@@ -31,9 +30,8 @@ def flying_files(match: Draft, folder: Path) -> list[Output]:
 def save_flying(match: Match, folder: Path, overwrite: bool) -> None:
     files = []
     for force, file in zip(match.setup.forces, flying_files(match, folder), strict=True):
-        text, path = _as_variant(match, force), file.path
-        is_repeat = is_file(path) and not path.is_symlink() and path.read_bytes() == text
-        files.append((Output(_OPTION, path, _VARIANT, overwrite or is_repeat), text))
+        text = _as_variant(match, force)
+        files.append((Output(_OPTION, file.path, _VARIANT, overwrite).for_content(text), text))
     check_outputs([output for output, _ in files])
     for output, text in files:
         output.write(text)

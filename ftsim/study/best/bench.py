@@ -21,7 +21,7 @@ from ftsim.model.scenario.written import BEST
 from ftsim.play.jobs import Job
 from ftsim.play.match import Match, with_sources
 from ftsim.play.workers import Workers
-from ftsim.study.best.merit import Tally
+from ftsim.study.best.merit import Showing
 from ftsim.study.best.ways import Pick
 
 SEED = 0x5EED_0F_7E1A15
@@ -64,7 +64,7 @@ class Bench:
         self.are_twins = len(self.sides) == 2 and _are_twins(match)
         """Then both fly one pick, so that the luck of the trial cannot favour either."""
         self.choosers = self.sides[:1] if self.are_twins else self.sides
-        self._tallies: dict[Pair, Tally] = defaultdict(partial(Tally, match.setup))
+        self._tallies: dict[Pair, Showing] = defaultdict(partial(Showing, match.setup))
         self.fresh_dice = count(_STRETCH, _STRETCH).__next__
         """Gives the number of the first in a stretch of battles that nothing has played."""
 
@@ -80,7 +80,7 @@ class Bench:
         for at, played in self._workers.play(jobs):
             self._tallies[short[at]].add(played.rows)
 
-    def tally(self, pair: Pair) -> Tally:
+    def tally(self, pair: Pair) -> Showing:
         return self._tallies[pair]
 
     def merit(self, pair: Pair, side: int) -> float:

@@ -15,7 +15,7 @@ def hulls_of(setup: Setup) -> Integers:
     return np.array([max(1, round(hull)) for hull in hulls], np.int64)
 
 
-class Tally:
+class Showing:
     def __init__(self, setup: Setup) -> None:
         self._hulls = hulls_of(setup)
         self.battles = 0

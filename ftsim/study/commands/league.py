@@ -14,6 +14,7 @@ from ftsim.model.reading.names import plain, some_of
 from ftsim.output.figures import percent
 from ftsim.play.draft import Draft
 from ftsim.study.answers.answer import Answer
+from ftsim.study.answers.notes import not_legal
 from ftsim.study.answers.why import Why
 from ftsim.study.engagements.brief import Brief
 from ftsim.study.engagements.exchange import Exchange, play_round
@@ -103,10 +104,8 @@ def _entrants(brief: Brief) -> list[Fleet]:
     builds = dict.fromkeys(built for each in entrants for built, _ in each.lines)
     brief.notes += dict.fromkeys(note for built in builds for note in built.notes)
     if illegal := [built.name for built in builds if not built.price.legal]:
-        brief.notes.append(
-            f"Not legal under {brief.rules.name}, and fought as they are: {some_of(illegal, 6)}. "
-            "ftsim check says why."
-        )
+        brief.notes.append(not_legal([brief.rules.name], illegal))
+    brief.note_idle_changes(entrants)
     return entrants
 
 

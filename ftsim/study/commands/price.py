@@ -123,6 +123,8 @@ def _question(study: Study) -> _Question:
         if not items:
             raise InputError(problem)
         brief.notes.append(problem)
+    rearmed_ships = (ship.fleet for item in items.values() for ship in item.ships)
+    brief.note_idle_changes([*hulls, *opponents, *rearmed_ships])
     return _Question(Ground(brief), hulls, opponents, items)
 
 

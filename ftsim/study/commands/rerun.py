@@ -16,14 +16,14 @@ from ftsim.play.draft import Draft
 from ftsim.play.keys import hash_of
 from ftsim.study.answers.answer import Answer
 from ftsim.study.answers.notes import idle_changes, stand_ins
-from ftsim.study.question.sharing import code_in, command_in, unpacked
+from ftsim.study.question.sharing import command_in, question_code_in, unpacked
 from ftsim.study.question.spec import OF_SHIPS, Options, Study, make_study, study_in
 from ftsim.study.storage.manifest import RESULTS
 
 
 def rerun(file: str | Path, **options: Unpack[Options]) -> Answer:
     """Answer the question in a study file or a report. `options` override what it says."""
-    if (code := code_in(file)) is None:
+    if (code := question_code_in(file)) is None:
         return _answer(make_study(None, file, options), options)
     if options.get("save"):
         raise InputError("--save: a report's question keeps its files to itself. Leave it out.")
@@ -48,7 +48,7 @@ def study_files(paths: Iterable[Path]) -> list[Path]:
     """A folder stands for every study file in it and below it."""
     found = []
     for path in paths:
-        if code_in(path):
+        if question_code_in(path):
             found.append(path)
             continue
         inside = [file for file in sorted(path.rglob("*.toml")) if study_in(file)]

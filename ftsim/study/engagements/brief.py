@@ -1,6 +1,7 @@
 """Reading a question about ships: its rules, its engagements and the designs that it names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve
@@ -42,7 +43,7 @@ class Brief:
         self.files: list[str] = []
         self.notes: list[str] = []
         own_rules, path = self._unasked_rules()
-        self._own_rules = own_rules, path.parent
+        self._own_rules, self._rules_path = (own_rules, path.parent), path
         self.rules = rules_for(path, own_rules, self.changes.in_order())
         self.files += self.rules.files
         self.notes += rule_stand_ins(self.rules)
@@ -112,6 +113,17 @@ class Brief:
         for change in self._to_designs:
             place = Place(change.origin, change.path[:2])
             place.choose(str(change.path[1]), sorted(self._seen), "design", " in this study")
+
+    def note_idle_changes(self, fleets: Iterable[Fleet]) -> None:
+        """Those to a weapon that is not aboard these, nor the model for one that is."""
+        aboard = {m.type for fleet in fleets for built, _ in fleet.lines for m in built.mounts}
+        used = {n: w for n, w in self.rules.weapons.items() if n in aboard or not w.is_mounted}
+        for change in (each for each in self.changes if each.address[1] == "weapons"):
+            with suppress(InputError):  # if the rules cannot do without it, it takes effect
+                others = self.changes.without(change).in_order()
+                without = rules_for(self._rules_path, self._own_rules[0], others).weapons
+                if without != self.rules.weapons and used.items() <= without.items():
+                    self.notes.append(f"{change} touches nothing here: no ship carries it.")
 
     def _unasked_rules(self) -> tuple[str, Path]:
         """Those that the first file or the stock designs are for, and the file that says so."""

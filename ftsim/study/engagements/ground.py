@@ -30,7 +30,7 @@ from ftsim.play.jobs import Job
 from ftsim.play.keys import hash_of
 from ftsim.play.match import Match, entry_of, ready, with_sources
 from ftsim.study.answers.why import Why, why_of
-from ftsim.study.best.merit import Tally
+from ftsim.study.best.merit import Showing
 from ftsim.study.best.ways import Pick
 from ftsim.study.engagements.brief import Brief
 from ftsim.study.engagements.fleets import Fleet
@@ -156,10 +156,10 @@ class Ground:
         self.battles += sum(map(len, halves))
         return halves
 
-    def spar(self, bouts: Sequence[Bout], battles: int, seed: int) -> list[Tally]:
+    def spar(self, bouts: Sequence[Bout], battles: int, seed: int) -> list[Showing]:
         """For a trial or a search, whose battles are not stored."""
         jobs = [self._job(bout, thinned(bout, battles), seed) for bout in bouts]
-        tallies = [Tally(job.match.setup) for job in jobs]
+        tallies = [Showing(job.match.setup) for job in jobs]
         for at, played in self.sampler.workers.play(jobs):
             tallies[at].add(played.rows)
         return tallies

@@ -91,35 +91,52 @@ def origin_of(study: Study, key: str, entry: str | None = None) -> str:
 
 
 def _cases_under(study: Study, rules: str | None, variants: tuple[Variant, ...]) -> Iterator[Case]:
-    """Options override the study's file, and a variant overrides what the variants share."""
+    """A variant overrides what the variants share."""
     stated = [
         *(_rules(study, spec, origin_of(study, "rules")) for spec in filter(None, [rules])),
         *_doctrines(study, {t: origin_of(study, "doctrines", t) for t in study.doctrines}),
         *(setting(key, item, origin_of(study, "set", key)) for key, item in study.set.items()),
     ]
-    entrants = [c for c in stated if study.command == "tournament" and c.option == "--doctrine"]
-    options = [change for change in stated if change.origin.startswith("--")]
-    written = Changes(tuple(change for change in stated if change not in options))
+    shared, tops = _shared(study, stated), [_changes_in(study, variant) for variant in variants]
+    _refuse_overridden(study, shared, tops)
+    shown = name_of(str(stated[0].value)) if len(study.rules) > 1 else ""
+    for variant, top in zip(variants, tops, strict=True):
+        entrants = tuple(change for change in (*stated, *top) if _is_entrant(study, change))
+        changes = shared.under(change for change in top if not _is_entrant(study, change))
+        name = ", ".join(filter(None, [shown, _name_of(variant, top)]))
+        yield Case("", name, changes, entrants, variant.place, study.thorough)
+
+
+def _is_entrant(study: Study, change: Change) -> bool:
+    return study.command == "tournament" and change.option == "--doctrine"
+
+
+def _is_option(change: Change) -> bool:
+    return change.origin.startswith("--")
+
+
+def _shared(study: Study, stated: list[Change]) -> Changes:
+    """Options override the study's file."""
+    options = [*filter(_is_option, stated)]
     varied = [key for keys in study.given.get("vary", ()) for key in keys.split(",")]
     overriding = [*options, *(setting(key.strip(), None, "--vary") for key in varied)]
-    kept = [change for change in written if not any(c.covers(change) for c in overriding)]
-    shared = Changes(tuple(change for change in (*kept, *options) if change not in entrants))
-    tops = [_changes_in(study, variant) for variant in variants]
+    written = (change for change in stated if not _is_option(change))
+    kept = [change for change in written if not any(each.covers(change) for each in overriding)]
+    return Changes(tuple(change for change in (*kept, *options) if not _is_entrant(study, change)))
+
+
+def _refuse_overridden(study: Study, shared: Changes, tops: list[list[Change]]) -> None:
+    """A change must count in some variant, and an option in all those that a file gives."""
     for change in shared:
         covering = [next((own for own in top if own.covers(change)), None) for top in tops]
-        is_outranked = change in options and study.file and "variants" not in study.given
+        is_outranked = _is_option(change) and study.file and "variants" not in study.given
         if (any if is_outranked else all)(covering):
             raise change.clash_with(next(filter(None, covering)))
-    for variant, top in zip(variants, tops, strict=True):
-        more = [c for c in top if study.command == "tournament" and c.option == "--doctrine"]
-        shown = name_of(str(stated[0].value)) if len(study.rules) > 1 else ""
-        settings = [change.argument for change in top if change.option == "--set"]
-        own = variant.name or ", ".join(
-            filter(None, [variant.rules, *variant.doctrines, *settings])
-        )
-        changes = shared.under(change for change in top if change not in more)
-        name = ", ".join(filter(None, [shown, own]))
-        yield Case("", name, changes, (*entrants, *more), variant.place, study.thorough)
+
+
+def _name_of(variant: Variant, changes: list[Change]) -> str:
+    settings = [change.argument for change in changes if change.option == "--set"]
+    return variant.name or ", ".join(filter(None, [variant.rules, *variant.doctrines, *settings]))
 
 
 def _changes_in(study: Study, variant: Variant) -> list[Change]:

@@ -38,8 +38,7 @@ def save_study(
     for table in (raw, *raw.get("variants", ())):
         start_paths_from(path.parent, table)
     text = tomli_w.dumps(raw).encode()
-    is_repeat = is_file(path) and not path.is_symlink() and path.read_bytes() == text
-    output = Output("--save", path, _STUDY, overwrite or is_repeat)
+    output = Output("--save", path, _STUDY, overwrite).for_content(text)
     check_outputs([*others, output], inputs)
     output.write(text)
 

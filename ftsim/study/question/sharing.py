@@ -104,7 +104,7 @@ def _moved(study: Study, root: Path) -> dict[str, Any]:
     return table
 
 
-def code_in(word: str | Path) -> str | None:
+def question_code_in(word: str | Path) -> str | None:
     """That of a report, or the word itself. None if it is neither."""
     if not is_file(Path(word)):
         return str(word) if str(word).startswith(_MARK) else None

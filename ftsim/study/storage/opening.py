@@ -23,7 +23,7 @@ from ftsim.play.draft import Request
 from ftsim.play.match import Match, with_sources
 from ftsim.study.question.spec import Doctrines, doctrine_texts, split_doctrine
 from ftsim.study.storage import manifest as layout
-from ftsim.study.storage.manifest import Manifest, part_paths, read_manifest
+from ftsim.study.storage.manifest import Manifest, Matchup, part_paths, read_manifest
 from ftsim.study.storage.stretches import in_words, listed
 from ftsim.study.storage.survey import Survey, survey_of
 lazy from ftsim.study.storage.parts import read_part
@@ -123,17 +123,8 @@ def stored_match(
         raise InputError(
             f"--matchup: choose one from 1 to {len(manifest.matchups)}. The report lists them."
         )
-    stored, inputs = manifest.matchups[matchup - 1], place / "inputs"
-    written = manifest.inputs[stored.rules]
-    if manifest.format == 1:
-        written = written | {"victory": _VICTORY_IN_FORMAT_1}
-    rules = structure(written, RuleSet, inputs / stored.rules)
-    check_rules(rules, set(rules.switches))
-    written = manifest.inputs[stored.scenario]
-    if not (BEST in stored.doctrines and manifest.format > 1):
-        sides = {name: _DOCTRINE_BEFORE_BEST | side for name, side in written["sides"].items()}
-        written = written | {"sides": sides}
-    scenario = structure(written, Scenario, inputs / stored.scenario)
+    stored = manifest.matchups[matchup - 1]
+    scenario, rules = _stored_inputs(manifest, stored, place / "inputs")
     chosen = tuple(split_doctrine(text) for text in doctrine_texts(doctrines) or ())
     files = {
         scenario.sides[Place("--doctrine").choose(side, scenario.sides, "side")].doctrine: file
@@ -152,20 +143,36 @@ def stored_match(
             for side, entry in stored.picks.items()
         },
     )
+    return match, manifest.seed, _warnings(manifest, stored, match)
+
+
+def _stored_inputs(manifest: Manifest, stored: Matchup, place: Place) -> tuple[Scenario, RuleSet]:
+    written = manifest.inputs[stored.rules]
+    if manifest.format == 1:
+        written = written | {"victory": _VICTORY_IN_FORMAT_1}
+    rules = structure(written, RuleSet, place / stored.rules)
+    check_rules(rules, set(rules.switches))
+    written = manifest.inputs[stored.scenario]
+    if manifest.format == 1 or BEST not in stored.doctrines:
+        sides = {name: _DOCTRINE_BEFORE_BEST | side for name, side in written["sides"].items()}
+        written = written | {"sides": sides}
+    return structure(written, Scenario, place / stored.scenario), rules
+
+
+def _warnings(manifest: Manifest, stored: Matchup, match: Match) -> list[str]:
     if manifest.format == 1:
         # Its hashes of code were taken another way, so they cannot tell what has changed.
-        warning = (
+        return [
             "An earlier ftsim stored these rows. This battle is played by the rules stored with "
             "them, but may differ from its row if a doctrine has changed since."
-        )
-        return match, manifest.seed, [warning]
+        ]
     changed = ["ftsim's engine"] * (match.inputs["engine"] != stored.engine) + [
         f'The doctrine "{entry["name"]}"'
         for name, entry in match.inputs["doctrines"].items()
         if _hashes(entry) != _hashes(stored.doctrines[name])
     ]
     warning = "{} has changed since these rows were stored, so this battle may differ from its row."
-    return match, manifest.seed, [warning.format(what) for what in changed]
+    return [warning.format(what) for what in changed]
 
 
 def _hashes(entry: Any) -> list[Any]:

@@ -25,18 +25,18 @@ def duel(*settings):
 
 
 def test_hull_is_the_boxes_where_designs_state_none(rules):
-    rules('gauges.shield = { most = "ship.hull", start = 0, absorbs = true }')
+    rules('gauges.shield = { most = "ship.hull", soaks = ["all"] }')
     [gauge] = duel().builds[0].gauges
     assert gauge.most == 16  # half of a heavy cruiser's mass
 
 
 def test_a_check_modifier_can_count_systems():
-    """The first row is checked on a 6, and three batteries add 3 to the roll."""
+    """A 6 loses a system, and three batteries add 3. It needs one of two controls."""
     guns = fit("b-battery", arcs=["fore"], count=3)
     written = scenario(ship(guns), ship(at=(0, 20)))
     written |= {"events": [{"turn": 1, "side": "blue", "damage": 5}]}
     changes = {"weapons.b-battery.check_modifier": "count.b_battery"}
-    assert fight(written, changes).shots("blue", "b-battery") == about(3 * 2 / 6, 0.82)
+    assert fight(written, changes).shots("blue", "b-battery") == about(3 * 2 / 6 * 35 / 36, 0.82)
 
 
 @pytest.mark.parametrize("share", ["half", "ceil(damage/2)", "CEIL( damage / 2 )"])

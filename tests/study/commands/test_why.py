@@ -50,9 +50,9 @@ def test_price_says_when_the_stock_ships_share_the_change(here):
         'fields.ft2 = { opponents = ["frigate"], hulls = ["destroyer"] }'
     )
     asked = {"engagements": "few.toml", "doctrines": "charge", "n": 4}
-    changed = ftsim.price("b-battery", set={"weapons.b-battery.range": 36}, **asked)
+    changed = ftsim.price("b-battery", set={"weapons.b-battery.mass": 1}, **asked)
     assert "The stock ships have the changed b-battery too" in changed.verdict
-    copy = {"weapons.new.like": "b-battery", "weapons.new.range": 36}
+    copy = {"weapons.new.like": "b-battery", "weapons.new.mass": 1}
     assert "stock ships have" not in ftsim.price("new", set=copy, **asked).verdict
 
 
@@ -109,3 +109,11 @@ def test_a_battle_flown_by_a_users_own_best_replays(here):
 
 def test_a_named_scenario_is_listed_in_full(cli):
     assert 'design = "courier"' in cli("list", "scenarios", "blockade")
+
+
+def test_a_league_says_when_no_entrant_carries_a_changed_weapon():
+    changes = {"weapons.railgun.mass": 2, "weapons.b-battery.points": 12}
+    notes = ftsim.league("frigate", "destroyer", set=changes, **QUICK).notes
+    assert [note for note in notes if "touches nothing" in note] == [
+        "--set weapons.railgun.mass=2 touches nothing here: no ship carries it."
+    ]

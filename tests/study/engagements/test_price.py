@@ -67,7 +67,7 @@ def test_an_audit_accounts_for_every_item(cli, rules):
     named = " ".join([*found["items"], *found["notes"]])
     for weapon in ("pulse-torpedo", "missile", "fire-control", "scattergun"):
         assert weapon in named
-    counts = re.findall(r"(\d+) (?:cost|too|would|cannot)", found["verdict"])
+    counts = re.findall(r"(\d+) (?:is|are) ", found["verdict"])
     assert sum(map(int, counts)) == len(found["items"])
     assert "listed" in Path("audit.svg").read_text()
 
