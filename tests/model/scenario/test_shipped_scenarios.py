@@ -9,11 +9,11 @@ from tests.test_findings import RESULTS, published
 PUBLISHED = {
     row["scenario"]: row
     for row in published(RESULTS / "rule-effects" / "best.toml")
-    if row["rules"] == "ft2"
+    if row["rules"] == "ft2" and row["scenario"] != "convoy"
 }
-"""These trials are not held again here. tests/test_findings.py sees that they are up to date."""
+"""Those under --thorough stand for the default's, but for the convoy, where it moves the most."""
 BY_ADMIRAL = (
-    *("crossing", "listening-post", "dust-convoy", "carrier-duel", "mined-starbase"),
+    *("crossing", "listening-post", "dust-convoy", "mined-starbase"),
     *("thrust-trial", "phalon-patrol", "long-and-short", "fleet-book-carrier", "fleet-book-salvos"),
 )
 """A trial for each of these would take too long."""
