@@ -23,7 +23,7 @@ def page(answer: Json) -> Page:
     blocks = (_by_one_key if len(axes) == 1 else _by_two_keys)(axes, side, cases)
     for case, points in cases.items():
         labelled = [(", ".join(map(_label, p["values"].values())), p["result"]) for p in points]
-        blocks += happenings_tables(case, labelled)
+        blocks += happenings_tables(case if len(cases) > 1 else "Value", labelled)
         blocks += flying_table(case, points[0]["side"], labelled)
     battles = sum(point["result"]["battles"] for point in answer["points"])
     title = f"Sweep: {len(answer['points']):,} points, {battles:,} battles, seed {answer['seed']}"

@@ -347,7 +347,11 @@ def _in_words(spread: _Spread | None) -> str:
 
 
 def _are_repriced(base: Draft, other: Draft) -> bool:
-    return [b.price for b in base.setup.builds] != [b.price for b in other.setup.builds]
+    designs, prices = (
+        [[getattr(built, key) for built in draft.setup.builds] for draft in (base, other)]
+        for key in ("design", "price")
+    )
+    return designs[0] == designs[1] and prices[0] != prices[1]
 
 
 def _why_alike(base: Draft, other: Draft) -> str:
