@@ -37,7 +37,7 @@ Why = Annotated[
 ]
 Seed = Annotated[int | None, Parameter(help="The same seed rolls the same dice. By default, 1.")]
 Thorough = Annotated[
-    bool, Parameter(help="Have best search further: about a minute a matchup.", show_default=False)
+    bool, Parameter(help="Have best search further: half a minute a matchup.", show_default=False)
 ]
 Jobs = Annotated[
     int | None,

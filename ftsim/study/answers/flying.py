@@ -88,16 +88,20 @@ def how_flown(match: Match) -> str:
 def with_caveat(verdict: str, drafts: Iterable[Draft]) -> str:
     """An answer under named doctrines is about those, which may fly these ships badly."""
     named: dict[str, dict[str, None]] = {}
-    has_own = False
+    has_own, picked = False, set[str]()
     for draft in drafts:
         for force, flyings in zip(draft.setup.forces, draft.flown.values(), strict=True):
             own = draft.doctrines[force.side.doctrine]
+            picked |= {force.name} if all(map(is_best, flyings)) else set()
             for flying in (each for each in flyings if not is_best(each)):
                 named.setdefault(force.name, {})[flying.name] = None
                 has_own |= flying is not own
     if not named:
         return verdict
-    sides = [f"{side} flown by {' or '.join(names)}" for side, names in named.items()]
+    sides = [
+        f"{side} flown by {' or '.join([*names, *['best'] * (side in picked)])}"
+        for side, names in named.items()
+    ]
     is_short = len(named) <= 2 and all(len(names) <= 2 for names in named.values())
     more = ", and remove the doctrines of squadrons and events" * has_own
     return (

@@ -117,3 +117,9 @@ def test_a_league_says_when_no_entrant_carries_a_changed_weapon():
     assert [note for note in notes if "touches nothing" in note] == [
         "--set weapons.railgun.mass=2 touches nothing here: no ship carries it."
     ]
+
+
+def test_a_side_that_best_flew_in_one_case_is_not_said_to_be_flown_otherwise():
+    variants = [{"doctrines": {"blue": blue, "red": "drift"}} for blue in ("charge", "best")]
+    found = ftsim.compare("duel", variants=variants, n=5)
+    assert "blue flown by charge or best and red flown by drift" in found.verdict
