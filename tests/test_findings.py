@@ -75,7 +75,7 @@ def win_rate_again(study, rows):
 @pytest.mark.parametrize("path", STUDIES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_finding_still_holds(path, here):
     study, rows = make_study(None, path, {}), published(path)
-    if study.command in OF_SHIPS or (study.command == "balance" and study.thorough):
+    if study.command in OF_SHIPS or (study.command == "balance" and not study.doctrines):
         # These take minutes, so they are only read.
         assert rows and check_study(path, {})[0].startswith(f"a {study.command}")
     else:
