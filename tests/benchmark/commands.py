@@ -4,6 +4,7 @@ The fleets are random, with guns, fighters and missiles, and nothing was tuned t
 200 battles, or 20 at 200 a side. Everything is compiled beforehand.
 """
 
+from copy import deepcopy
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -22,7 +23,10 @@ _DISTANCES = "sides.blue.ships[0].at[1]=-40:-10:10"
 def write_files(rules, size):
     """A scenario, and a study of it."""
     random = Random(f"commands {fleets.edition_of(rules)} {size}")
-    scenario = fleets.battle(random, rules, size, fleets.EVERYTHING, gap=36, turns=10)
+    scenario = deepcopy(fleets.battle(random, rules, size, fleets.EVERYTHING, gap=36, turns=10))
+    for system in (each for design in scenario["designs"].values() for each in design["systems"]):
+        if rules == "continuum" and system["type"].endswith("-missile"):  # it has no such warheads
+            system["type"] = "er-missile"
     study = {"command": "compare", "scenario": "fleets.toml", "set": {"turns": 5}}
     Path("fleets.toml").write_text(tomli_w.dumps(scenario), encoding="utf-8")
     designs = dict(islice(scenario["designs"].items(), max(2, min(size, 10))))
