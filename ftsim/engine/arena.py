@@ -40,8 +40,8 @@ from ftsim.engine.terms import NOBODY, Need
 from ftsim.engine.turns import play_phases, play_turns
 from ftsim.model.scenario.setup import Setup
 
-BATCH_BYTES = 500_000
-"""A batch that fits a core's cache is faster than a longer one."""
+BATCH_BYTES = 1_500_000
+"""A shorter batch spends more on the clock, and a longer one falls out of the cache."""
 MOST_IN_A_BATCH = 1024
 MOST_TURNS_A_STEP = 16
 """Python sees Ctrl-C only between steps."""

@@ -1,11 +1,16 @@
 """The counts behind "why", worked out by hand."""
 
+from random import Random
+
 import numpy as np
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 
 from ftsim.play.jobs import Job, play
 from ftsim.play.match import prepare
 from ftsim.study.answers.why import why_of
+from tests.engine import fleets
 from tests.engine.battles import book_ship, fit, group, hulk, match_of, scenario, ship
 
 N = 20_000
@@ -86,3 +91,16 @@ def test_a_survey_changes_no_battle(name):
     match = prepare(name, None, dict.fromkeys(prepare(name).sides, "admiral"))
     plain, surveyed = (play(Job(match, 1, 0, 30, survey=each)).rows for each in (False, True))
     assert np.array_equal(plain, surveyed)
+
+
+@pytest.mark.parametrize("order", ["alternate", "simultaneous", "as-if-simultaneous", "random"])
+@pytest.mark.parametrize("rules", ["ft2", "ft3-alt", "fleet-book"])
+@settings(max_examples=4, phases=[Phase.generate])
+@given(st.integers(1, 5), st.integers(0, 2**32))
+def test_simple_attacks_come_out_as_when_they_are_watched(rules, order, size, seed):
+    """A survey takes every shot the long way, and a plain run takes the short one if it can."""
+    written = fleets.battle(Random(seed), rules, size, fleets.EVERYTHING, "charge", gap=14)
+    match = match_of(written, {"fire.order": order})
+    plain, surveyed = (play(Job(match, seed, 0, 30, survey=each)) for each in (False, True))
+    assert np.array_equal(plain.rows, surveyed.rows)
+    assert all(surveyed.tallies[key] == count for key, count in plain.tallies.items())

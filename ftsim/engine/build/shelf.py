@@ -1,5 +1,6 @@
 """Odds in the engine's memory, kept from one match to the next."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
@@ -11,6 +12,7 @@ from attrs import frozen
 from ftsim.dice import outcome
 from ftsim.dice.outcome import NO_SHOT, Outcome, Table
 from ftsim.engine.native.memory.packing import Packed, pack
+from ftsim.engine.referee.draws import TICKETS
 from ftsim.engine.state import GUIDE, Branch, Odds, Result, Step
 from ftsim.engine.terms import Route
 
@@ -87,7 +89,11 @@ def _up_to(chances: Iterable[Fraction]) -> list[float]:
 def _result(outcome: Outcome, number: int, up_to: float) -> Result:
     has_effect = bool(outcome.knock_out or outcome.threshold_check or outcome.burn_out)
     return Result(
-        **outcome._asdict(), number=number, up_to=up_to, harms=outcome.harms, has_effect=has_effect
+        **outcome._asdict(),
+        number=number,
+        up_to=math.ceil(up_to * TICKETS),
+        harms=outcome.harms,
+        has_effect=has_effect,
     )
 
 
@@ -121,6 +127,8 @@ def _odds(table: Table) -> Odds:
         worth=float(table.mean) + _SYSTEM_WORTH * effects,
         guide=tuple(results[bisect_right(up_to, at / GUIDE)] for at in range(GUIDE)),
         results=results,
+        is_totalled=bool(table.volley),
+        is_simple=not (table.volley or any(result.has_effect for result in results)),
         volley=table.volley,
         volley_armour=table.volley_armour,
         route=Route.of(table.route),

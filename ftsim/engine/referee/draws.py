@@ -6,6 +6,8 @@ import numpy as np
 
 from ftsim.engine.native.compiler import kernel
 
+_BITS = 53
+TICKETS = 1 << _BITS
 # SplitMix64 (Steele, Lea and Flood, 2014).
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -59,14 +61,20 @@ def derive(key: int, number: int) -> int:
 
 
 @kernel
+def ticket(key: int, number: int) -> int:
+    """From 0 up to but not including TICKETS."""
+    return derive(key, number) & (TICKETS - 1)
+
+
+@kernel
 def draw(key: int, number: int) -> float:
     """From 0 up to but not including 1."""
-    return (derive(key, number) & (2**53 - 1)) * 2.0**-53
+    return ticket(key, number) * (1 / TICKETS)
 
 
 @kernel
 def roll(key: int, number: int, sides: int) -> int:
-    return 1 + ((derive(key, number) & (2**53 - 1)) * sides >> 53)
+    return 1 + (ticket(key, number) * sides >> _BITS)
 
 
 @kernel

@@ -115,8 +115,8 @@ def turn_between(course: int, other: int) -> int:
 @entry
 def distance_squared(one: Located, other: Located) -> float:
     """Quicker than `distance`, for comparing ranges."""
-    east, north = other.x - one.x, other.y - one.y
-    return east * east + north * north
+    west, south = one.x - other.x, one.y - other.y
+    return west * west + south * south
 
 
 @entry
@@ -168,8 +168,8 @@ def _points_past(ahead: float, across: float, first: int) -> int:
 def bearing(origin: Facing, other: Located) -> int:
     """The turn that points at the other, in whole points to starboard, from -5 to 6."""
     ahead, right = offset(origin, other)
-    across = abs(right)
-    points = _points_past(ahead, across, 0) + _points_past(ahead, across, 3)
+    abeam = 3 * (ahead < 0)
+    points = abeam + _points_past(ahead, abs(right), abeam)
     if is_within(origin, other, 0.0):
         return 0
     return either(right < -EPSILON, -points, points)
@@ -228,11 +228,10 @@ def step_of(rules: Rules, apart: float) -> int:
 def _arcs_holding(rules: Rules, ahead: float, right: float) -> int:
     half = len(rules.arc_sines)
     past, short = 0, 0
-    for line in range(half):
+    for line in range(half - 1, -1, -1):
         # Line k is the anticlockwise edge of arc k, and runs on through the ship to edge k + half.
         side = right * rules.arc_cosines[line] - ahead * rules.arc_sines[line]
-        past |= (side >= -EPSILON) << line
-        short |= (side <= EPSILON) << line
+        past, short = 2 * past + (side >= -EPSILON), 2 * short + (side <= EPSILON)
     return (past | short << half) & (short | past << half | (short & 1) << 2 * half) >> 1
 
 

@@ -2,7 +2,7 @@
 
 from ftsim.engine.native.compiler import entry, kernel
 from ftsim.engine.native.deferred import deferred
-from ftsim.engine.referee.draws import For, draw, roll
+from ftsim.engine.referee.draws import For, roll, ticket
 from ftsim.engine.referee.geometry import (
     Pose,
     Position,
@@ -27,7 +27,7 @@ def odds_at(table: OddsTable, profile: int, step: int) -> Odds:
 
 @kernel
 def draw_result(odds: Odds, key: int, number: int) -> Result:
-    chance = draw(key, For.SHOT + number)
+    chance = ticket(key, For.SHOT + number)
     result = odds.guide[roll(key, For.SHOT + number, GUIDE) - 1]
     while result.up_to <= chance:
         result = odds.results[result.number + 1]

@@ -47,7 +47,7 @@ def _spread(
             apart = min(reach, line.distance) if is_marker or area.is_strip else model.distance
             shot = _copy(battle, model, ship.id, ship.key, count, apart)
             shot.odds = odds_at(model.table, ship.profile + line.slant, step_of(rules, apart))
-            shot.volley = int(len(shot.odds.volley) > 0)
+            shot.volley = int(shot.odds.is_totalled)
             if line.arcs and shot.odds.hit:
                 attack(battle, at, at + 1, start)
     for flight in battle.flights:
@@ -85,13 +85,13 @@ def _resolve_in_detail(battle: Battle) -> None:
 
 
 @kernel
-def resolve_on_ships(battle: Battle) -> None:
+def resolve_on_ships(battle: Battle, is_simple: bool) -> None:
     """Roll everything declared."""
     if battle.rules.is_intricate:
         if battle.workspace.declared:
             _resolve_in_detail(battle)
     else:
-        resolve_plainly(battle)
+        resolve_plainly(battle, is_simple)
 
 
 @phase

@@ -12,6 +12,7 @@ from ftsim.engine.rules.reactions import conclude, follow_up, react
 from ftsim.engine.rules.shots import (
     apply_effects,
     apply_volley_rule,
+    end_of_attack,
     log_shot,
     roll_at_ship,
     sort_into_volleys,
@@ -75,7 +76,7 @@ def attack(battle: Battle, first: int, end: int, source: Pose) -> None:
         if len(shot.odds.steps) and len(target.record.struck) > 1:
             _roll_by_steps(battle, shot, target)
         else:
-            armour, rest = roll_at_ship(battle, shot, target)
+            armour, rest = roll_at_ship(battle, shot, target, False)
             on_armour, on_hull = on_armour + armour, on_hull + rest
             if shot.volley:
                 if at + 1 < end and shots[at + 1].volley == shot.volley:
@@ -100,12 +101,11 @@ def attack_each_target(battle: Battle) -> None:
     """Roll everything declared."""
     shots, last, first = battle.workspace.shots, battle.workspace.declared, 0
     sort_into_volleys(shots, last)
-    for at in range(last):
-        shot, following = shots[at], shots[at + 1]
-        if at + 1 == last or following.firer != shot.firer or following.target != shot.target:
-            if shot.firer < len(battle.ships):
-                source = pose_of(battle.ships[shot.firer])
-            else:
-                source = pose_of(flight_of(battle, shot.firer))
-            attack(battle, first, at + 1, source)
-            first = at + 1
+    while first < last:
+        firer, end = shots[first].firer, end_of_attack(shots, first, last)
+        if firer < len(battle.ships):
+            source = pose_of(battle.ships[firer])
+        else:
+            source = pose_of(flight_of(battle, firer))
+        attack(battle, first, end, source)
+        first = end

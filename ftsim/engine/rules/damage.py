@@ -13,15 +13,16 @@ from ftsim.engine.terms import NEVER, NOBODY, Cause, Fate, Happening, Need, Role
 
 
 @kernel
-def count_system(ship: Ship, system: System, sign: int) -> None:
-    """Add a system to its ship's totals, or with a sign of -1 take it out before it changes."""
-    role, working = system.fit.role, sign * system.working * system.fit.counts_as
-    ship.repair_jobs += sign * needs_repair(system)
-    ship.fire_controls += working * (role == Role.FIRE_CONTROL)
-    ship.area_fire_controls += working * (role == Role.AREA_FIRE_CONTROL)
-    ship.generators += working * (role == Role.SCREEN)
-    ship.drive_hits += sign * system.hits * (role == Role.DRIVE)
-    ship.has_ftl = either(role == Role.FTL, working > 0, ship.has_ftl)
+def recount(ship: Ship, system: System, was_job: bool, worked: bool, more_hits: int) -> None:
+    """Bring a ship's totals up to date with a system that has just changed."""
+    role, counts_as = system.fit.role, system.fit.counts_as
+    gain = (int(system.working) - int(worked)) * counts_as
+    ship.repair_jobs += int(needs_repair(system)) - int(was_job)
+    ship.fire_controls += gain * (role == Role.FIRE_CONTROL)
+    ship.area_fire_controls += gain * (role == Role.AREA_FIRE_CONTROL)
+    ship.generators += gain * (role == Role.SCREEN)
+    ship.drive_hits += more_hits * (role == Role.DRIVE)
+    ship.has_ftl = either(role == Role.FTL, system.working & (counts_as > 0), ship.has_ftl)
 
 
 @kernel
@@ -40,8 +41,7 @@ def take_stock(ship: Ship) -> None:
 @kernel
 def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     """The caller takes stock afterwards. A drive works, at reduced thrust, until its second hit."""
-    ship = battle.ships[system.owner]
-    count_system(ship, system, -1)
+    was_job, worked = needs_repair(system), system.working
     system.hits += 1
     system.lasting_hits += for_good
     system.working = (system.fit.role == Role.DRIVE) & (system.hits < 2)
@@ -52,16 +52,16 @@ def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     elif system.fit.role == Role.BAY and system.flight != NOBODY:
         group = flight_of(battle, system.flight)
         group.size *= group.in_play
-    count_system(ship, system, 1)
+    recount(battle.ships[system.owner], system, was_job, worked, 1)
 
 
 @kernel
 def restore(battle: Battle, ship: Ship, system: System) -> None:
-    count_system(ship, system, -1)
+    was_job, worked = needs_repair(system), system.working
     system.hits -= 1
     system.working, system.ready_on = True, battle.turn + 1
     ship.out_of_control &= system.fit.role != Role.BRIDGE
-    count_system(ship, system, 1)
+    recount(ship, system, was_job, worked, -1)
     take_stock(ship)
 
 

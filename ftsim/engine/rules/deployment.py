@@ -8,13 +8,7 @@ from ftsim.engine.referee.draws import For, derive, draw
 from ftsim.engine.referee.log import note
 from ftsim.engine.referee.rosters import call_the_roll, remove_ship
 from ftsim.engine.results.columns import Integers
-from ftsim.engine.rules.damage import (
-    count_system,
-    find_next_mark,
-    hurt,
-    number_of,
-    take_stock,
-)
+from ftsim.engine.rules.damage import find_next_mark, hurt, number_of, recount, take_stock
 from ftsim.engine.state import Batch, Battle, Ship, Side
 from ftsim.engine.terms import Cause, Fate, Happening
 
@@ -105,7 +99,7 @@ def fit_out(battle: Battle) -> None:
     """What every battle of a scenario starts with alike."""
     for ship in battle.ships:
         for system in ship.systems:
-            count_system(ship, system, 1)
+            recount(ship, system, False, False, system.hits)
         take_stock(ship)
         find_next_mark(ship)
 

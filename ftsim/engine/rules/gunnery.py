@@ -51,6 +51,7 @@ def _declare(
         return Fault.NO_FIRE_CONTROL
     shot = declare_shot(battle, ship, weapon, target.id, odds, line.distance)
     ship.controls_used, shot.control, shot.named = used, control, named
+    workspace.is_simple &= odds.is_simple
     return Fault.NONE
 
 
@@ -62,6 +63,7 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
         return False
     workspace, lines = battle.workspace, ship.command.sheet.lines
     first, sighted, line_of_sight = workspace.declared, NOBODY, Sight(0.0, 0, 0, False, 0)
+    workspace.is_simple = not (first or battle.logging or battle.surveying)
     for at in range(consult(battle, Hook.FIRE, ship)):
         line = lines[at]
         problem = Fault.NONE if line.act == Act.AIM_ALL else weapon_fault(battle, ship, line)
@@ -71,6 +73,7 @@ def _declare_fire(battle: Battle, ship: Ship) -> bool:
             return False
         target = battle.ships[line.target]
         if target.id != sighted:
+            workspace.is_simple &= sighted == NOBODY
             sighted, line_of_sight = target.id, sight(battle.rules, ship, target)
         if line.act == Act.AIM_ALL:
             for weapon in ship.weapons:
@@ -123,7 +126,7 @@ def fire_phase(battle: Battle) -> None:
     while passes < 2:
         passes = 0 if _next_go(battle, side) else passes + 1
         if passes == 2 or not battle.rules.simultaneous:
-            resolve_on_ships(battle)
+            resolve_on_ships(battle, battle.workspace.is_simple)
         side = side.enemy
 
 
@@ -137,4 +140,4 @@ def random_fire_phase(battle: Battle) -> None:
         order[at] = ship.id
     for ship_id in order:
         if _declare_fire(battle, battle.ships[ship_id]):
-            resolve_on_ships(battle)
+            resolve_on_ships(battle, battle.workspace.is_simple)

@@ -159,7 +159,7 @@ def discharge(battle: Battle, ship: Ship, first: int) -> None:
         if len(mounting.tables) > 1 and is_at_a_ship:
             target = battle.ships[shot.target]
             shot.odds = shot_odds(battle.rules, weapon, target, sight(battle.rules, ship, target))
-            shot.volley = weapon.fit.type * (len(shot.odds.volley) > 0)
+            shot.volley = weapon.fit.type * shot.odds.is_totalled
         elif len(mounting.tables) > 1:
             shot.odds = defence_odds(ship.command, ship, weapon, flight_of(battle, shot.target))
         shot.count = mounting.area.strength if is_at_a_ship else 1

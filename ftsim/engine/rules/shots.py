@@ -44,7 +44,7 @@ def declare_shot(
 ) -> Shot:
     shot, fit = declare(battle, ship.id, target, odds, apart), weapon.fit
     shot.system, shot.tally, shot.count = weapon.number, fit.tally, 1
-    shot.volley = fit.type * (len(odds.volley) > 0)
+    shot.volley = fit.type * odds.is_totalled
     shot.key = battle.luck ^ ship.key ^ fit.key
     use(battle, weapon)
     return shot
@@ -63,7 +63,7 @@ def declare_strike(battle: Battle, flight: Flight, target: int, odds: Odds, apar
         shot.count += (
             0 if at_ordnance else -1 if flight.snipes and target < len(battle.ships) else 1
         )
-    shot.volley = craft.type * (len(odds.volley) > 0)
+    shot.volley = craft.type * odds.is_totalled
     shot.key = battle.luck ^ flight.key
     return shot
 
@@ -106,23 +106,23 @@ def apply_effects(battle: Battle, shot: Shot, result: Result, target: Ship) -> N
 
 
 @kernel
-def roll_at_ship(battle: Battle, shot: Shot, target: Ship) -> tuple[int, int]:
-    tally = shot.tally
-    tally.ranges[math.ceil(shot.distance - EPSILON)] += shot.count
+def roll_at_ship(battle: Battle, shot: Shot, target: Ship, is_simple: bool) -> tuple[int, int]:
+    tally, count = shot.tally, 1 if is_simple else shot.count
+    tally.ranges[math.ceil(shot.distance - EPSILON)] += count
     on_armour, on_hull, has_effect = 0, 0, False
-    for number in range(shot.count):
+    for number in range(count):
         result = draw_result(shot.odds, shot.key, number)
         on_armour += result.armour
         on_hull += result.hull
         has_effect |= result.has_effect
         tally.hits += result.harms
     tally.damage += on_armour + on_hull
-    if battle.logging:
-        log_shot(battle, shot, on_armour + on_hull)
-    if battle.surveying:
-        survey_shot(battle, shot, target)
-    if has_effect:
-        for number in range(shot.count):
+    if not is_simple:
+        if battle.logging:
+            log_shot(battle, shot, on_armour + on_hull)
+        if battle.surveying:
+            survey_shot(battle, shot, target)
+        for number in range(count * has_effect):
             apply_effects(battle, shot, draw_result(shot.odds, shot.key, number), target)
     return on_armour, on_hull
 
@@ -155,33 +155,55 @@ def sort_into_volleys(shots: list[Shot], last: int) -> None:
 
 
 @kernel
-def resolve_plainly(battle: Battle) -> None:
-    """Roll everything declared. Checks come when one firer has finished with one target."""
-    workspace = battle.workspace
-    shots, last = workspace.shots, workspace.declared
-    sort_into_volleys(shots, last)
-    on_armour = on_hull = dealt = cause = 0
-    for at in range(last):
-        shot, following = shots[at], shots[at + 1]
-        target = battle.ships[shot.target]
-        armour, hull = roll_at_ship(battle, shot, target)
-        on_armour, on_hull = on_armour + armour, on_hull + hull
-        goes_on = (
-            (at + 1 < last) & (following.firer == shot.firer) & (following.target == target.id)
-        )
-        if shot.volley:
-            if goes_on and following.volley == shot.volley:
-                continue
-            on_armour, on_hull = apply_volley_rule(shot, on_armour, on_hull)
-        cause = either(target.damage < target.design.hull, shot.tally.number, cause)
-        if battle.surveying:
-            survey_damage(shot, target, on_armour, on_hull)
-        dealt += absorb(target, on_armour, on_hull)
+def end_of_attack(shots: list[Shot], first: int, last: int) -> int:
+    """Where the run of shots with the first one's firer and target ends."""
+    shot, end = shots[first], first + 1
+    while end < last and shots[end].firer == shot.firer and shots[end].target == shot.target:
+        end += 1
+    return end
+
+
+@kernel
+def _roll_attack(battle: Battle, first: int, end: int, target: Ship, is_simple: bool) -> int:
+    """One firer's shots at one target. Gives the weapon of the last to find it whole."""
+    shots, hull = battle.workspace.shots, target.design.hull
+    cause, on_armour, on_hull = shots[first].tally, 0, 0
+    for at in range(first, end):
+        shot = shots[at]
+        armour, rest = roll_at_ship(battle, shot, target, is_simple)
+        on_armour, on_hull = on_armour + armour, on_hull + rest
+        if not is_simple:
+            if shot.volley:
+                if at + 1 < end and shots[at + 1].volley == shot.volley:
+                    continue
+                on_armour, on_hull = apply_volley_rule(shot, on_armour, on_hull)
+            if battle.surveying:
+                survey_damage(shot, target, on_armour, on_hull)
+        cause = either(target.damage < hull, shot.tally, cause)
+        absorb(target, on_armour, on_hull)
         on_armour = on_hull = 0
-        if not goes_on:
-            battle.first_shot = battle.first_shot or battle.turn
-            settle(battle, target, dealt, cause)
-            dealt = 0
+    return cause.number
+
+
+@kernel
+def resolve_plainly(battle: Battle, is_simple: bool) -> None:
+    """Roll everything declared. Checks come when one firer has finished with one target."""
+    workspace, first = battle.workspace, 0
+    shots, last = workspace.shots, workspace.declared
+    if not is_simple:
+        sort_into_volleys(shots, last)
+    while first < last:
+        target = battle.ships[shots[first].target]
+        before, end = target.damage, last
+        # Each call is compiled with its constant, so the first has none of the other's tests.
+        if is_simple:
+            cause = _roll_attack(battle, first, end, target, True)
+        else:
+            end = end_of_attack(shots, first, last)
+            cause = _roll_attack(battle, first, end, target, False)
+        battle.first_shot = battle.first_shot or battle.turn
+        settle(battle, target, target.damage - before, cause)
+        first = end
     workspace.declared = 0
 
 
@@ -196,7 +218,7 @@ def suffer(battle: Battle, ship: Ship, hazard: Hazard, apart: float, key: int) -
     tally.ranges[math.ceil(apart - EPSILON)] += 1
     tally.hits += result.harms
     tally.damage += on_armour + on_hull
-    if len(odds.volley):
+    if odds.is_totalled:
         on_armour, on_hull = apply_volley_rule(shot, on_armour, on_hull)
     if result.has_effect:
         apply_effects(battle, shot, result, ship)

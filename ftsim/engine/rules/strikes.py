@@ -171,7 +171,7 @@ def _strike(battle: Battle, flight: Flight, target: Ship) -> None:
         _snipe(battle, flight, target)
     odds = strike_odds(battle.rules, flight, target)
     declare_strike(battle, flight, target.id, odds, distance(flight, target))
-    resolve_on_ships(battle)
+    resolve_on_ships(battle, False)
     craft.tally.struck += flight.size
     if craft.kind == Kind.FIGHTERS:
         flight.fought, flight.has_ordnance, flight.odds = True, False, craft.guns

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ftsim.engine.native.memory.layout import Region, struct
+from ftsim.engine.native.memory.layout import Region, Wide, struct
 
 GUIDE = 64
 
@@ -10,8 +10,8 @@ GUIDE = 64
 @struct(Region.FIXED)
 class Result:
     number: int
-    up_to: float
-    """The chance of this result or an earlier one."""
+    up_to: Wide
+    """The number of tickets that give this result or an earlier one."""
     armour: int
     hull: int
     knock_out: bool
@@ -49,6 +49,10 @@ class Odds:
     guide: tuple[Result, ...]
     """For each of GUIDE equal slices of chance, the first result in it."""
     results: tuple[Result, ...]
+    is_totalled: bool
+    """Whether a rule reads the total of a volley."""
+    is_simple: bool
+    """Whether it is not, and no result does more than damage."""
     volley: tuple[int, ...]
     volley_armour: tuple[int, ...]
     route: int

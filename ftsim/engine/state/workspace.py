@@ -55,6 +55,8 @@ class Workspace:
 
     shots: list[Shot]
     declared: int = 0
+    is_simple: bool = False
+    """In the fire phase: whether they are one ship's at one target, simple, and not watched."""
     failed: list[int]
     """The systems that a threshold check takes."""
     wakes: list[Wake]
