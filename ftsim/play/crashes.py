@@ -85,7 +85,8 @@ def _leave_a_trail(jobs: Sequence[Job], file: str, is_noting: bool) -> None:
     deadline, size = time.monotonic() + _SEARCH_SECONDS, int(is_noting)
     for at, job in enumerate(jobs):
         trail[0] = at
-        battle = arena_for(evolve(job, batch_size=size)).battles[0]
+        with arena_for(evolve(job, batch_size=size)) as arena:
+            battle = arena.battles[0]
         play_watched(evolve(job, batch_size=size))
         if time.monotonic() > deadline:
             return

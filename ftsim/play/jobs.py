@@ -4,10 +4,9 @@ import sys
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import wait
-from contextlib import redirect_stdout
-from typing import Any
+from contextlib import contextmanager, redirect_stdout
 
 from attrs import frozen
 
@@ -21,10 +20,11 @@ from ftsim.play.processes import in_background
 
 HANG_SECONDS = 10.0
 """The longest that a doctrine may take over one decision."""
-_MOST_ARENAS = 4
+_MOST_IDLE = 8
 
-_mine = threading.local()
-_building = threading.Lock()
+_idle: list[tuple[Hashable, Arena]] = []
+"""The last used comes first."""
+_lending, _building = threading.Lock(), threading.Lock()
 
 
 @frozen
@@ -48,21 +48,25 @@ class Played:
     seconds: float
 
 
-def arena_for(job: Job) -> Arena:
-    """Each thread keeps the arenas of its last few matches."""
-    arenas: dict[Any, Arena] = vars(_mine).setdefault("arenas", {})
+@contextmanager
+def arena_for(job: Job) -> Iterator[Arena]:
+    """One that no other thread has. It is kept for the next job, unless this one goes wrong."""
     match = job.match
     key = (match.key, match.plain, job.batch_size, job.survey)
-    if key not in arenas:
-        if len(arenas) >= _MOST_ARENAS:
-            del arenas[next(iter(arenas))]
+    with _lending:
+        at = next((at for at, (its, _) in enumerate(_idle) if its == key), None)
+        arena = None if at is None else _idle.pop(at)[1]
+    if arena is None:
         with _building:
-            arenas[key] = Arena(match.setup, match.commission, job.batch_size, surveying=job.survey)
-    return arenas[key]
+            arena = Arena(match.setup, match.commission, job.batch_size, surveying=job.survey)
+    yield arena
+    with _lending:
+        _idle[:] = [(key, arena), *_idle[: _MOST_IDLE - 1]]
 
 
 def play(job: Job) -> Played:
-    return _play(job, arena_for(job))
+    with arena_for(job) as arena:
+        return _play(job, arena)
 
 
 def _play(job: Job, arena: Arena) -> Played:
@@ -76,8 +80,8 @@ def _play(job: Job, arena: Arena) -> Played:
 
 def play_watched(job: Job) -> Played:
     """For a worker process, which its caller kills if this reports a doctrine that hangs."""
-    arena = arena_for(job)
-    with redirect_stdout(sys.stderr):  # what a doctrine prints must not spoil --json
+    # What a doctrine prints must not spoil --json.
+    with arena_for(job) as arena, redirect_stdout(sys.stderr):
         return watched(job, arena, lambda: _play(job, arena))
 
 
@@ -91,7 +95,6 @@ def watched[T](job: Job, arena: Arena, task: Callable[[], T]) -> T:
         if battle is None or now_asking != question or is_compiling():
             question, since = now_asking, time.monotonic()
         elif time.monotonic() - since > HANG_SECONDS:
-            vars(_mine).clear()
             what = f"gave no answer in {HANG_SECONDS:g} seconds. Look for a loop that never ends."
             raise blame(job.match, arena, battle, job.seed, what)
     return result.result()

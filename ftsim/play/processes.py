@@ -1,9 +1,12 @@
 """Starting processes and threads on this machine, and waiting for them."""
 
+import atexit
+import gc
 import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from importlib import import_module
 from typing import Any
 
 lazy import psutil
@@ -20,6 +23,8 @@ def process_options() -> dict[str, Any]:
 def _start_worker(parent: int) -> None:
     start_quickly()
     _die_with(parent)
+    atexit.register(gc.freeze)  # or its command would wait while it sifts all of Numba's objects
+    import_module("ftsim.play.jobs")  # now, or a worker would begin only when given its first job
 
 
 def _die_with(parent: int) -> None:

@@ -94,7 +94,7 @@ class Workers:
 
     def call[T](self, task: Callable[[Job], T], job: Job) -> T:
         """Do one task with a job, on this machine, where a doctrine that hangs can be stopped."""
-        compile_for(job, self.meter, self._all_cores)
+        self._prepare_for(job)
         if job.match.is_trusted or self._is_debugging(job):
             return task(job)
         if self._count == 0:
@@ -134,7 +134,7 @@ class Workers:
     def _submit(self, job: Job) -> Future[Played]:
         if self._cluster:
             return self._cluster.submit(job)
-        compile_for(job, self.meter, self._all_cores)
+        self._prepare_for(job)
         if self._is_debugging(job):
             done: Future[Played] = Future()
             done.set_result(play(job))
@@ -142,6 +142,11 @@ class Workers:
         if self._count == 0 or (job.match.is_trusted and not self._are_processes_ready(job)):
             return self._threads.submit(play, job)
         return self._pool().submit(play if job.match.is_trusted else play_watched, job)
+
+    def _prepare_for(self, job: Job) -> None:
+        if self._count and not (job.match.is_trusted or self._processes):
+            self._pool().submit(int)  # so that they start while this process loads the engine
+        compile_for(job, self.meter, self._all_cores)
 
     def _is_debugging(self, job: Job) -> bool:
         """Only plain Python gets the main thread, where compiled code would be deaf to Ctrl-C."""

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable
-from functools import cached_property, partial, update_wrapper
+from functools import cache, cached_property, partial, update_wrapper
 from typing import Any, Protocol
 
 import numba
@@ -12,7 +12,7 @@ from numba.core import codegen, serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.runtime import rtsys
+from numba.core.runtime import nrtdynmod, rtsys
 from numba.extending import intrinsic
 
 from ftsim.engine.native.cache import digest_of, keep, recall
@@ -31,7 +31,7 @@ class _MachineCode(NullCache):  # type: ignore[misc]
             return None
         # Numba would import all that it can compile, which is a quarter of a short run. Of that,
         # finished code calls only on its allocator and, if it hashes text, on the key for that.
-        rtsys.initialize(context)
+        _start_allocator(context)
         if b"_numba_hashsecret" in kept:
             context.refresh()
         return CompileResult._rebuild(context, *pickle.loads(kept))
@@ -45,6 +45,27 @@ class _MachineCode(NullCache):  # type: ignore[misc]
 
     def _name(self, signature: Any, generator: Any) -> str:
         return digest_of(self.key, str(signature), generator.magic_tuple())
+
+
+@cache
+def _start_allocator(context: Any) -> None:
+    """Numba compiles part of it in every process, which takes as long as loading the engine."""
+    name = digest_of("allocator", context.codegen().magic_tuple())
+
+    def load_or_compile(context: Any) -> Any:
+        if kept := recall(name):
+            return context.codegen().unserialize_library(pickle.loads(kept))
+        module, library = nrtdynmod.create_nrt_module(context)
+        library.enable_object_caching()
+        library.add_ir_module(module)
+        keep(name, pickle.dumps(library.serialize_using_object_code()))
+        return library
+
+    usual, nrtdynmod.compile_nrt_functions = nrtdynmod.compile_nrt_functions, load_or_compile
+    try:
+        rtsys.initialize(context)
+    finally:
+        nrtdynmod.compile_nrt_functions = usual
 
 
 def _names_alone(library: Any) -> bytes:

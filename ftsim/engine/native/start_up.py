@@ -11,7 +11,7 @@ from types import CodeType
 
 from ftsim.engine.native.cache import cache_root, keep, recall
 
-_METHODS = f"methods-{sys.implementation.cache_tag}"
+_METHODS = f"methods-2-{sys.implementation.cache_tag}"
 _SALT = re.compile(r"\n +-?\d{9,},(?=\n)")
 """What attrs puts in each hash. It differs from one process to the next."""
 _MOST_KEPT = 2000
@@ -28,7 +28,7 @@ def start_quickly() -> Callable[[], None]:
 
 def _remember_methods() -> Callable[[], None]:
     """attrs writes and compiles each class's methods on import, which is a tenth of a start."""
-    known: dict[tuple[str, str], CodeType] = {}
+    known: dict[tuple[str, str], bytes] = {}
     if kept := recall(_METHODS, cache_root()):
         known = marshal.loads(kept)
     count = len(known)
@@ -36,8 +36,9 @@ def _remember_methods() -> Callable[[], None]:
     def compile_once(script: str, file: str, mode: str) -> CodeType:
         script = _SALT.sub("", script)
         if (script, file) not in known:
-            known[script, file] = compile(script, file, mode)
-        return known[script, file]
+            known[script, file] = marshal.dumps(compile(script, file, mode))
+        code: CodeType = marshal.loads(known[script, file])
+        return code
 
     def keep_any_new() -> None:
         if len(known) > count:

@@ -92,8 +92,9 @@ def _interpret(node: ast.expr, names: set[str]) -> _Step:
             return lambda _: number
         case ast.Name(id="true" | "false" as word):
             return lambda _: word == "true"
-        case ast.Name() | ast.Attribute(value=ast.Name()):
-            name = re.sub(r"\bclass_\b", "class", ast.unparse(node))
+        case ast.Name(id=word) | ast.Attribute(value=ast.Name(id=word)):
+            words = [word, node.attr] if isinstance(node, ast.Attribute) else [word]
+            name = ".".join("class" if each == "class_" else each for each in words)
             names.add(name)
             return operator.itemgetter(name)
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
