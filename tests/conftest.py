@@ -18,7 +18,7 @@ from ftsim.study.best.ways import ways_for
 
 # As the command does, and for the same reasons.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-gc.set_threshold(100_000)
+gc.set_threshold(400_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # A background job ignores Ctrl-C, and so would the commands that tests send it to.

@@ -32,7 +32,7 @@ _NOT_KEPT = (
     "cannot be written. Set FTSIM_CACHE to a folder that can."
 )
 _MOST_HELPERS = 8
-"""Each takes about 300 MB, and beyond this many they only wait for the longest part."""
+"""Each holds a compiler in memory, and beyond this many they only wait for the longest part."""
 _compiled: set[tuple[Any, ...]] = set()
 
 type _Part = tuple[str, Callable[[], Any]]
@@ -89,10 +89,14 @@ def _share_out(parts: dict[str, Callable[[], Any]], meter: Meter, cores: int) ->
     with ExitStack() as stack:
         stack.callback(helpers.shutdown, kill_workers=True)
         stack.enter_context(meter.stage("Compiling", len(parts), "parts"))
-        waiting = {helpers.submit(task) for task in parts.values()}
+        names = {helpers.submit(task): name for name, task in parts.items()}
+        waiting = set(names)
         while waiting:
             done, waiting = wait(waiting, 0.5, FIRST_COMPLETED)
             meter.advance(len(done))
+            for part in done:
+                if not part.exception():
+                    keep(names[part], b"compiled")
 
 
 def _compile(job: Job, meter: Meter, cores: int) -> None:
@@ -102,8 +106,6 @@ def _compile(job: Job, meter: Meter, cores: int) -> None:
         parts = {name: task for name, task in _parts_of(job) if recall(name) is None}
         if cores > 1 and len(parts) > 1:
             _share_out(parts, meter, cores)
-            for name in parts:
-                keep(name, b"compiled")
         play(evolve(job, count=0))
 
 

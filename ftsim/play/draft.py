@@ -10,6 +10,7 @@ from ftsim.doctrine.loader.describing import Description, describe
 from ftsim.doctrine.loader.finding import Flying, Found, find_doctrine, is_best
 from ftsim.doctrine.loader.source import Source
 from ftsim.doctrine.toolkit.parameters import Declared
+from ftsim.model.reading.files import bare_name
 from ftsim.model.reading.names import plain
 from ftsim.model.reading.place import Place
 from ftsim.model.scenario.changes import Changes
@@ -32,7 +33,7 @@ class Request:
 
     @property
     def name(self) -> str:
-        return Path(self.scenario).name.removesuffix(".toml").removesuffix(".json")
+        return bare_name(self.scenario)
 
     def arguments(self) -> list[str]:
         matchup = ["--matchup", str(self.matchup)] if self.matchup else []

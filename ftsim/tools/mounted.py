@@ -200,8 +200,7 @@ class Mounted:
         facts = self.rule.facts(self.arm.class_, self.arm.setting) | self.rules.switch_facts
         apart = distance if self.rule.flies_as else 0
         faded = math.ceil(apart / exact(blast.fades)) - 1 if blast.fades else 0
-        vector = self.rules.movement.vector
-        radius = self.rule.blast_radius(facts, vector.blast_radius if vector else None)
+        radius = self.rule.blast_radius(facts, self.rules.movement.most_placed_blast)
         return max(0, blast.strength.whole(facts, 1, 100) - max(0, faded)) * (apart <= radius)
 
     def _table(self, distance: Number, target: Unit, seen: set[Table]) -> Table:

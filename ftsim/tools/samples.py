@@ -8,6 +8,7 @@ from attrs import evolve
 from ftsim.dice.armoury import Arm
 from ftsim.dice.states import States, with_effects
 from ftsim.dice.unit import Unit
+from ftsim.errors import InputError
 from ftsim.model.reading.formula import Number
 from ftsim.model.rules.facts import spelt
 from ftsim.model.rules.gauges import Order
@@ -16,7 +17,7 @@ from ftsim.model.scenario.written import Tech
 from ftsim.model.ships.design import Design, Fitting
 from ftsim.model.ships.mounts import is_sized, mount_of
 from ftsim.model.ships.pricing import mount_facts
-from ftsim.model.ships.shipyard import build, design_facts
+from ftsim.model.ships.shipyard import Build, build, design_facts
 
 USUAL = Design(mass=50, thrust=4)
 USUAL_SPEED = 12
@@ -34,6 +35,7 @@ def sample_ship(
         return Unit(tech=tech).noting(facts)
     systems = (_fitting(rules, arm),) if arm else ()
     built = build("", evolve(_with_hull(design, rules), systems=systems), rules)
+    _check_gauges(built, facts)
     full = {
         f".{spelt(gauge.name)}": gauge.most
         for gauge in built.gauges
@@ -43,6 +45,15 @@ def sample_ship(
     states = States(built, rules, tech, 1)
     unit = states.plain({"speed": USUAL_SPEED, **full, **facts}, 0 if arm else None)
     return with_effects(unit, rules, rules.effects.values())
+
+
+def _check_gauges(built: Build, facts: Mapping[str, Number]) -> None:
+    """A ship's own gauge whose limit is a formula may go higher on a real ship than on this one."""
+    for gauge in built.gauges:
+        name = spelt(gauge.name)
+        given = facts.get(name if gauge.mount is None else f".{name}", 0)
+        if given > gauge.most and (gauge.mount is not None or not gauge.rule.most.names):
+            raise InputError(f"--given: {name} goes up to {gauge.most} here. Give that or less.")
 
 
 def usual_price(

@@ -13,6 +13,7 @@ from pytest import approx
 import ftsim
 from ftsim.cli import execute
 from ftsim.model.reading.files import PACKAGE
+from tests.dice.by_hand import EXAMPLES
 
 
 @pytest.fixture
@@ -158,3 +159,9 @@ def test_a_resolved_rule_set_and_a_difference(command):
 def test_a_listed_design_can_be_saved_as_a_design_file(command):
     Path("mine.toml").write_text(command("list designs heavy-cruiser"))
     assert ftsim.check("mine.toml").designs["heavy-cruiser"].price.points == 238
+
+
+def test_a_given_gauge_cannot_pass_its_limit(command):
+    ask = f"odds capacitor-beam --class 2 --range 3 --rules '{EXAMPLES / 'capacitor-beam.toml'}'"
+    assert "14.0" in command(f"{ask} --given spend=4")  # four dice of 3.5
+    assert "spend goes up to 4" in command(f"{ask} --given spend=5", 2)

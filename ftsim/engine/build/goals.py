@@ -27,7 +27,7 @@ def goal_of(setup: Setup, force: Force, enemy: Force, ids: Mapping[PlacedShip, i
         ships=NEVER if score else goal.ships,
         destroy=tuple(ids[ship] for ship in enemy.named(goal.destroy, goal.place)),
         protect=tuple(ids[ship] for ship in force.named(goal.protect, goal.place)),
-        hold_out=setup.scenario.turns if goal.hold_out is True else goal.hold_out,
+        hold_out=goal.holds_until(setup.scenario.turns),
         points=goal.points,
         breaks_at=goal.breaks_at,
         breaks_at_mass=by_rule if goal.breaks_at_mass is None else goal.breaks_at_mass,

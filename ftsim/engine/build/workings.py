@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 from attrs import evolve
@@ -16,7 +17,7 @@ from ftsim.engine.build.parts import Part, key_of
 from ftsim.engine.build.tables import Combatant, Tables
 from ftsim.engine.state import Area, Axis, Figure, Mounting, Workings
 from ftsim.engine.terms import BY_SHOTS, BY_THRUST, NOBODY, Deed, Moment, Reading
-from ftsim.model.reading.formula import Facts, Formula
+from ftsim.model.reading.formula import Facts, Formula, Number
 from ftsim.model.reading.schema import Between, every_formula, names_read
 from ftsim.model.rules.facts import spelt
 from ftsim.model.rules.gauges import SHOTS, THRUST, Gauge, Order, Reaction, Remembering
@@ -146,11 +147,13 @@ class WorkingsBuilder:
             )
         return Axis(reading=reading, members=members, offsets=offsets)
 
+    @cached_property
+    def _design_facts(self) -> dict[str, Number]:
+        return design_facts(self._build.design, self._rules)
+
     def _turn_limit(self, facts: Facts) -> int:
         rules, thrust = self._rules, int(facts["ship.thrust"])
-        limit = rules.movement.turn.whole(
-            design_facts(self._build.design, rules) | {"thrust": thrust}
-        )
+        limit = rules.movement.turn.whole(self._design_facts | {"thrust": thrust})
         for effect in self.states.effects:
             if effect.turn and effect.when(facts):
                 limit = effect.turn.whole(facts)
@@ -304,7 +307,7 @@ class WorkingsBuilder:
         mounting.runs_dry = is_free and refilled.isdisjoint(cost.payer for cost in order.costs)
 
     def _area(self, tables: Tables, mount: Mount, rule: Weapon, firer: Unit) -> Area:
-        arm, vector = arm_of(mount), self._rules.movement.vector
+        arm = arm_of(mount)
         facts, shape = tables.armoury.facts(arm), rule.blast or rule.strip
         assert shape is not None
         area = Area(is_strip=rule.blast is None, spares_friends=shape.spares_friends)
@@ -314,7 +317,7 @@ class WorkingsBuilder:
         _SIZES.check(size(facts), size.place)
         area.radius = float(size(facts)) / 2
         if rule.blast:
-            area.radius = float(rule.blast_radius(facts, vector.blast_radius if vector else None))
+            area.radius = float(rule.blast_radius(facts, self._rules.movement.most_placed_blast))
             area.strength, area.fades = rule.blast.strength.whole(facts, 1, 100), rule.blast.fades
         return area
 

@@ -39,6 +39,11 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def bare_name(file: str) -> str:
+    """Without its folder, or an ending in any case that is one of a data file's."""
+    return re.sub(r"(?i)\.(toml|json)$", "", Path(file).name)
+
+
 def is_shipped(path: Path) -> bool:
     return path.is_relative_to(DATA) or path.parent == shipped_folder("scenarios")
 

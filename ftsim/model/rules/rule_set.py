@@ -1,5 +1,6 @@
 """A rule set: everything that a rule file can say, apart from the weapons' own keys."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -93,6 +94,10 @@ class Movement:
     rolling: bool = False
     jump_danger: bool = False
     """Of leaving near a ship or a rock. Jumping in is always dangerous."""
+
+    @property
+    def most_placed_blast(self) -> float:
+        return self.vector.blast_radius if self.vector else math.inf
 
 
 @frozen(kw_only=True)

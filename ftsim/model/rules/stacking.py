@@ -15,6 +15,7 @@ from ftsim.model.reading.files import (
     DATA,
     Raw,
     as_seen_from,
+    bare_name,
     files_in,
     is_file,
     locate,
@@ -46,8 +47,12 @@ class Layer:
 
     path: Path
     raw: Raw
-    whole: bool = True
-    """False once a rule group has been left out."""
+    in_full: Raw | None = None
+    """As it was written, if a rule group has been left out."""
+
+    @property
+    def whole(self) -> bool:
+        return self.in_full is None
 
     @property
     def is_shipped(self) -> bool:
@@ -93,9 +98,7 @@ def load_rules(
 
 def name_of(spec: str, beside: Path = Path()) -> str:
     """What results call the rule set: its files' names, without their folders."""
-    return "+".join(
-        Path(file).name.removesuffix(".toml") + tail for file, tail in parts_of(spec, beside)
-    )
+    return "+".join(bare_name(file) + tail for file, tail in parts_of(spec, beside))
 
 
 def rules_seen_from(folder: Path, spec: str, beside: Path) -> str:
@@ -136,8 +139,7 @@ def _resolve(stack: _Stack) -> RuleSet:
     else:
         raise (layers[-1].place / "when").error("sections switch each other on and off. Part them.")
     place = Place(layers[-1].place.file, origins=origins)
-    if all(layer.whole for layer in layers):
-        _check_removals(raw, place, origins)
+    _check_removals(raw, place, origins, layers)
     _expand_likes(raw, place)
     raw[find("name", raw) or "name"] = name
     rules = structure(raw, RuleSet, place)
@@ -146,18 +148,28 @@ def _resolve(stack: _Stack) -> RuleSet:
     return evolve(rules, files=tuple(str(layer.path) for layer in layers if not layer.is_shipped))
 
 
-def _check_removals(raw: Raw, place: Place, origins: Origins) -> None:
+def _check_removals(raw: Raw, place: Place, origins: Origins, layers: Sequence[Layer]) -> None:
     """To remove a weapon or the like that was never there is a slip."""
+    left_out = {key for layer in layers for key in _keys_in(layer.in_full)}
     defined = {path[:2] for path in origins if path[2:] and path[2] != "remove"}
     for section, entries in raw.items():
         for name, entry in entries.items() if isinstance(entries, dict) else ():
             is_removed = isinstance(entry, dict) and get(entry, "remove") is True
-            if is_removed and (plain(section), plain(name)) not in defined:
+            if is_removed and (plain(section), plain(name)) not in defined | left_out:
                 known = [other for other in entries if other != name]
                 raise (place / section / name).error(
                     f"is not there to remove. {suggest(name, known)} A change for one edition "
                     "alone goes in [under.EDITION]."
                 )
+
+
+def _keys_in(table: Any) -> Iterator[tuple[str, str]]:
+    """Each section and name, at any depth, that is not itself a removal."""
+    for section, entries in table.items() if isinstance(table, dict) else ():
+        yield from _keys_in(entries)
+        for name, entry in entries.items() if isinstance(entries, dict) else ():
+            if isinstance(entry, dict) and not get(entry, "remove"):
+                yield plain(section), plain(name)
 
 
 def _spare_switches(rules: RuleSet, layers: Sequence[Layer], origins: Origins) -> set[str]:
@@ -250,7 +262,7 @@ def _without(layer: Layer, left_out: list[str]) -> Layer:
             # Another group that was left out may have taken the key already.
             if not (_delete(raw, path) or _delete(deepcopy(layer.raw), path)):
                 raise (place / group).error(f'names "{key}", which this file does not set.')
-    return Layer(layer.path, raw, whole=False)
+    return Layer(layer.path, raw, in_full=layer.raw)
 
 
 def _delete(table: Any, path: KeyPath) -> bool:

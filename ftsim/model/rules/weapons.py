@@ -241,11 +241,11 @@ class Weapon(Attack, Fitted):
             return self.salvo.counts_as or ("blasts" if self.blast else "salvos")
         return "missiles" if self.flight else None
 
-    def blast_radius(self, facts: Facts, most_if_placed: float | None) -> Number | float:
+    def blast_radius(self, facts: Facts, most_if_placed: float) -> Number | float:
         """Vector movement caps that of a marker which is placed blind."""
         assert self.blast is not None
         radius, is_placed = self.blast.radius(facts), self.salvo and not self.salvo.homes
-        return min(radius, most_if_placed) if is_placed and most_if_placed is not None else radius
+        return min(radius, most_if_placed) if is_placed else radius
 
     @property
     def is_sidearm(self) -> bool:

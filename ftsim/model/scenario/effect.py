@@ -45,7 +45,7 @@ def in_play(setup: Setup) -> tuple[Any, ...]:
         (
             force.name,
             force.side.goal,
-            force.side.goal.hold_out is True,
+            force.side.goal.holds_until(scenario.turns),
             force.side.tech,
             force.side.score,
             force.mines,

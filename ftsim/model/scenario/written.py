@@ -63,6 +63,10 @@ class Goal:
     """The same by mass. It takes the place of the rule set's fleet morale."""
     place: Place = place_field()
 
+    def holds_until(self, last_turn: int) -> int:
+        """0 if it does not hold out."""
+        return last_turn if self.hold_out is True else int(self.hold_out)
+
     @staticmethod
     def from_word(word: str, place: Place) -> dict[str, Any]:
         word = place.choose(word, ("destroy", "points", "hold-out"), "goal")

@@ -16,12 +16,12 @@ from ftsim.study.answers.explanation import Explanation
 from ftsim.study.answers.flying import (
     DEPENDS,
     MAY_DEPEND,
-    OTHER_WAYS,
     WayFlown,
     each_in_words,
     how_flown,
     span_in_words,
     spread_cells,
+    spread_clause,
     ways_flown,
     with_caveat,
 )
@@ -171,11 +171,7 @@ def _verdict(card: Scorecard) -> str:
         text = f"Neither side won any of {counted(card.battles, 'battle')}: all were drawn"
         ahead = max((0, 1), key=lambda side: sum(other.wins[side] for other in card.others))
         holds = not any(sum(other.wins) for other in card.others)
-        return (
-            f"{text}{'; ' if holds else f', but that {DEPENDS}: '}{_spread(card, ahead)}."
-            if card.others
-            else f"{text}."
-        )
+        return f"{text}{_spread(card, ahead, DEPENDS * (not holds))}."
     is_clear = _is_uneven((card.wins(ahead), card.wins(behind)), 1)
     doubt = _doubt(card, ahead, is_clear)
     return (
@@ -185,7 +181,7 @@ def _verdict(card: Scorecard) -> str:
         f"({percent(rate.low)} to {percent(rate.high)}) and {names[behind]} "
         f"{percent(card.win_rate(behind).value)}"
         + f"; {percent(drawn)} are drawn" * bool(drawn)
-        + (f"; {_spread(card, ahead)}." if card.others else ".")
+        + f"{_spread(card, ahead)}."
         + " That is too close to say which side is favoured." * (not (doubt or is_clear))
     )
 
@@ -204,8 +200,10 @@ def _is_uneven(wins: Sequence[int], among: int) -> bool:
     return max(wins) - min(wins) > z_among(among) * math.sqrt(sum(wins))
 
 
-def _spread(card: Scorecard, side: int) -> str:
-    return f"{OTHER_WAYS}, {card.match.sides[side]} wins {span_in_words(*card.spread(side) or ())}"
+def _spread(card: Scorecard, side: int, doubt: str = "") -> str:
+    if not (spread := card.spread(side)):
+        return ""
+    return spread_clause(doubt, f"{card.match.sides[side]} wins {span_in_words(*spread)}")
 
 
 def ailments(card: Scorecard) -> list[str]:

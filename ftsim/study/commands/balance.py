@@ -257,14 +257,9 @@ def _coarseness(cases: Sequence[Even]) -> tuple[str, ...]:
     return (note,) if fewest < _FEW_SHIPS else ()
 
 
-def _unused(study: Study, refilled: Sequence[Draft]) -> Iterator[str]:
-    for values in study.vary.values():
-        if (
-            (values.count(":") > 1 or values.count(",") > 1)
-            if isinstance(values, str)
-            else len(values) > 2
-        ):
-            yield "balance searches from the least value to the most, and takes no step or list."
+def _unused(study: Study, axis: Axis, refilled: Sequence[Draft]) -> Iterator[str]:
+    if axis.has_steps:
+        yield "balance searches from the least value to the most, and takes no step or list."
     forces = (force for draft in refilled for force in draft.setup.forces if study.budget)
     for name in dict.fromkeys(force.name for force in forces if force.side.budget != study.budget):
         yield f"--budget gives way to the budgets of {name}'s own lines."
@@ -283,7 +278,7 @@ def answer(study: Study, options: Options) -> Balance:
         verdict = "\n".join(f"{even.case}: " * (len(cases) > 1) + even.sentence for even in cases)
         verdict = with_caveat(verdict, asked)
         notes = notes_of([card for search in searches for card in search.cards])
-        notes += (*_coarseness(cases), *_unused(study, founders))
+        notes += (*_coarseness(cases), *_unused(study, searches[0].axis, founders))
         key = searches[0].axis.label
         return sampler.finish(
             Balance(verdict=verdict, notes=notes, seed=study.seed, key=key, cases=cases)

@@ -35,6 +35,8 @@ class Axis:
     origin: str
     is_whole: bool
     """Whether only whole numbers lie between its values."""
+    has_steps: bool
+    """Whether more was written than its two ends."""
 
     def changes(self, value: Any) -> list[Change]:
         return _changes(self.name, value, self.origin)
@@ -65,7 +67,9 @@ def axes_of(study: Study, case: Case, most: int) -> list[Axis]:
             raise _wrong(place)
         is_whole = is_whole and all(isinstance(value, int) for value in values)
         names = tuple(written) if is_named else values
-        axes.append(Axis(name, label, values, names, place, origin, is_whole))
+        span = _RANGE.fullmatch(written) if isinstance(written, str) else None
+        has_steps = bool(span[3]) if span else len(values) > 2
+        axes.append(Axis(name, label, values, names, place, origin, is_whole, has_steps))
     return axes
 
 

@@ -65,6 +65,18 @@ def test_removing_what_is_not_there_is_refused(rules):
         load_rules("ft2", rule_settings(["modifiers.nope.remove=true"]))
 
 
+def test_a_removal_is_checked_though_a_group_is_left_out():
+    removal = rule_settings(["modifiers.size.remove=true"])
+    assert "size" not in load_rules("ft3-alt~size-modifier", removal).modifiers
+    with pytest.raises(InputError, match="is not there to remove"):
+        load_rules("ft3-alt~size-modifier", rule_settings(["modifiers.nope.remove=true"]))
+
+
+def test_a_rule_set_is_named_without_its_ending_in_any_case(here):
+    (here / "House.TOML").write_text('extends = "ft2"', encoding="utf-8")
+    assert load_rules("House.TOML").name == "House"
+
+
 def test_a_section_under_a_rule_set_counts_only_on_top_of_it(rules):
     text = "under.ft3-alt.weapons.a-battery.mass = 9"
     masses = [rules(text, base).weapons["a-battery"].mass.says("9") for base in ("ft2", "ft3-alt")]

@@ -198,3 +198,12 @@ def test_notes_on_a_fixed_start_and_on_a_coarse_price(here):
 
 def test_a_bad_key_is_blamed_on_the_option_that_gave_it(cli):
     assert cli("sweep", "duel", "--vary", "weapons.pdaf.cost=1:3", status=2).startswith("--vary:")
+
+
+@pytest.mark.parametrize(
+    ("values", "is_noted"),
+    [("30:50", False), ("30,50", False), ("30:50:5", True), ("30 to 50 by 5", True)],
+)
+def test_balance_says_that_it_takes_no_step(values, is_noted):
+    found = ftsim.balance(COURIER, {"sides.blockade.tech.hit": values}, rules="ft3-alt", n=50)
+    assert any("takes no step" in note for note in found.notes) == is_noted
