@@ -65,7 +65,7 @@ def odds(
     *weapons: Annotated[str, Parameter(help="One or more, such as a-battery or beam-3.")],
     shot: _Shot = _USUAL,
     json: Json = False,
-    chart: Annotated[Path | None, Parameter(help="Draw the odds in a .svg or .png file.")] = None,
+    chart: Annotated[Path | None, Parameter(help="Draw the odds in a .svg, .png or .pdf.")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Work out a weapon's exact odds."""

@@ -76,7 +76,7 @@ class Options:
         Path | None, Parameter(group=_ANSWER, help="Write the answer's table for a spreadsheet.")
     ] = None
     chart: Annotated[
-        Path | None, Parameter(group=_ANSWER, help="Draw the answer in a .svg or .png file.")
+        Path | None, Parameter(group=_ANSWER, help="Draw the answer in a .svg, .png or .pdf.")
     ] = None
     save: Annotated[
         Path | None, Parameter(group=_ANSWER, help="Save the question as a study file.")

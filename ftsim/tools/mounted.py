@@ -78,7 +78,8 @@ class Mounted:
     @classmethod
     def of(cls, rules: RuleSet, arm: Arm, question: Question) -> Mounted:
         name, rule = arm.weapon, rules.weapons[arm.weapon]
-        class_ = (question.class_ or 1 if arm.class_ < 0 else arm.class_) if rule.classes else 1
+        asked = question.class_ or rule.usual_class or 1
+        class_ = (asked if arm.class_ < 0 else arm.class_) if rule.classes else 1
         if not 1 <= class_ <= max(1, rule.classes):
             raise InputError(f"--class: {name} comes in classes 1 to {rule.classes}.")
         setting, names = arm.setting, rule.setting_names

@@ -165,3 +165,11 @@ def test_a_given_gauge_cannot_pass_its_limit(command):
     ask = f"odds capacitor-beam --class 2 --range 3 --rules '{EXAMPLES / 'capacitor-beam.toml'}'"
     assert "14.0" in command(f"{ask} --given spend=4")  # four dice of 3.5
     assert "spend goes up to 4" in command(f"{ask} --given spend=5", 2)
+
+
+def test_odds_are_for_the_usual_class(command):
+    assert "beam-3" in command("odds beam --rules fleet-book --set weapons.beam.usual_class=3")
+
+
+def test_the_list_of_rules_has_sections_that_no_file_sets(command):
+    assert tomllib.loads(command("list rules ft2"))["victory"]["by_losses"] is True

@@ -379,4 +379,6 @@ def _most_orders(ship: Ship) -> int:
 def _lose(system: System) -> None:
     system.hits += 1
     system.working = system.fit.role == Role.DRIVE and system.hits < 2
+    if system.fit.loses_its_shots and system.fit.role != Role.MAGAZINE:
+        system.shots = 0  # a magazine that starts knocked out still has its loads
     system.ready_on = NEVER

@@ -242,7 +242,7 @@ class DesignBuilder:
     def _part(self, mount: Mount, at: int, build: Build, force: Force, whole: Unit) -> Part:
         rules, rule, role = self.setup.rules, mount.rule, Role.of(mount.role)
         fit = self._fit(role, key_of(at), {mount.role, *rules.labels(mount.type)})
-        fit.loses_its_shots = role == Role.MAGAZINE or (rule.lost_for_good and bool(mount.shots))
+        fit.loses_its_shots = role == Role.MAGAZINE or rule.lost_for_good
         if rule.check_modifier:
             facts = facts_as_built(build, mount, rules) if rule.check_modifier.names else {}
             fit.check_modifier = rule.check_modifier.whole(facts, -100, 100)

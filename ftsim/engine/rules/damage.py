@@ -49,7 +49,7 @@ def knock_out(battle: Battle, system: System, for_good: bool) -> None:
     note(battle, Happening.LOSES, system.owner, system.number, system.hits)
     if system.fit.loses_its_shots:
         system.shots = 0
-    elif system.fit.role == Role.BAY and system.flight != NOBODY:
+    if system.fit.role == Role.BAY and system.flight != NOBODY:
         group = flight_of(battle, system.flight)
         group.size *= group.in_play
     recount(battle.ships[system.owner], system, was_job, worked, 1)

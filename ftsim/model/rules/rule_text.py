@@ -22,10 +22,8 @@ class Difference(NamedTuple):
 
 def resolved(rules: RuleSet) -> Raw:
     """Every key, but a weapon's or a system's only where it is not the default."""
-    raw = {
-        key: section if key in _BY_NAME else unstructure(getattr(rules, key), defaults=True)
-        for key, section in unstructure(rules).items()
-    }
+    raw: Raw = unstructure(rules, defaults=True)
+    raw |= {key: section for key, section in rules.as_written.items() if key in _BY_NAME}
     # A switch that only chose a [when] section has done its work, and would do nothing here.
     read = names_read(rules)
     switches = _switches(rules).items()

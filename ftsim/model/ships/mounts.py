@@ -202,7 +202,7 @@ def _arcs(fitting: Fitting, rule: Weapon | Equipment, rules: RuleSet) -> tuple[s
         return rules.arcs if rule.role == "turret" else ()
     if fitting.turret:
         return rules.arcs[:1]
-    all_round = (fitting.class_ or 1) <= rule.all_round_to_class
+    all_round = (fitting.class_ or rule.usual_class or 1) <= rule.all_round_to_class
     return rules.arcs if all_round or not rule.arcs else rule.arcs
 
 

@@ -144,6 +144,16 @@ def test_the_order_of_repair():
     assert [(e["turn"], e["system"]) for e in repaired] == list(enumerate(lost[::-1], start=1))
 
 
+@pytest.mark.parametrize("is_for_good", [False, True])
+def test_a_gun_that_is_lost_for_good_is_never_repaired(is_for_good):
+    changes = {"repair.chance": 1, "weapons.c-battery.lost_for_good": is_for_good}
+    by_a_check = struck(ship(fit("c-battery", count=60), mass=18), 5, turns=9)
+    from_the_start = scenario(ship("c-battery", lost=["c-battery"]), ship(at=(0, 99)))
+    for written in (by_a_check, from_the_start):
+        repaired = [each["system"] for each in logged(written, "repairs", changes)]
+        assert ("c-battery" in repaired) != is_for_good
+
+
 def test_a_repaired_gun_fires_from_the_next_turn():
     written = scenario(ship("c-battery", lost=["c-battery"]), hulk(at=(0, 9)), turns=3)
     assert [shot["turn"] for shot in logged(written, "fires", {"repair.chance": 1})] == [2, 3]

@@ -8,6 +8,7 @@ from ftsim.errors import InputError
 from ftsim.model.reading.place import Place
 from ftsim.model.reading.schema import structure
 from ftsim.model.rules.stacking import load_rules
+from ftsim.model.scenario.changes import rule_settings
 from ftsim.model.ships.design import Design
 from ftsim.model.ships.shipyard import build
 
@@ -160,3 +161,11 @@ def test_a_malformed_system_is_an_error(system, message):
 def test_a_malformed_design_is_an_error(rules, design, message):
     with pytest.raises(InputError, match=message):
         built(rules, **design)
+
+
+def test_a_mount_of_the_usual_class_is_as_one_that_names_it():
+    rules = load_rules("fleet-book", rule_settings(["weapons.beam.usual_class=3"]))
+    for beam in ("beam", {"type": "beam", "class": 3}):
+        design = structure({"mass": 50, "hull": 15, "systems": [beam]}, Design, Place("ship.toml"))
+        mount = build("ship", design, rules).mounts[0]
+        assert (mount.class_, len(mount.arcs)) == (3, 3)
