@@ -50,7 +50,7 @@ lazy from ftsim.play.draft import Request, draft_of, values_of
 lazy from ftsim.study.answers.notes import idle_changes, stand_ins
 lazy from ftsim.study.commands.rerun import check_study
 lazy from ftsim.study.engagements.brief import Brief
-lazy from ftsim.study.question.spec import make_study
+lazy from ftsim.study.question.spec import Study, make_study
 lazy from ftsim.tools.contract import check_doctrine
 
 
@@ -176,6 +176,7 @@ def _checker_by_keys(path: Path) -> _Checker:
         _scenario: [*keys_of(Scenario)],
         _engagements: [*keys_of(Engagements)],
         _doctrine: ["about", "doctrine", "parameters", "mix", "roles", "built_in"],
+        _study: [*keys_of(Study)],
     }
 
     def likeness(kind: _Checker) -> int:
@@ -185,7 +186,6 @@ def _checker_by_keys(path: Path) -> _Checker:
 
 
 def _scenario(name: str, options: _Options) -> Checked:
-
     match = draft_of(Request(name, changes_of(options.rules, None, options.changes)))
     match.check_parameters()
     setup = match.setup

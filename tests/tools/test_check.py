@@ -4,6 +4,7 @@ import pytest
 
 import ftsim
 from ftsim.errors import InputError
+from ftsim.model.rules.stacking import load_rules
 
 BOAT = '[designs.boat]\nmass = 4\nthrust = 8\nsystems = ["a-battery"]\n'
 WREN = {"name": "Wren", "mass": 10, "hull": {"points": 4}, "weapons": [{"name": "pds"}]}
@@ -107,3 +108,13 @@ def test_a_scenarios_doctrines_are_checked():
 def test_a_wrong_name_gets_the_nearest():
     with pytest.raises(InputError, match='Did you mean "courier"'):
         ftsim.check("curier")
+
+
+def test_a_study_file_without_its_command_is_told_so(write):
+    with pytest.raises(InputError, match="command"):
+        ftsim.check(write("q.toml", 'rules = "ft2"\nitems = ["a-battery"]\nclass = 2'))
+
+
+def test_a_file_of_a_shipped_name_is_found_whatever_the_case_of_its_ending(here):
+    (here / "ft3-alt.TOML").write_text('extends = "ft2"\nweapons.a-battery.points = 99')
+    assert load_rules("ft3-alt").weapons["a-battery"].points.as_written() == 99

@@ -56,6 +56,9 @@ def _tables(cases: list[Json]) -> list[Table]:
     )
     caption = f"Changes are in percentage points, from {cases[0]['case']}."
     caption += " Their spread is over the sound ways of flying." * has_spread
+    doubtful = [c["case"] for c in cases if c.get("is_clear") is False and c["low"] * c["high"] > 0]
+    if doubtful:
+        caption += f" Among several, the dice could explain that of {' or '.join(doubtful)}."
     labelled = [(case["case"], case["result"]) for case in cases]
     return [
         Table(cases[0]["result"]["title"], columns, rows, 1, caption),

@@ -36,7 +36,7 @@ def shipped_folder(name: str) -> Path:
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(folder.glob("*.toml", case_sensitive=False))}
 
 
 def bare_name(file: str) -> str:

@@ -88,8 +88,9 @@ def how_flown(match: Match) -> str:
 def with_caveat(verdict: str, drafts: Iterable[Draft]) -> str:
     """An answer under named doctrines is about those, which may fly these ships badly."""
     named: dict[str, dict[str, None]] = {}
-    has_own, picked = False, set[str]()
+    has_own, is_by_side, picked = False, False, set[str]()
     for draft in drafts:
+        is_by_side |= any(change.key for change in draft.request.changes.by("--doctrine"))
         for force, flyings in zip(draft.setup.forces, draft.flown.values(), strict=True):
             own = draft.doctrines[force.side.doctrine]
             picked |= {force.name} if all(map(is_best, flyings)) else set()
@@ -103,7 +104,8 @@ def with_caveat(verdict: str, drafts: Iterable[Draft]) -> str:
         for side, names in named.items()
     ]
     is_short = len(named) <= 2 and all(len(names) <= 2 for names in named.values())
-    more = ", and remove the doctrines of squadrons and events" * has_own
+    more = " and no other --doctrine" * is_by_side
+    more += ", and remove the doctrines of squadrons and events" * has_own
     return (
         f"{verdict}{'\n' if '\n' in verdict else ' '}That is for "
         f"{' and '.join(sides) if is_short else 'the doctrines named'}. For best play, give "

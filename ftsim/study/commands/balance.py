@@ -250,9 +250,10 @@ def _budgets(study: Study, low: Draft, high: Draft) -> dict[str, float]:
 def _coarseness(cases: Sequence[Even]) -> tuple[str, ...]:
     evens = [_most_even(case.trials) for case in cases if case.value is not None]
     fewest = min((ships for trial in evens for ships in trial.ships.values()), default=_FEW_SHIPS)
+    remedy = "a larger --budget" if any(case.budgets for case in cases) else "larger fleets"
     note = (
         f"An even fight has only {fewest:.1f} ships on a side, so the answer is coarser than its "
-        "interval. Use larger fleets, or a larger --budget."
+        f"interval. Give both sides {remedy}."
     )
     return (note,) if fewest < _FEW_SHIPS else ()
 

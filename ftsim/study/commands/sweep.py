@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import groupby, product
+from itertools import combinations, groupby, product
 from typing import Any, Unpack
 
 from attrs import frozen
@@ -162,6 +162,28 @@ def _spread(worst: Scorecard, best: Scorecard, name: str, is_clear: bool) -> str
     return spread_clause(doubt, told, "which does better")
 
 
+def _is_clearly_less(one: Point, other: Point, among: int) -> bool:
+    """Allowing for all the pairs that so many points make."""
+    low, high = (share(point.win_rate, point.result.battles) for point in (one, other))
+    noise = math.hypot(low.high - low.value, high.value - high.low)
+    return high.value - low.value > noise * z_among(math.comb(among, 2)) / z_among(1)
+
+
+def _turning(points: Sequence[Point]) -> str:
+    """A span alone would be read as a steady climb from its one end to its other."""
+    for key, first in points[0].values.items():
+        lines: dict[str, list[Point]] = {}
+        for point in points:
+            lines.setdefault(repr(point.values | {key: first}), []).append(point)
+        if all(type(point.values[key]) in (int, float) for point in points):
+            for line in lines.values():
+                pairs = list(combinations(sorted(line, key=lambda point: point.values[key]), 2))
+                rises = any(_is_clearly_less(a, b, len(points)) for a, b in pairs)
+                if rises and any(_is_clearly_less(b, a, len(points)) for a, b in pairs):
+                    return f" It both rises and falls as {key} grows, so read the whole table."
+    return ""
+
+
 def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
     def at_point(point: Point) -> str:
         where = ", ".join(f"{key}={value_text(value)}" for key, value in point.values.items())
@@ -172,15 +194,13 @@ def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
     )
     worst, best, drafts = points[least], points[most], [card.match for card in cards]
     if worst.win_rate != best.win_rate:
-        z = z_among(math.comb(len(points), 2))
-        low, high = (share(p.win_rate, p.result.battles) for p in (worst, best))
-        noise = math.hypot(low.high - low.value, high.value - high.low) * z / z_among(1)
-        is_clear = high.value - low.value > noise
+        is_clear = _is_clearly_less(worst, best, len(points))
         spread = _spread(cards[least], cards[most], best.side, is_clear)
         doubt = " A gap that small could be the dice." * (not is_clear)
         span = f"from {at_point(worst)} to {at_point(best)}"
-        return f"{best.side}'s win rate runs {span}{spread}.{doubt}"
+        return f"{best.side}'s win rate runs {span}{spread}.{doubt}{_turning(points)}"
     rate, first = f"{best.side} wins {percent(best.win_rate)} at every value", drafts[0]
+    is_drawn = all(point.result.draws == point.result.battles for point in points)
     if spreads := [end for point in points for end in point.result.sides[point.side].spread or ()]:
         holds = max(spreads) - min(spreads) <= _SAME
         told = f"it wins {span_in_words(min(spreads), max(spreads))}"
@@ -188,7 +208,7 @@ def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
     else:
         spread = ""
     if any(in_play(draft.setup) != in_play(first.setup) for draft in drafts):
-        return f"{rate} tried{spread}."
+        return f"{rate} tried{', and every battle is drawn' * is_drawn}{spread}."
     varied = [change for change in first.request.changes if change.is_varied]
     why = ", and ".join(dict.fromkeys(why_idle(change, first.setup) for change in varied))
     return f"The values touch nothing in this battle: {why}. {rate}{spread}."

@@ -129,7 +129,8 @@ def test_against_a_named_doctrine_it_is_the_best_reply(here):
     assert result.sides["runner"].win_rate > 0.9
     assert result.sides["blockade"].flying[0].doctrine == "drift"
     assert result.verdict.endswith(
-        "That is for blockade flown by drift. For best play, give --doctrine best."
+        "That is for blockade flown by drift. For best play, give --doctrine best and no other "
+        "--doctrine."
     )
 
 

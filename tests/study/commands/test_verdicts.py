@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ftsim
+from ftsim.display.pages import page_of
 from ftsim.output.figures import out_of_100, percent, points
 from ftsim.study.stats.standings import safest, standings_of
 from tests.doctrine.own import write
@@ -50,6 +51,30 @@ def test_a_sweep_owns_up_to_a_gap_that_is_only_noise():
     vary = {"sides.red.ships[0].scatter": [3, 3.5, 4, 4.5]}
     assert "could be the dice" in ftsim.sweep("duel", vary, n=300, **QUICK).verdict
     assert "dice" not in ftsim.sweep(COURIER, {HIT: [0, 50]}, rules="ft3-alt").verdict
+
+
+def test_a_sweep_says_if_it_turns_and_if_all_is_drawn():
+    # The Courier is safe with the picket at either edge, and is shot at if it lies between.
+    across = "sides.blockade.ships[0].at[0]"
+    assert "both rises and falls as" in ftsim.sweep(COURIER, {across: [36, 0, 72]}).verdict
+    assert "rises" not in ftsim.sweep(COURIER, {across: [71, 36, 72]}).verdict
+    assert "rises" not in ftsim.sweep(COURIER, {across: [36, 72], "turns": [20, 30]}).verdict
+    assert "every battle is drawn" in ftsim.sweep("duel", {"turns": [1, 2]}, n=9, **QUICK).verdict
+
+
+def test_the_advice_for_best_play_allows_for_a_doctrine_given_to_one_side():
+    assert ftsim.run(COURIER, doctrines={"runner": "charge"}, n=5).verdict.endswith(
+        "give --doctrine best and no other --doctrine."
+    )
+
+
+def test_a_table_owns_up_to_an_interval_that_only_looks_clear(cli):
+    answer = cli(
+        "compare", COURIER, "--variant", f"{SPEED}=21", "--variant", f"{SPEED}=22", "--json"
+    )
+    for is_clear in (False, True):
+        answer["cases"][1] |= {"low": 0.007, "high": 0.209, "is_clear": is_clear}
+        assert ("the dice could explain" in str(page_of("compare", answer))) != is_clear
 
 
 def test_a_change_that_only_helps_the_enemy_is_not_called_no_difference(faults):
