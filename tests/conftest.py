@@ -27,6 +27,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 SLOW = (
     "test_a_recipe_runs[price",
     "test_a_recipe_runs[league",
+    "test_a_file_that_asks_a_question[design]",
     "test_it_is_a_study_like_any_other[design]",
     "test_an_answer_to_the_winner_is_sought",
     "test_first_runs_take_turns_and_a_later_run_waits_for_none",
