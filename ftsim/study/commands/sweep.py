@@ -162,11 +162,14 @@ def _spread(worst: Scorecard, best: Scorecard, name: str, is_clear: bool) -> str
     return spread_clause(doubt, told, "which does better")
 
 
-def _is_clearly_less(one: Point, other: Point, among: int) -> bool:
-    """Allowing for all the pairs that so many points make."""
-    low, high = (share(point.win_rate, point.result.battles) for point in (one, other))
-    noise = math.hypot(low.high - low.value, high.value - high.low)
-    return high.value - low.value > noise * z_among(math.comb(among, 2)) / z_among(1)
+def _clearly_rises(line: Sequence[Point], among: int) -> bool:
+    """From any point to a later one, allowing for all the pairs that so many points make."""
+    allowance = z_among(math.comb(among, 2)) / z_among(1)
+    rates = [share(point.win_rate, point.result.battles) for point in line]
+    return any(
+        high.value - low.value > allowance * math.hypot(low.high - low.value, high.value - high.low)
+        for low, high in combinations(rates, 2)
+    )
 
 
 def _turning(points: Sequence[Point]) -> str:
@@ -177,9 +180,8 @@ def _turning(points: Sequence[Point]) -> str:
             lines.setdefault(repr(point.values | {key: first}), []).append(point)
         if all(type(point.values[key]) in (int, float) for point in points):
             for line in lines.values():
-                pairs = list(combinations(sorted(line, key=lambda point: point.values[key]), 2))
-                rises = any(_is_clearly_less(a, b, len(points)) for a, b in pairs)
-                if rises and any(_is_clearly_less(b, a, len(points)) for a, b in pairs):
+                line.sort(key=lambda point: point.values[key])
+                if _clearly_rises(line, len(points)) and _clearly_rises(line[::-1], len(points)):
                     return f" It both rises and falls as {key} grows, so read the whole table."
     return ""
 
@@ -194,7 +196,7 @@ def _sentence(points: Sequence[Point], cards: Sequence[Scorecard]) -> str:
     )
     worst, best, drafts = points[least], points[most], [card.match for card in cards]
     if worst.win_rate != best.win_rate:
-        is_clear = _is_clearly_less(worst, best, len(points))
+        is_clear = _clearly_rises([worst, best], len(points))
         spread = _spread(cards[least], cards[most], best.side, is_clear)
         doubt = " A gap that small could be the dice." * (not is_clear)
         span = f"from {at_point(worst)} to {at_point(best)}"
